@@ -1,5 +1,5 @@
 // Everything that a call needs and start-up does not. `createWeb` loads it on first use.
-export { crawlPages } from './crawl/crawl.js';
+export { crawlPages } from './crawl/pages.js';
 export { crawlSummary } from './crawl/summary.js';
 export { fetchPage } from './fetch/fetch.js';
 export { fetchMany } from './fetch/many.js';

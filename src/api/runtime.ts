@@ -20,7 +20,7 @@ import {
 } from '../fetch/index.js';
 import { closeEndpoints, createGuard, type GuardRules } from '../net/index.js';
 import { PageIndex } from '../recall/index.js';
-import { Searcher } from '../search/index.js';
+import type { Searcher } from '../search/index.js';
 import { RedisBackend } from './redis/backend.js';
 import type { Settings } from './settings/types.js';
 
@@ -37,25 +37,26 @@ export class Runtime implements LoaderDeps {
   /** Snapshots and cursors, which replicas share. */
   readonly cache: Cache;
   readonly rateLimiter: RateLimiter;
-  readonly pool = new WorkerPool();
+  readonly pool: WorkerPool;
   readonly readers: SiteReader[];
   /** Tells the index of every page that is read. */
   readonly observer = new HookRunner();
   readonly renderer: Renderer;
   readonly loader: PageLoader;
   readonly index: PageIndex | undefined;
-  readonly searcher: Searcher;
   readonly #disk: DiskStore | undefined;
   readonly #rules: GuardRules;
   readonly #callerLoaders = new LRUCache<string, PageLoader>({
     max: MAX_CALLER_POLICIES,
     dispose: (loader) => loader.close(),
   });
+  #searcher: Promise<Searcher> | undefined;
 
-  constructor(settings: Settings) {
-    const { cache, redisUrl, allowPrivate, allowDomains, denyDomains, trustProxy, proxy, userAgent, timeout } =
-      settings;
+  /** Give `pool` if its thread was started early. It is closed with the rest. */
+  constructor(settings: Settings, pool = new WorkerPool()) {
+    const { cache, redisUrl, allowPrivate, allowDomains, denyDomains, trustProxy } = settings;
     this.settings = settings;
+    this.pool = pool;
     this.redis = redisUrl ? new RedisBackend(redisUrl) : undefined;
     const disk = cache ? new DiskStore(cache.dir, cache.maxBytes) : undefined;
     this.#disk = disk;
@@ -70,7 +71,15 @@ export class Runtime implements LoaderDeps {
       ? new PageIndex(settings.index, (url, scope) => this.loader.mayShow(url, scope))
       : undefined;
     this.observer.hooks = this.index ?? {};
-    this.searcher = new Searcher(settings.search, { pacer: this.rateLimiter, proxy, userAgent, timeout });
+  }
+
+  /** The providers' code loads with the first search. */
+  searcher(): Promise<Searcher> {
+    const { search, proxy, userAgent, timeout } = this.settings;
+    this.#searcher ??= import('../search/index.js').then(
+      ({ Searcher }) => new Searcher(search, { pacer: this.rateLimiter, proxy, userAgent, timeout }),
+    );
+    return this.#searcher;
   }
 
   get crawlDeps(): CrawlDeps {

@@ -143,8 +143,8 @@ export class Crawler {
   #dispatch(run: ActiveRun): void {
     const state = this.#state;
     if (!state) return;
-    // Twice the host's limit keeps it busy while pages convert. A query does better by waiting for each page's links.
-    const perHost = this.#deps.hostConcurrency * (this.#config.task.query ? 1 : 2);
+    // More jobs than the host may be asked keep it busy while pages convert. A query does better by waiting for links.
+    const perHost = this.#deps.hostConcurrency * (this.#config.task.query ? 1 : 4);
     const width = Math.min(run.executor.capacity(), perHost * Math.max(1, state.hosts.size));
     while (this.#inFlight.size < width && this.#hasRoom(run.maxPages)) {
       const next = state.peek();

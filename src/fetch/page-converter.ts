@@ -70,9 +70,12 @@ export class PageConverter {
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);
-    const page = await pool.withPermit({ signal: budget.signal, bulk }, () =>
-      budget.run('converting the page', bulk ? run : merged),
-    );
+    const isBatched = bulk && /html/i.test(source.contentType ?? '');
+    const page =
+      (isBatched && (await pool.runInBatch(convertTask, [source, options], budget.signal))) ||
+      (await pool.withPermit({ signal: budget.signal, bulk }, () =>
+        budget.run('converting the page', bulk ? run : merged),
+      ));
     if (!page.challenge) await cache?.put(input, options, page, placement);
     return page;
   }

@@ -2,19 +2,9 @@ import { linkedAbortController } from '../../core/abort.js';
 import { abortError, toWebError, WebError } from '../../core/errors.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { globMatcher } from '../../crawl/frontier/glob.js';
-import {
-  type CrawlConfig,
-  type CrawledPage,
-  Crawler,
-  type CrawlReport,
-  type PageResult,
-  type PageTask,
-  type RunOptions,
-} from '../../crawl/index.js';
+import type { CrawlConfig, CrawledPage, Crawler, PageResult, PageTask, RunOptions } from '../../crawl/index.js';
 import { parseUrl } from '../../net/guard/url.js';
 import type { LongCallOptions } from '../call-options.js';
-import { readLoadedPage } from '../fetch/result.js';
-import type { FetchResult } from '../fetch/types.js';
 import type { Runtime } from '../runtime.js';
 import type { CRAWL_OPTIONS } from './options.js';
 
@@ -79,19 +69,4 @@ export async function collect(
     if (control.signal.aborted || crawler.report.pages === 0 || code === 'internal') throw error;
     crawler.stop('interrupted', message);
   }
-}
-
-export async function* crawlPages(
-  runtime: Runtime,
-  request: CrawlRequest,
-  control: Control,
-): AsyncGenerator<FetchResult, CrawlReport> {
-  const { maxPages, maxLength } = request;
-  const config = crawlConfig(runtime, request, { view: 'main', snapshot: maxLength !== undefined });
-  const crawler = new Crawler(config, runtime.crawlDeps);
-  for await (const { result } of runCrawl(crawler, control, { maxPages, observer: runtime.observer })) {
-    if (result) yield await readLoadedPage(runtime, result, { maxLength }, control.signal);
-  }
-  control.onProgress?.(crawler.report);
-  return crawler.report;
 }

@@ -10,11 +10,12 @@ export async function search(
   { query, read = 0, byteLimit, ...options }: ParsedOptions<typeof SEARCH_OPTIONS>,
   signal: AbortSignal,
 ): Promise<WebSearchResponse> {
-  if (read === 0) return runtime.searcher.search(query, { ...options, signal });
+  const searcher = await runtime.searcher();
+  if (read === 0) return searcher.search(query, { ...options, signal });
   const started = performance.now();
   // The other wordings are for ranking passages. Joined, they would make a query that few pages match.
   const [firstWording = query] = splitWordings(query);
-  const response = await runtime.searcher.search(firstWording, { ...options, signal });
+  const response = await searcher.search(firstWording, { ...options, signal });
   const secondsLeft = (options.timeLimit || Number.POSITIVE_INFINITY) - (performance.now() - started) / 1000;
   return addPassages(runtime, response, { query, count: read, secondsLeft, byteLimit, signal });
 }

@@ -1,10 +1,11 @@
 import type { CrawlRequest } from '../../api/crawl/crawl.js';
 import { CRAWL_OPTIONS } from '../../api/crawl/options.js';
-import { type SavedCrawl, saveCrawl } from '../../api/crawl/save.js';
-import { Runtime } from '../../api/runtime.js';
+import type { SavedCrawl } from '../../api/crawl/save.js';
 import { resolvePath } from '../../api/settings/resolve.js';
 import { joinLines, pluralize } from '../../core/text.js';
+import { WorkerPool } from '../../core/workers/pool.js';
 import type { CrawlReport } from '../../crawl/report.js';
+import { convertTask } from '../../extract/worker-tasks.js';
 import { formatPages } from '../../mcp/format/pages.js';
 import { weakMatchLine } from '../../mcp/format/weak-match.js';
 import { tuneCompilerForCrawl } from '../compiler-flags.js';
@@ -56,8 +57,15 @@ const stream: Mode = async ({ web, signal }, { url, cursor: _cursor, ...options 
 };
 
 const save: Mode = async ({ settings, flags, signal }, request, bar) => {
+  // The converter's thread loads its code while this one loads the crawler's.
+  const pool = new WorkerPool();
+  pool.warm(convertTask);
+  const [{ Runtime }, { saveCrawl }] = await Promise.all([
+    import('../../api/runtime.js'),
+    import('../../api/crawl/save.js'),
+  ]);
   // The folder is this crawl's cache, and a large site would push everything else out of the real one.
-  const runtime = new Runtime({ ...settings, cache: false });
+  const runtime = new Runtime({ ...settings, cache: false }, pool);
   try {
     const options = { dir: resolvePath(String(flags.out)), forceRemove: Boolean(flags.forceRemove), spell: spellFlags };
     const saved = await saveCrawl(runtime, request, options, { signal, onProgress: bar.show });

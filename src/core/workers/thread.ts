@@ -4,24 +4,28 @@ import { type Failure, toWebError } from '../errors.js';
 // stdout belongs to the protocol, whatever a library prints.
 globalThis.console = new Console(process.stderr);
 
+export interface TaskCall {
+  module: string;
+  name: string;
+  /** Without it, the task's module is only loaded. */
+  input?: unknown[];
+}
+
 export type TaskReply = { value: unknown } | { failure: Failure };
 
 const modules = new Map<string, Record<string, (...input: unknown[]) => unknown>>();
 
-/** Runs one task. With no input, it only loads the task's module. */
-export default async function runTask({
-  module,
-  name,
-  input,
-}: {
-  module: string;
-  name: string;
-  input?: unknown[];
-}): Promise<TaskReply> {
+async function runTask({ module, name, input }: TaskCall): Promise<TaskReply> {
   try {
     if (!modules.has(module)) modules.set(module, await import(module));
     return { value: input && (await modules.get(module)?.[name]?.(...input)) };
   } catch (error) {
     return { failure: toWebError(error).toJSON() };
   }
+}
+
+export default async function runTasks(calls: TaskCall[]): Promise<TaskReply[]> {
+  const replies: TaskReply[] = [];
+  for (const call of calls) replies.push(await runTask(call));
+  return replies;
 }

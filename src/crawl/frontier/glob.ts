@@ -1,8 +1,14 @@
-import { RE2JS } from 're2js';
+import { createRequire } from 'node:module';
+import type { RE2JS } from 're2js';
 import { WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 
 const PARTS = /\/\*\*(?=\/|$)|\*+|\{[^{}]*\}|[^*{/]+|./gs;
+
+/** The package is large, and most crawls have no globs. */
+function loadRe2(): typeof RE2JS {
+  return createRequire(import.meta.url)('re2js').RE2JS;
+}
 
 function translate(glob: string): string {
   const parts = glob.match(PARTS) ?? [];
@@ -11,7 +17,7 @@ function translate(glob: string): string {
     if (part.startsWith('*')) return part === '*' ? '[^/]*' : '.*';
     if (part.startsWith('{') && part.endsWith('}'))
       return `(?:${part.slice(1, -1).split(',').map(translate).join('|')})`;
-    return RE2JS.quote(part);
+    return loadRe2().quote(part);
   });
   return translated.join('');
 }
@@ -29,7 +35,8 @@ export function globMatcher(globs: string[]): (url: URL) => boolean {
     return `${start}${translate(glob === '/' ? '' : glob)}(?:[/?].*)?`;
   });
   if (patterns.length === 0) return () => false;
-  const matcher = RE2JS.compile(`^(?:${patterns.join('|')})$`, RE2JS.DOTALL);
+  const re2 = loadRe2();
+  const matcher = re2.compile(`^(?:${patterns.join('|')})$`, re2.DOTALL);
   if (matcher.programSize() > 20_000) {
     throw new WebError('invalid_input', `The globs from "${oneLine(globs.join(), 40)}" on are too long. Use fewer.`);
   }
