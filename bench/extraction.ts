@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { readMultilingual, readWcxb } from '../training/corpus.js';
 import { scoreMarkdown } from '../training/score.js';
 import { chartOf } from './extraction/chart.js';
-import { BARE, barePass, CONTENDERS, convertAll, OURS, READABILITY } from './extraction/contenders.js';
+import { BARE, convertAll, convertEach, DEFUDDLE, OURS, READABILITY, sourcesOf } from './extraction/contenders.js';
 import { crossValidate } from './extraction/cross-validation.js';
 import { reportManuals } from './extraction/manuals.js';
 import { reportMultilingual } from './extraction/multilingual.js';
@@ -41,20 +41,17 @@ export async function run({ corpus, manuals, only, sample, chart }: Options): Pr
   const multilingual = sampleOf(readMultilingual(corpus), Number(sample) || undefined);
 
   if (manuals && wants('manuals')) await reportManuals(manuals);
-  if (only === 'speed') {
-    const contenders = { [OURS]: CONTENDERS[OURS], [READABILITY]: CONTENDERS[READABILITY], [BARE]: barePass };
-    reportSpeed(await convertAll(contenders, wcxb));
-  }
+  if (only === 'speed') reportSpeed(await convertAll([OURS, READABILITY, BARE], wcxb));
   if (!wants('quality')) return;
 
-  const timings = await convertAll(only ? {} : { ...CONTENDERS, [BARE]: barePass }, wcxb);
+  const timings = await convertAll(only ? [] : [OURS, READABILITY, DEFUDDLE, BARE], wcxb);
   if (!only) reportSpeed(timings);
   const { [BARE]: _, ...outcomes } = timings;
-  const snippetOutcomes = await convertAll(only ? {} : CONTENDERS, multilingual);
+  const snippetOutcomes = await convertAll(only ? [] : [OURS, READABILITY, DEFUDDLE], multilingual);
   // The shipped model has seen these pages, so models that have not take its place.
   const heldOut = crossValidate(wcxb, multilingual);
-  Object.assign(outcomes, await convertAll({ [OURS]: heldOut }, wcxb));
-  Object.assign(snippetOutcomes, await convertAll({ [OURS]: heldOut }, multilingual));
+  outcomes[OURS] = await convertEach(heldOut, sourcesOf(wcxb));
+  snippetOutcomes[OURS] = await convertEach(heldOut, sourcesOf(multilingual));
   reportWcxb(wcxb, outcomes);
   reportArticles(wcxb, outcomes);
   if (multilingual.length > 0) reportMultilingual(multilingual, snippetOutcomes);

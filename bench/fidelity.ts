@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { extract } from '../dist/extract/html-page.js';
 import { readWcxb } from '../training/corpus.js';
-import { CONTENDERS, type Converter, timed } from './extraction/contenders.js';
+import { CONTENDERS, type Converter, convertEach, DEFUDDLE, OURS, READABILITY } from './extraction/contenders.js';
 import { renderedText } from './extraction/text.js';
 import { type Comparison, compare } from './fidelity/compare.js';
 import { judgePages, readVerdict, type SamplePage } from './fidelity/judge.js';
@@ -22,7 +22,9 @@ interface Options {
 const MANUALS = ['doc/postgresql-doc-15/html', 'doc/python3.11/html', 'doc/sqlite3'];
 const CONVERTERS: Record<string, Converter> = {
   'webtrawl, whole page': (html, url) => extract(html, { url, wholePage: true }).markdown,
-  ...CONTENDERS,
+  [OURS]: await CONTENDERS[OURS](),
+  [READABILITY]: await CONTENDERS[READABILITY](),
+  [DEFUDDLE]: await CONTENDERS[DEFUDDLE](),
 };
 
 function readManuals(root: string): SamplePage[] {
@@ -66,7 +68,7 @@ export async function run(options: Options): Promise<void> {
       if (!name.startsWith(options.only ?? '')) continue;
       const results: (Comparison & { page: string })[] = [];
       for (const page of pages) {
-        const { markdown } = await timed(convert, page.html(), page.url);
+        const [{ markdown }] = await convertEach(convert, [{ html: page.html(), url: page.url }]);
         results.push({ ...compare(renderedText(markdown), readVerdict(page)), page: page.name });
       }
       rows.push([name, ...summarise(results)]);

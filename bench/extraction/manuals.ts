@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type DomUtils, ElementType, parseDocument } from 'htmlparser2';
 import { extractPage } from '../../dist/extract/html-page.js';
 import { SITE_FOLDERS } from '../support/questions.js';
-import { barePass, type Converter, timed } from './contenders.js';
+import { BARE, CONTENDERS, type Converter, convertEach, type Outcome } from './contenders.js';
 import { printTable } from './table.js';
 import { renderedText } from './text.js';
 
@@ -50,6 +50,10 @@ function lostTexts(html: string, site: keyof typeof NAVIGATION, markdown: string
 
 const asCrawled: Converter = (html, url) => extractPage(html, { url }).text;
 
+function seconds(outcomes: Outcome[]): string {
+  return (outcomes.reduce((sum, { milliseconds }) => sum + milliseconds, 0) / 1000).toFixed(1);
+}
+
 export async function reportManuals(manuals: string): Promise<void> {
   const rows: (string | number)[][] = [];
   for (const site of ['postgresql', 'python', 'sqlite'] as const) {
@@ -57,19 +61,12 @@ export async function reportManuals(manuals: string): Promise<void> {
     const pages = readdirSync(folder, { recursive: true, encoding: 'utf8' })
       .filter((file) => file.endsWith('.html'))
       .map((file) => ({ url: `https://${site}.example/${file}`, html: readFileSync(join(folder, file), 'utf8') }));
-    const markdowns: string[] = [];
-    let ours = 0;
-    let bare = 0;
-    for (const { html, url } of pages) {
-      const { markdown, milliseconds } = await timed(asCrawled, html, url);
-      markdowns.push(markdown);
-      ours += milliseconds;
-    }
-    for (const { html, url } of pages) bare += (await timed(barePass, html, url)).milliseconds;
-    const checks = pages.map(({ html }, at) => lostTexts(html, site, markdowns[at] ?? ''));
+    const ours = await convertEach(asCrawled, pages);
+    const bare = await convertEach(await CONTENDERS[BARE](), pages);
+    const checks = pages.map(({ html }, at) => lostTexts(html, site, ours[at].markdown));
     const all = checks.reduce((sum, check) => sum + check.all, 0);
     const lost = checks.flatMap((check) => check.lost).length;
-    rows.push([site, pages.length, all, lost, (ours / 1000).toFixed(1), (bare / 1000).toFixed(1)]);
+    rows.push([site, pages.length, all, lost, seconds(ours), seconds(bare)]);
   }
   printTable('Reference manuals', ['', 'Pages', 'Text nodes', 'Lost', 'CPU s, with links', 'Bare parse s'], rows);
 }

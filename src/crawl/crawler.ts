@@ -39,6 +39,8 @@ export interface CrawledPage {
 export interface RunOptions {
   maxPages: number;
   signal: AbortSignal;
+  /** The caller will take every page, so more are read ahead, which makes for larger batches to convert. */
+  takesAll?: boolean;
   /** Hears of each page that is read, and of each URL that answers 404 or 410 or has moved for good. */
   observer: PageObserver;
   /** Hears of each URL that redirects, or gives the text of another. */
@@ -143,8 +145,8 @@ export class Crawler {
   #dispatch(run: ActiveRun): void {
     const state = this.#state;
     if (!state) return;
-    // More jobs than the host may be asked keep it busy while pages convert. A query does better by waiting for links.
-    const perHost = this.#deps.hostConcurrency * (this.#config.task.query ? 1 : 4);
+    // Twice the host's limit keeps it busy while pages convert. A query does better by waiting for each page's links.
+    const perHost = this.#deps.hostConcurrency * (this.#config.task.query ? 1 : run.takesAll ? 4 : 2);
     const width = Math.min(run.executor.capacity(), perHost * Math.max(1, state.hosts.size));
     while (this.#inFlight.size < width && this.#hasRoom(run.maxPages)) {
       const next = state.peek();

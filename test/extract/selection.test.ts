@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
 import { formatExplanation } from '../../src/cli/explain.js';
+import { parse } from '../../src/extract/html/parse.js';
 import { extract, extractPage } from '../../src/extract/html-page.js';
 import { explainFile } from '../../src/extract/main-content/explain-file.js';
+import { PageStats } from '../../src/extract/main-content/features/page-stats.js';
+import { lowestThresholds, pickThreshold } from '../../src/extract/main-content/threshold.js';
+import { segmentPage } from '../../src/extract/segmented-page.js';
 
 const url = 'https://example.test/story';
 const head = '<title>The last ferry</title><meta property="og:title" content="The last ferry">';
@@ -51,6 +55,21 @@ test.each([
   ['<p>a</p><![CDATA[ never closed ><p>b</p>', 'a\n\nb'],
 ])('%s reads as %j', (html, markdown) => {
   expect(extract(html, { url, wholePage: true }).markdown).toBe(markdown);
+});
+
+test('the threshold falls where the model is unsure, but a long tail of unlikely blocks stays out', () => {
+  const threshold = (scores, sizes) => pickThreshold(Float32Array.from(scores), Float32Array.from(sizes));
+  expect(threshold([0.99, 0.01], [1000, 1000])).toBeGreaterThan(0.55);
+  expect(threshold([0.99, 0.4], [1000, 2000])).toBeLessThan(0.4);
+  expect(threshold([0.9, 0.1], [100, 10_000])).toBeGreaterThan(0.1);
+  expect(threshold([0.1, 0.01], [100, 100])).toBeLessThan(0.1);
+});
+
+test("readers' comments keep the full threshold under an article, and not on a forum", () => {
+  const body = `<h1>The last ferry</h1>${paragraph(1)}<div class="comments">${paragraph(2)}</div>`;
+  const isStrict = (html) => Array.from(lowestThresholds(new PageStats(segmentPage(parse(html), url))), Boolean);
+  expect(isStrict(`${head}${body}`)).toEqual([false, false, true]);
+  expect(isStrict(`${head}<body class="forum">${body}`)).toEqual([false, false, false]);
 });
 
 test('a main landmark that is hidden until a script runs is read', () => {

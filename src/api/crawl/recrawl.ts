@@ -61,7 +61,7 @@ export async function* recrawl(
   }
 
   const observer = { onPage() {}, onGone };
-  const options = { maxPages: request.maxPages - done.length, validatorsFor, onReplaced, observer };
+  const options = { maxPages: request.maxPages - done.length, takesAll: true, validatorsFor, onReplaced, observer };
   for await (const { url, depth, result, found } of runCrawl(crawler, control, options)) {
     const saved = findSaved(url)?.saved;
     // A broken deploy may answer 200 with no text, which must not overwrite what was saved.

@@ -2,7 +2,7 @@ import { oneLine } from '../../core/text.js';
 import { COPY, DECORATIVE, FOLD, HIDES, PANEL, SR_NAMED, SR_ONLY } from './conventions.js';
 import { DISPLAY_NONE } from './style/declarations.js';
 import { BLOCK, CONTROL, HEADING, PRE } from './tags.js';
-import { type Document, type Element, textOf } from './tree.js';
+import { childElements, type Document, type Element, type Node, textOf } from './tree.js';
 
 const NOT_RENDERED = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))/i;
 export const OFF_SCREEN =
@@ -15,6 +15,10 @@ const BACKGROUND = /(?:^|[;\s])background(?:-color)?\s*:([^;]+)/i;
 const MAY_HIDE = /none|hidden|collapse|clip|:\s*(?:-|[01]|transparent)|background/i;
 const QUESTION_LENGTH = 200;
 const BUTTON_LENGTH = 30;
+const READ_MORE =
+  /^\W*(?:(?:read|show|see|view) (?:more|(?:\w+ )?(?:details|description))|(?:more|product) details|continue reading|weiterlesen|mehr (?:anzeigen|lesen)|lire la suite|voir plus|(?:leer|ver) más|leggi di più|(?:leia|ver) mais|lees meer)\W*$/i;
+/** Less text beside "Read more" is its other label, or a message such as "Loading". */
+const SHORTEST_CONTINUATION = 60;
 const COPY_LABEL = /^\s*(?:copy|copied)/i;
 
 function hasOnlyText(element: Element): boolean {
@@ -77,8 +81,25 @@ function isToggle(element: Element): boolean {
   );
 }
 
-/** Hidden, but one click from being read: a tab's panel or a folded answer. */
-export function unfolds(element: Element, before: Element | undefined, document: Document): boolean {
+/** A control such as "Read more" that acts on this page, or a wrapper that holds only that. */
+function isReadMore(node: Node | undefined): boolean {
+  if (typeof node !== 'object' || node.size + node.elements > 4 * BUTTON_LENGTH) return false;
+  let control: Element | undefined = node;
+  while (control && control.tag !== 'button' && control.tag !== 'a' && control.role !== 'button') {
+    const [only, other]: Element[] = control.children.length > 3 ? [] : childElements(control);
+    control = other ? undefined : only;
+  }
+  if (!control || !/^(?:#|javascript:|$)/.test(control.attribute('href') ?? '')) return false;
+  return control.children.length <= 5 && READ_MORE.test(oneLine(textOf(control), 2 * BUTTON_LENGTH));
+}
+
+/** Hidden, but one click from being read: a tab's panel, a folded answer, or the rest of a text. */
+export function unfolds(
+  element: Element,
+  before: Element | undefined,
+  after: Node | undefined,
+  document: Document,
+): boolean {
   if (isPanel(element)) return true;
   const { style } = element;
   if (style !== '' && !isCollapsed(style) && !isFadedShut(style) && isConcealed(element, style)) return false;
@@ -88,6 +109,8 @@ export function unfolds(element: Element, before: Element | undefined, document:
   // A script can unfold only what it can find: a block, or something with a name.
   const isFindable = element.flags & BLOCK || element.className !== '' || element.id !== '';
   if (isFindable && (element.classFlags | (element.parent?.classFlags ?? 0)) & FOLD) return true;
+  const hasButton = isFindable && (isReadMore(before) || isReadMore(after));
+  if (hasButton && oneLine(textOf(element)).length >= SHORTEST_CONTINUATION) return true;
   if (!before || !(element.flags & BLOCK)) return false;
   return (before.tag === 'dt' && element.tag === 'dd') || isToggle(before);
 }

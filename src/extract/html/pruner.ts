@@ -99,7 +99,7 @@ export class Pruner {
   /** Whether the element, which is `siblings[index]`, stays in the tree. */
   #admit(element: Element, before: Element | undefined, siblings: Node[], index: number, depth: number): boolean {
     if (isDecorative(element)) return false;
-    if (isHidden(element) && !unfolds(element, before, this.#document)) {
+    if (isHidden(element) && !unfolds(element, before, siblings[skipBlank(siblings, index + 1)], this.#document)) {
       if (!(element.flags & BLOCK)) return false;
       this.hidden.set(element, element.children);
       element.children = [];

@@ -1,7 +1,7 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 
 /** What may be a character reference, with the character after it that can decide. */
-const REFERENCE = /&#?\w+[;=]?/g;
+const REFERENCE = /&#?\w+[;=]?/y;
 /** V8 copies a slice this short. A longer one, kept as a key, would keep its whole page in memory. */
 const MAX_KEY = 12;
 const MAX_KEYS = 2000;
@@ -18,7 +18,19 @@ function memoize(decode: (text: string) => string): (text: string) => string {
     }
     return decoded;
   }
-  return (text) => (text.includes('&') ? text.replace(REFERENCE, decodeOne) : text);
+  // `replace` with a function takes twice as long as this loop.
+  return (text) => {
+    let decoded = '';
+    let done = 0;
+    for (let at = text.indexOf('&'); at >= 0; at = text.indexOf('&', Math.max(done, at + 1))) {
+      REFERENCE.lastIndex = at;
+      if (!REFERENCE.test(text)) continue;
+      const end = REFERENCE.lastIndex;
+      decoded += text.slice(done, at) + decodeOne(text.slice(at, end));
+      done = end;
+    }
+    return done === 0 ? text : decoded + text.slice(done);
+  };
 }
 
 export const decodeText = memoize(decodeHTML);

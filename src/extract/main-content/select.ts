@@ -8,10 +8,8 @@ import { currentModel, type Prediction } from './model.js';
 import { markBoilerplate, OUTSIDE } from './regions.js';
 import { BlockSelection } from './selection.js';
 import { applyStructure } from './structure.js';
+import { lowestThresholds, pickThreshold } from './threshold.js';
 
-/** The threshold for a page that the model is sure of, and how fast it falls with the expected F1. */
-const TOP_THRESHOLD = 0.6;
-const THRESHOLD_POWER = 1.7;
 /** The model is sure that a block which scores less is not content. */
 const MIN_SCORE = 0.1;
 const NEGLIGIBLE_SCORE = 0.03;
@@ -20,29 +18,6 @@ const SHORTEST_COPY = 30;
 const HIGH_CONFIDENCE = 0.8;
 /** A page with more blocks is a book or a table of data, whose features would take too much memory. */
 const MAX_SCORED = 50_000;
-
-/**
- * The score from which a block is kept. It falls with the F1 that the scores predict for the page: where the model is
- * unsure, a loss is likelier, and a loss is worse than a stray line.
- */
-function pickThreshold(scores: Float32Array, sizes: Float32Array): number {
-  let threshold = 0;
-  for (let round = 0; round < 5; round++) {
-    let expected = 0;
-    let hits = 0;
-    let chosen = 0;
-    for (let at = 0; at < scores.length; at++) {
-      const score = scores[at] ?? 0;
-      const size = sizes[at] ?? 0;
-      expected += score * size;
-      if (score < threshold) continue;
-      hits += score * size;
-      chosen += size;
-    }
-    threshold = TOP_THRESHOLD * ((2 * hits) / (chosen + expected)) ** THRESHOLD_POWER;
-  }
-  return threshold;
-}
 
 /** Carousels and layouts for other screens repeat their text. A copy that the model is unsure of adds nothing. */
 function dropCopies(blocks: Block[], selection: BlockSelection, scores: Float32Array): void {
@@ -90,8 +65,10 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
   }
   const threshold = pickThreshold(scores, sizes);
   const ratios = new Float32Array(blocks.length);
-  for (let at = 0; at < blocks.length; at++) {
-    ratios[at] = (scores[at] ?? 0) / threshold;
+  const lowest = lowestThresholds(page);
+  for (let at = 0, row = 0; at < blocks.length; at++) {
+    if (!hasText(blocks[at] as Block)) continue;
+    ratios[at] = (scores[at] ?? 0) / Math.max(threshold, lowest[row++] ?? 0);
     if ((ratios[at] ?? 0) >= 1) selection.keep('score', at);
   }
   dropCopies(blocks, selection, scores);

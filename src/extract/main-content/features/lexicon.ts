@@ -78,15 +78,11 @@ function inheritNames(container: Container, rows: number): void {
 function scoreWords(row: Row, words: number[], scores: WordScores): void {
   const { firstWord, endWord } = row.text;
   let total = 0;
-  let worst = 0;
   for (let at = firstWord; at < endWord; at++) {
     const score = scores.get(words[at] as number);
-    if (score === UNKNOWN) continue;
-    total += score;
-    worst = Math.min(worst, score);
+    if (score !== UNKNOWN) total += score;
   }
   row.wordScore = (total / (endWord - firstWord + 1)) | 0;
-  row.worstWord = worst;
 }
 
 /** Sets every field of the page that depends on the lexicon. */

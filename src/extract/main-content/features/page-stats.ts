@@ -69,6 +69,8 @@ export class PageStats {
   readonly duplicated: PrefixSums;
   readonly titleOverlap: PrefixSums;
   readonly topicOverlap: PrefixSums;
+  /** The result of each `Lookup` that has been made, since several groups of features share one. */
+  readonly lookups = new Map<object, Int32Array>();
   /** Each row's word score times its size. Set by `applyLexicon`. */
   wordScore = NO_SUMS;
   /** The first stage's scores, and each score times its row's size. Set by `applyScores`. */
@@ -84,7 +86,7 @@ export class PageStats {
     this.#readRows(source.blocks);
     measureOverlap(rows, this.words, `${title} ${meta.get('og:title') ?? ''}`, readDescriptions(source));
     this.#countCopies();
-    this.#findNearestProse();
+    this.#findNextProse();
     this.#sumGroups();
     this.size = this.sum((row) => row.size);
     this.linked = this.sum((row) => row.linked);
@@ -140,20 +142,15 @@ export class PageStats {
     const originals = new Map<number, Row>();
     for (const row of this.rows) {
       const original = originals.get(row.text.hash);
-      if (original) row.earlierCopies = original.copies++;
+      if (original) original.copies++;
       else originals.set(row.text.hash, row);
     }
-    for (const row of this.rows) if (row.earlierCopies > 0) row.copies = originals.get(row.text.hash)?.copies ?? 1;
+    for (const row of this.rows) row.copies = originals.get(row.text.hash)?.copies ?? 1;
   }
 
-  #findNearestProse(): void {
+  #findNextProse(): void {
     const { rows } = this;
-    let nearest = -FAR;
-    for (const row of rows) {
-      row.proseBefore = row.index - nearest;
-      if (row.prose > 0) nearest = row.index;
-    }
-    nearest = rows.length + FAR;
+    let nearest = rows.length + FAR;
     for (let index = rows.length - 1; index >= 0; index--) {
       const row = rows[index] as Row;
       row.proseAfter = nearest - index;
@@ -164,7 +161,7 @@ export class PageStats {
   #sumGroups(): void {
     for (const row of this.rows) {
       const { group, size } = row;
-      row.rankInGroup = group.count++;
+      group.count++;
       group.end = row.index + 1;
       group.size += size;
       group.linked += row.linked;

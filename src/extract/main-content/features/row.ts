@@ -51,25 +51,18 @@ export class Row {
   readonly size: number;
   readonly linked: number;
   readonly prose: number;
-  readonly links: number;
-  /** How many rows have the same words, and how many of those come before it. */
+  /** How many rows have the same words. */
   copies = 1;
-  earlierCopies = 0;
-  /** How many rows of its style group come before it. */
-  rankInGroup = 0;
-  /** The distance in rows to the nearest prose on each side. */
-  proseBefore = 0;
+  /** The distance in rows to the next prose. */
   proseAfter = 0;
   /** Set by `measureOverlap`: its words in the title, its word pairs in the description and in earlier rows. */
   titleWords = 0;
   descriptionWords = 0;
   repeatedWords = 0;
-  /** The percentage of its long words that other prose has, and in how many thousandths of that prose on average. */
+  /** The percentage of its long words that other prose has. */
   topicPercent = 0;
-  topicFrequency = 0;
   /** The lexicon's verdict on its words, in percent. Set by `applyLexicon`. */
   wordScore = 0;
-  worstWord = 0;
 
   constructor(
     block: Block,
@@ -88,7 +81,6 @@ export class Row {
     this.size = this.text.size;
     this.linked = Math.round((this.size * block.linked) / block.text.length);
     this.prose = this.size - this.linked >= PROSE ? this.size - this.linked : 0;
-    this.links = block.links;
   }
 
   /** `count` as a share of its words. */

@@ -54,6 +54,12 @@ function gather(from: Uint8Array, indexes: Int32Array, to: Uint8Array, start: nu
   for (let row = 0; row < indexes.length; row++) to[start + row] = from[indexes[row] as number] as number;
 }
 
+function indexesOf(lookup: Lookup, page: PageStats): Int32Array {
+  const indexes = page.lookups.get(lookup) ?? lookup(page);
+  page.lookups.set(lookup, indexes);
+  return indexes;
+}
+
 /** Each feature gives one column for each lookup, whose key is the prefix of the column's name. */
 export function perThing<Thing>(
   list: (page: PageStats) => Thing[],
@@ -61,12 +67,13 @@ export function perThing<Thing>(
   features: Features<Thing>,
 ): Columns {
   const functions = Object.values(features);
+  const lookupList = Object.values(lookups);
   return {
     names: Object.keys(features).flatMap((name) => Object.keys(lookups).map((prefix) => `${prefix}.${name}`)),
     write(page, { codes, stride }, column) {
       const things = list(page);
       const thingCodes = new Uint8Array(things.length);
-      const indexLists = Object.values(lookups).map((lookup) => lookup(page));
+      const indexLists = lookupList.map((lookup) => indexesOf(lookup, page));
       for (const feature of functions) {
         encodeAll(things, feature, page, thingCodes, 0);
         for (const indexes of indexLists) gather(thingCodes, indexes, codes, column++ * stride);

@@ -31,10 +31,13 @@ function proseShareIn(region: Region): (page: PageStats) => number {
   };
 }
 
-const SHARES: Features<RowRange> = {
-  textShare: (span, { size }) => size.within(span) / size.total,
-  proseShare: (span, { prose }) => prose.within(span) / (prose.total + 1),
-};
+function textShare(span: RowRange, { size }: PageStats): number {
+  return size.within(span) / size.total;
+}
+
+function proseShare(span: RowRange, { prose }: PageStats): number {
+  return prose.within(span) / (prose.total + 1);
+}
 
 const FIRST_STAGE: Columns[] = [
   // Few and coarse, since finer measures of a whole page let the trees learn single pages by heart.
@@ -43,45 +46,32 @@ const FIRST_STAGE: Columns[] = [
     proseDensity: ({ prose, size }) => prose.total / size.total,
     prices: ({ prices }) => prices.total,
     proseInComments: proseShareIn('comments'),
-    proseInMessages: proseShareIn('message'),
     proseInProduct: proseShareIn('product'),
     articleSigns: ({ hints }) => hints.votes.article,
     productSigns: ({ hints }) => hints.votes.product,
-    listingSigns: ({ hints }) => hints.votes.listing,
     forumSigns: ({ hints }) => hints.votes.forum,
     serviceSigns: ({ hints }) => hints.votes.service,
     hasDate: ({ hints }) => hints.hasDate,
   }),
   perThing((page) => page.rows, ROWS, {
-    size: (row) => row.size,
     linkDensity: (row) => row.linked / row.size,
-    endsSentence: ({ text }) => text.ending === 'stop',
     wordScore: (row) => row.wordScore / 100,
-    headingLevel: (row) => row.level || 7,
   }),
   perRow('block', {
+    size: (row) => row.size,
+    endsSentence: ({ text }) => text.ending === 'stop',
+    headingLevel: (row) => row.level || 7,
     textShare: (row, { size }) => row.size / size.total,
-    stops: ({ text }) => text.stops,
-    digitDensity: ({ text }) => text.digits / text.sampled,
-    capitalDensity: ({ text }) => text.capitals / text.sampled,
     symbolDensity: ({ text }) => text.symbols / text.sampled,
-    links: (row) => row.links,
     isCodeOrTable: ({ kind }) => kind === 'code' || kind === 'math' || kind === 'table',
     isParagraph: (row) => row.tag === 'p',
-    isListItem: (row) => row.tag === 'li',
     isDiv: (row) => row.tag === 'div',
     depth: ({ lead }) => lead.depth,
     similarSiblings: ({ lead }) => lead.similarSiblings,
     markupDensity: ({ own }, { size }) => own.elements / (size.within(own) + 10),
     titleOverlap: (row) => row.perWord(row.titleWords),
-    descriptionOverlap: (row) => row.perWord(row.descriptionWords),
     repeatedOverlap: (row) => row.perWord(row.repeatedWords),
-    topicOverlap: (row) => row.topicPercent / 100,
-    topicFrequency: (row) => row.topicFrequency / 1000,
     copies: (row) => row.copies,
-    earlierCopies: (row) => row.earlierCopies,
-    rankInGroup: (row) => row.rankInGroup,
-    worstWord: (row) => row.worstWord / 100,
   }),
   perRow('names', {
     nearestWorst: ({ lead }) => lead.nearestWorst / 100,
@@ -97,7 +87,6 @@ const FIRST_STAGE: Columns[] = [
   }),
   perRow('position', {
     inPage: ({ index }, { rows }) => index / rows.length,
-    blocksAfter: ({ index }, { rows }) => rows.length - index,
     textBefore: ({ index }, { size }) => size.over(0, index) / size.total,
     proseBefore: ({ index }, { prose }) => prose.over(0, index) / (prose.total + 1),
     proseAfter: ({ index }, { prose }) => prose.total - prose.over(0, index + 1),
@@ -108,15 +97,8 @@ const FIRST_STAGE: Columns[] = [
     fromDescription: ({ index }, { description }) => (description < 0 ? -FAR : index - description),
     fromBody: ({ index }, { body }) => distanceFrom(body, index),
     fromHeading: ({ index, section }) => index - section.first,
-    toNextHeading: ({ index, section }) => section.end - index,
-    fromProse: (row) => row.proseBefore,
     toProse: (row) => row.proseAfter,
-    sizeOfFiveBefore: ({ index }, { size }) => size.over(index - 5, index),
     sizeOfFiveAfter: ({ index }, { size }) => size.over(index + 1, index + 6),
-    linksInFiveBefore: ({ index }, { size, linked }) =>
-      linked.over(index - 5, index) / (size.over(index - 5, index) + 1),
-    linksInFiveAfter: ({ index }, { size, linked }) =>
-      linked.over(index + 1, index + 6) / (size.over(index + 1, index + 6) + 1),
   }),
   perThing((page) => page.groups, STYLE_GROUP, {
     blocks: ({ count }) => count,
@@ -138,47 +120,59 @@ const FIRST_STAGE: Columns[] = [
     linkDensity: (span, { linked, size }) => linked.within(span) / size.within(span),
     headingLevel: ({ heading }) => heading?.level ?? 0,
     headingSize: ({ heading }) => heading?.size ?? 0,
-    headingIsLink: ({ heading }) => (heading ? heading.linked / heading.size : -1),
     headingTitleOverlap: ({ heading }) => heading?.perWord(heading.titleWords) ?? -1,
     headingScore: ({ headingScore }) => headingScore / 100,
-    headingWorstWord: ({ heading }) => (heading?.worstWord ?? 0) / 100,
     worstHeadingScore: ({ worstHeadingScore }) => worstHeadingScore / 100,
   }),
   REGION_COLUMNS,
-  afterRegions(['comments', 'related', 'sharing', 'footer', 'reviews', 'byline', 'pagination', 'sidebar']),
+  afterRegions(['comments', 'related', 'sharing', 'footer', 'reviews', 'byline', 'sidebar']),
   perThing(
     containers,
     { parent, grandparent, greatGrandparent, item, branch },
     {
-      ...SHARES,
-      blocks: ({ first, end }) => end - first,
-      meanSize: (span, { size }) => size.within(span) / (span.end - span.first),
       linkDensity: (span, { linked, size }) => linked.within(span) / size.within(span),
       duplicates: (span, { duplicated, size }) => duplicated.within(span) / size.within(span),
-      similarSiblings: (container) => container.similarSiblings,
+    },
+  ),
+  perThing(
+    containers,
+    { parent, grandparent, greatGrandparent, branch },
+    {
+      proseShare,
+      meanSize: (span, { size }) => size.within(span) / (span.end - span.first),
       wordScore: (span, { wordScore, size }) => wordScore.within(span) / size.within(span) / 100,
-      firstBlockScore: ({ first }, { rows }) => (rows[first] as Row).wordScore / 100,
-      titleOverlap: (span, { titleOverlap, size }) => titleOverlap.within(span) / size.within(span),
-      topicOverlap: (span, { topicOverlap, size }) => topicOverlap.within(span) / size.within(span),
       markupDensity: (container, { size }) => container.elements / (size.within(container) + 10),
     },
   ),
   perThing(
     containers,
-    { parent, grandparent, item },
+    { grandparent, greatGrandparent, branch },
+    {
+      textShare,
+      firstBlockScore: ({ first }, { rows }) => (rows[first] as Row).wordScore / 100,
+      titleOverlap: (span, { titleOverlap, size }) => titleOverlap.within(span) / size.within(span),
+      topicOverlap: (span, { topicOverlap, size }) => topicOverlap.within(span) / size.within(span),
+    },
+  ),
+  perThing(
+    containers,
+    { item, branch },
+    {
+      blocks: ({ first, end }) => end - first,
+      similarSiblings: (container) => container.similarSiblings,
+    },
+  ),
+  perThing(
+    containers,
+    { grandparent, item },
     {
       headings: (span, { headings }) => headings.within(span),
-      prices: (span, { prices }) => prices.within(span),
       images: (container) => container.images,
       hasControl: ({ descendantFlags }) => (descendantFlags & CONTROL) !== 0,
     },
   ),
-  perThing(containers, { withTitle, withDescription, withBody }, SHARES),
+  perThing(containers, { withTitle, withDescription, withBody }, { textShare, proseShare }),
 ];
-
-function meanScore({ content, size }: PageStats, first: number, end: number): number {
-  return content.over(first, end) / (size.over(first, end) + 1);
-}
 
 const SCORES: Features<RowRange> = {
   meanScore: (span, { content, size }) => content.within(span) / size.within(span),
@@ -192,26 +186,21 @@ const SECOND_STAGE: Columns[] = [
     meanScore: ({ content, size }) => content.total / size.total,
     bestContainerScore: ({ bestContainer, content, size }) =>
       content.within(bestContainer) / size.within(bestContainer),
-    bestContainerShare: ({ bestContainer, content }) => content.within(bestContainer) / content.total,
     confidence: ({ rows, scores, content }) =>
       rows.reduce((sum, row) => sum + row.size * (scores[row.index] as number) ** 2, 0) / content.total,
   }),
-  perThing((page) => page.rows, ROWS, { score: ({ index }, { scores }) => scores[index] as number }),
+  perRow('block', { score: ({ index }, { scores }) => scores[index] as number }),
   perRow('position', {
     fromBestContainer: ({ index }, { bestContainer }) => distanceFrom(bestContainer, index),
-    scoreOfFourBefore: ({ index }, page) => meanScore(page, index - 4, index),
-    scoreOfFourAfter: ({ index }, page) => meanScore(page, index + 1, index + 5),
-    scoreOfSurroundings: ({ index }, page) => meanScore(page, index - 12, index + 13),
   }),
   perThing((page) => page.groups, STYLE_GROUP, {
     meanScore: ({ content, size }) => content / size,
     contentShare: ({ content }, page) => content / page.content.total,
   }),
   perThing((page) => page.sections, SECTION, {
-    meanScore: (span, page) => meanScore(page, span.first, span.end),
     headingBlockScore: ({ first }, { scores }) => scores[first] as number,
   }),
-  perThing(containers, { parent, grandparent, greatGrandparent, branch }, SCORES),
+  perThing(containers, { parent, grandparent, branch }, SCORES),
 ];
 
 export const FEATURE_NAMES = [...FIRST_STAGE, ...SECOND_STAGE].flatMap(({ names }) => names);

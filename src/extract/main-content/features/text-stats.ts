@@ -1,13 +1,11 @@
 import { HASH_START, mix } from './names.js';
 
-const OTHER = 0;
 const STOP = 1;
-const DIGIT = 2;
-const SYMBOL = 3;
-const CURRENCY = 4;
-const LETTER = 5;
-const CAPITAL = 6;
-const SYLLABLE = 7;
+const SYMBOL = 2;
+const CURRENCY = 3;
+const LETTER = 4;
+const CAPITAL = 5;
+const SYLLABLE = 6;
 const CLASSES = new Uint8Array(0x10000).fill(LETTER, 0x61, 0x7b).fill(LETTER, 0xc0, 0x2000);
 // The capitals of Latin, Greek and Cyrillic, each 32 below its small letter.
 CLASSES.fill(CAPITAL, 0x41, 0x5b).fill(CAPITAL, 0xc0, 0xdf).fill(CAPITAL, 0x391, 0x3aa).fill(CAPITAL, 0x410, 0x430);
@@ -15,7 +13,6 @@ CLASSES.fill(CAPITAL, 0x41, 0x5b).fill(CAPITAL, 0xc0, 0xdf).fill(CAPITAL, 0x391,
 CLASSES.fill(SYLLABLE, 0x3040, 0xd7b0);
 for (const [kind, characters] of [
   [STOP, '.!?。！？؟।۔'],
-  [DIGIT, '0123456789'],
   [SYMBOL, '|/·•»›>:()[]{}=_@#*+–-©'],
   [CURRENCY, '$€£¥₹₽₩円'],
 ] as const) {
@@ -45,9 +42,6 @@ export class TextStats {
   /** Its length, with a character that stands for a syllable counted as two and a half. */
   readonly size: number;
   readonly sampled: number;
-  readonly stops: number;
-  readonly digits: number;
-  readonly capitals: number;
   readonly symbols: number;
   readonly currencies: number;
   readonly ending: Ending;
@@ -60,9 +54,6 @@ export class TextStats {
   /** Appends the hash of each word to `words`. Where words have no spaces, each pair of characters counts as one. */
   constructor(text: string, words: number[]) {
     const end = Math.min(text.length, SAMPLE);
-    let stops = 0;
-    let digits = 0;
-    let capitals = 0;
     let symbols = 0;
     let currencies = 0;
     let syllables = 0;
@@ -74,7 +65,6 @@ export class TextStats {
       const code = at < end ? text.charCodeAt(at) : 32;
       const kind = CLASSES[code] as number;
       if (kind === LETTER || kind === CAPITAL) {
-        if (kind === CAPITAL) capitals++;
         if (letters++ < STEM) hash = mix(hash, kind === CAPITAL ? code + 32 : code);
         continue;
       }
@@ -89,18 +79,12 @@ export class TextStats {
         hash = HASH_START;
         letters = 0;
       }
-      if (kind === OTHER) continue;
-      if (kind === STOP) stops++;
-      else if (kind === DIGIT) digits++;
-      else if (kind === SYMBOL) symbols++;
+      if (kind === SYMBOL) symbols++;
       else if (kind === CURRENCY) currencies++;
     }
     this.endWord = words.length;
     this.size = text.length + Math.round((1.5 * syllables * text.length) / Math.max(end, 1));
     this.sampled = end;
-    this.stops = stops;
-    this.digits = digits;
-    this.capitals = capitals;
     this.symbols = symbols;
     this.currencies = currencies;
     this.ending = end > 0 ? classifyEnding(text) : 'other';

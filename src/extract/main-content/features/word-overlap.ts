@@ -30,7 +30,6 @@ export function measureOverlap(rows: Row[], words: number[], title: string, desc
   usage.fill(0);
   markWords(title, IN_TITLE, false);
   for (const description of descriptions) markWords(description, IN_DESCRIPTION, true);
-  let proseRows = 1;
   for (const row of rows) {
     const { firstWord, endWord } = row.text;
     const isProse = Number(row.prose > 0);
@@ -49,22 +48,18 @@ export function measureOverlap(rows: Row[], words: number[], title: string, desc
       usage[2 * slot] = row.index + 1;
       (usage[2 * slot + 1] as number)++;
     }
-    proseRows += isProse;
   }
   for (const row of rows) {
     const own = Number(row.prose > 0);
     let long = 0;
     let shared = 0;
-    let total = 0;
     for (let at = row.text.firstWord; at < row.text.endWord; at++) {
       const word = words[at] as number;
       if (!(word & LONG_WORD)) continue;
       const others = (usage[2 * slotFor(word) + 1] as number) - own;
       long++;
       shared += Math.min(others, 1);
-      total += others;
     }
     row.topicPercent = Math.round((100 * shared) / (long + 1));
-    row.topicFrequency = Math.round((1000 * total) / (long + 1) / proseRows);
   }
 }

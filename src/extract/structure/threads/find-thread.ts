@@ -13,7 +13,7 @@ import { MARKED } from './authors.js';
 import { SENTENCE } from './bodies.js';
 import { showsTime } from './dates.js';
 import { blockOf } from './draft.js';
-import { isQuote, POST_CLASS, REPLY_CLASS } from './patterns.js';
+import { isProfileLink, isQuote, POST_CLASS, REPLY_CLASS } from './patterns.js';
 import type { FoundPost, ThreadSource } from './posts.js';
 import { RepeatFinder } from './repeats.js';
 import { findMarkedPosts, StatedPosts } from './stated.js';
@@ -33,6 +33,29 @@ function widen(elements: Element[], fits: (box: Element) => boolean): Element[] 
   const paths = elements.map((element) => pathTo(element, undefined));
   const holders = groupBy(paths.flat(), (box) => box);
   return paths.flatMap((path) => path.findLast((box) => holders.get(box)?.length === 1 && fits(box)) ?? path[0] ?? []);
+}
+
+/** A glance for links to members' pages, which spares a blog's comments from being read only to be refused. */
+function linksToProfiles(posts: Element[], blocks: Block[]): boolean {
+  for (const { firstBlock, endBlock } of posts) {
+    for (let at = firstBlock; at < endBlock; at++) {
+      for (const { link } of (blocks[at] as Block).runs) if (link && isProfileLink(link)) return true;
+    }
+  }
+  return false;
+}
+
+/** Whether most of the kept text is the paragraphs of one element, as an article's is. */
+function isOneText(blocks: Block[], kept: Uint8Array, keptLength: number): boolean {
+  const lengths = new Map<Element | undefined, number>();
+  for (let at = 0; at < blocks.length; at++) {
+    const { element, text } = blocks[at] as Block;
+    if (!kept[at] || element.tag !== 'p') continue;
+    const length = (lengths.get(element.parent) ?? 0) + text.length;
+    if (length * 2 > keptLength) return true;
+    lengths.set(element.parent, length);
+  }
+  return false;
 }
 
 class ThreadFinder {
@@ -103,6 +126,7 @@ class ThreadFinder {
     for (const elements of repeats.filter(({ length }) => length > 1).slice(0, MAX_TRIES)) {
       const weight = this.#weigh(elements);
       if (weight === 'aside' || !this.#mayBePosts(elements)) continue;
+      if (weight !== 'main' && !linksToProfiles(elements, this.#source.page.blocks)) continue;
       const passes = (found: FoundPost[]): boolean =>
         (weight === 'main' || areMembers(found)) && (this.#isForum || looksLikeThread(found, this.#source.page));
       const posts = scopes.size > 0 ? widen(elements, (box) => scopes.has(box)) : elements;
@@ -197,6 +221,7 @@ class ThreadFinder {
 
   find(): FoundPost[] {
     const { page, kept, stated } = this.#source;
+    if (this.#isArticle && !this.#isForum && isOneText(page.blocks, kept, this.#keptLength)) return [];
     const repeats = new RepeatFinder(page.blocks, kept)
       .find()
       .filter(([first]) => first && !isNamed(first, NOT_POST_CLASS, 1) && !isQuote(first));
