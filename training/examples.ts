@@ -1,11 +1,11 @@
 import { parse } from '../dist/extract/html/parse.js';
-import { hasText, PageStats } from '../dist/extract/main-content/features/page-stats.js';
+import { PageStats } from '../dist/extract/main-content/features/page-stats.js';
 import { type SegmentedPage, segmentPage } from '../dist/extract/segmented-page.js';
 import type { CorpusPage, LabelledPage, SnippetPage } from './corpus.js';
 import { labelBlocks } from './labels.js';
 import { squeeze, wordsOf } from './score.js';
 
-/** A page ready for training: for each block with text, its label and how much a mistake on it costs. */
+/** A page ready for training: for each row, its label and how much a mistake on it costs. */
 export interface Example {
   domain: string;
   stats: PageStats;
@@ -31,10 +31,16 @@ function soften(labels: number[], { rows, groups }: PageStats): number[] {
   );
 }
 
+function textsOf({ blocks }: SegmentedPage, { rows, rowOfBlock }: PageStats): string[] {
+  const texts = rows.map(() => '');
+  for (const [at, row] of rowOfBlock.entries()) if (row >= 0) texts[row] += `${blocks[at].text} `;
+  return texts;
+}
+
 /** From a page whose whole main text is known. Every page weighs about the same, as it does in the score. */
 function exampleFromText(source: SegmentedPage, { domain, truth }: LabelledPage): Example {
   const stats = new PageStats(source);
-  const words = source.blocks.filter(hasText).map((block) => wordsOf(block.text));
+  const words = textsOf(source, stats).map(wordsOf);
   const labels = labelBlocks(words, truth);
   const all = words.reduce((sum, { length }) => sum + length, 0);
   const found = words.reduce((sum, { length }, row) => sum + length * labels[row], 0);
@@ -47,7 +53,8 @@ function exampleFromText(source: SegmentedPage, { domain, truth }: LabelledPage)
 
 /** From a page of which a few snippets are known to be content or not. Blocks with no snippet get no weight. */
 function exampleFromSnippets(source: SegmentedPage, page: SnippetPage): Example {
-  const texts = source.blocks.filter(hasText).map((block) => squeeze(block.text));
+  const stats = new PageStats(source);
+  const texts = textsOf(source, stats).map(squeeze);
   const labels = texts.map(() => 0);
   const weights = texts.map(() => 0);
   for (const snippet of [...page.without, ...page.with]) {
@@ -61,7 +68,7 @@ function exampleFromSnippets(source: SegmentedPage, page: SnippetPage): Example 
       weights[row] = SNIPPET_WEIGHT / rows.length;
     }
   }
-  return { domain: page.domain, stats: new PageStats(source), labels, weights, isComplete: false };
+  return { domain: page.domain, stats, labels, weights, isComplete: false };
 }
 
 export function examplesOf(labelled: LabelledPage[], withSnippets: SnippetPage[]): Example[] {

@@ -23,8 +23,8 @@ export interface Trained {
 /** The first stage is the mean of this many models, each trained without one fold of the sites. */
 const BAGS = 3;
 const SAMPLING = { columnsTried: 36, thresholdsTried: 12, sampleRows: 16_000 };
-const FIRST_STAGE = { trees: 110, learningRate: 0.2, penalty: 15 };
-const SECOND_STAGE = { trees: 80, learningRate: 0.09, penalty: 60 };
+const FIRST_STAGE = { trees: 140, learningRate: 0.16, penalty: 15 };
+const SECOND_STAGE = { trees: 100, learningRate: 0.07, penalty: 60 };
 
 function meanOf(bags: Trees[]): Trees {
   return {

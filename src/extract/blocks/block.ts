@@ -58,6 +58,8 @@ export interface Block {
   level: number;
   language: string;
   table: Table | undefined;
+  /** If it is only a short link in the site's navigation, header or footer, that landmark. */
+  menu: Element | undefined;
 }
 
 /** An id, and the first block that holds or follows its element. */
@@ -86,8 +88,11 @@ export interface Layout {
 // code that reads it. Either slows every later page, which these plain copies avoid.
 
 export function copyBlock(block: Block, changes: Partial<Block>): Block {
-  const { kind, element, lead, nesting, runs, text, linked, links, level, language, table } = { ...block, ...changes };
-  return { kind, element, lead, nesting, runs, text, linked, links, level, language, table };
+  const { kind, element, lead, nesting, runs, text, linked, links, level, language, table, menu } = {
+    ...block,
+    ...changes,
+  };
+  return { kind, element, lead, nesting, runs, text, linked, links, level, language, table, menu };
 }
 
 export function copyRun(run: Run, changes: Partial<Run>): Run {

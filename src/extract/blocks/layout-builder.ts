@@ -2,6 +2,7 @@ import { ANCHOR } from '../html/tags.js';
 import { descend, type Element } from '../html/tree.js';
 import { enforce, MAX_BLOCKS } from '../limits.js';
 import type { Block, BlockKind, DefinitionRange, Layout, Nesting, Run } from './block.js';
+import { menuOf } from './landmarks.js';
 import type { LineBuilder } from './line-builder.js';
 import { findFootnoteId } from './links.js';
 
@@ -12,6 +13,7 @@ export class LayoutBuilder {
   readonly layout: Layout = { blocks: [], targets: [], entries: [], noteLinks: [] };
   /** The list item or quotation that new blocks are in. */
   nesting: Nesting | undefined;
+  landmark: Element | undefined;
   readonly #line: LineBuilder;
   readonly #openEntries = new Map<Element | undefined, DefinitionRange>();
 
@@ -41,7 +43,21 @@ export class LayoutBuilder {
     const { nesting } = this;
     const linked = Math.min(this.#line.linked, text.length);
     const runs = this.#line.runs.length > 0 ? this.#line.runs : NO_RUNS;
-    const block = { kind, element, lead, nesting, runs, text, linked, links, level: 0, language: '', table: undefined };
+    const menu = kind === 'paragraph' ? menuOf(this.landmark, text.length, linked) : undefined;
+    const block = {
+      kind,
+      element,
+      lead,
+      nesting,
+      runs,
+      text,
+      linked,
+      links,
+      level: 0,
+      language: '',
+      table: undefined,
+      menu,
+    };
     enforce(this.layout.blocks.push(block), MAX_BLOCKS, 'paragraphs');
     return block;
   }

@@ -7,6 +7,7 @@ import { readCode } from './code.js';
 import { isCodeBlock, mayBeCodeBlock } from './code-blocks.js';
 import { isCodeDecoration } from './code-chrome.js';
 import { readDrawn, readInline } from './inline-elements.js';
+import { landmarkInside } from './landmarks.js';
 import { LayoutBuilder } from './layout-builder.js';
 import { LineBuilder } from './line-builder.js';
 import { mayNest, NestingTracker } from './nesting.js';
@@ -82,9 +83,10 @@ class BlockSegmenter implements Walk {
   #readBlock(element: Element): void {
     const { line, output } = this;
     const { container } = line;
-    const { nesting } = output;
+    const { nesting, landmark } = output;
     const { flags, tag } = element;
     line.container = element;
+    output.landmark = landmarkInside(element, landmark);
     if (mayNest(element)) output.nesting = this.nestings.inside(element, nesting, output.layout.blocks);
     if (tag === '#math') output.add('math', String(element.children[0]));
     else if (isCodeBlock(element)) this.#readCodeBlock(element);
@@ -98,6 +100,7 @@ class BlockSegmenter implements Walk {
     else if (tag === 'td' && isReferenceEntry(element)) output.defineCell(element);
     line.container = container;
     output.nesting = nesting;
+    output.landmark = landmark;
   }
 
   #readCodeBlock(element: Element): void {

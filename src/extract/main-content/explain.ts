@@ -44,13 +44,12 @@ function explainScore({ scores, matrix }: Prediction, row: number): Pick<Explain
 export function explainBlocks(source: SegmentedPage, written?: Uint8Array): ExplainedBlock[] {
   const { kept, reasons, prediction } = select(source);
   const final = written ?? kept;
-  let row = 0;
   return source.blocks.map((block, at) => ({
     kind: block.kind,
     element: selectorOf(block.element),
     text: hasText(block) ? block.text : block.runs.map(({ text }) => text).join(' '),
     kept: final[at] === 1,
     reason: final[at] === kept[at] ? (reasons[at] ?? 'score') : 'structure',
-    ...(prediction && hasText(block) ? explainScore(prediction, row++) : { features: [] }),
+    ...(prediction && hasText(block) ? explainScore(prediction, prediction.rowOfBlock[at] ?? 0) : { features: [] }),
   }));
 }

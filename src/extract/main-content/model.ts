@@ -24,6 +24,8 @@ export interface Prediction {
   /** For each row, the probability that it is main content. */
   scores: Float32Array;
   matrix: FeatureMatrix;
+  /** For each block, its row, or -1. */
+  rowOfBlock: Int32Array;
 }
 
 export function toScores(margins: Int32Array, rows: number): Float32Array {
@@ -63,7 +65,7 @@ export class Model {
     this.#first.addTo(margins, matrix);
     addScoreFeatures(page, matrix, toScores(margins, matrix.rows));
     this.#second.addTo(margins, matrix);
-    return { scores: toScores(margins, matrix.rows), matrix };
+    return { scores: toScores(margins, matrix.rows), matrix, rowOfBlock: page.rowOfBlock };
   }
 
   /** For each feature, the log-odds that it adds to one row's score. */

@@ -43,11 +43,14 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
   const sizes = new Float32Array(blocks.length);
   let title = -1;
   let likeliest = 0;
-  for (let at = 0, row = 0; at < blocks.length; at++) {
-    if (!hasText(blocks[at] as Block)) continue;
+  const { rows, rowOfBlock } = page;
+  for (let at = 0; at < blocks.length; at++) {
+    const row = rowOfBlock[at] ?? -1;
+    if (row < 0) continue;
     if (row === page.title) title = at;
-    sizes[at] = page.rows[row]?.size ?? 0;
-    scores[at] = prediction.scores[row++] ?? 0;
+    const { menu, text } = blocks[at] as Block;
+    sizes[at] = menu ? text.length : (rows[row]?.size ?? 0);
+    scores[at] = prediction.scores[row] ?? 0;
     if ((scores[at] ?? 0) > (scores[likeliest] ?? 0)) likeliest = at;
   }
   // A site's name in its banner can pass for the main heading.
@@ -66,9 +69,10 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
   const threshold = pickThreshold(scores, sizes);
   const ratios = new Float32Array(blocks.length);
   const lowest = lowestThresholds(page);
-  for (let at = 0, row = 0; at < blocks.length; at++) {
-    if (!hasText(blocks[at] as Block)) continue;
-    ratios[at] = (scores[at] ?? 0) / Math.max(threshold, lowest[row++] ?? 0);
+  for (let at = 0; at < blocks.length; at++) {
+    const row = rowOfBlock[at] ?? -1;
+    if (row < 0) continue;
+    ratios[at] = (scores[at] ?? 0) / Math.max(threshold, lowest[row] ?? 0);
     if ((ratios[at] ?? 0) >= 1) selection.keep('score', at);
   }
   dropCopies(blocks, selection, scores);
@@ -85,7 +89,8 @@ export function select(source: SegmentedPage): BlockSelection {
   const { blocks } = source;
   if (blocks.length > MAX_SCORED || isDocsPage(source)) return selectDocsPage(blocks);
   const page = new PageStats(source);
-  if (page.rows.length > 1) return choose(source, page, currentModel().predict(page));
+  if (page.rows.length > 1 || blocks.filter(hasText).length > 1)
+    return choose(source, page, currentModel().predict(page));
   const selection = new BlockSelection(blocks.length, 'only_block');
   selection.keep('only_block', 0, blocks.length);
   return selection;

@@ -1,4 +1,5 @@
 import type { Block } from '../../blocks/block.js';
+import type { Element } from '../../html/tree.js';
 import type { SegmentedPage } from '../../segmented-page.js';
 import { type PrefixSums, type RowRange, sumEach, sumLengths } from '../prefix-sums.js';
 import { type Container, ContainerTree } from './containers.js';
@@ -49,6 +50,8 @@ const NO_SUMS = sumLengths([]);
 /** All that is measured once for a page, so that each feature of each block takes constant time. */
 export class PageStats {
   readonly rows: Row[] = [];
+  /** For each block, the index of its row, or -1 if it has no text. */
+  readonly rowOfBlock: Int32Array;
   /** The hashes of the words of every row. */
   readonly words: number[] = [];
   readonly containers = new ContainerTree();
@@ -83,6 +86,7 @@ export class PageStats {
     const { title, meta } = source.head;
     const { rows } = this;
     this.hints = readHints(source);
+    this.rowOfBlock = new Int32Array(source.blocks.length).fill(-1);
     this.#readRows(source.blocks);
     measureOverlap(rows, this.words, `${title} ${meta.get('og:title') ?? ''}`, readDescriptions(source));
     this.#countCopies();
@@ -109,9 +113,18 @@ export class PageStats {
     const { rows, containers } = this;
     const groups = new Map<number, StyleGroup>();
     let section: HeadingSection | undefined;
-    for (const block of blocks) {
+    let menu: Element | undefined;
+    for (let at = 0; at < blocks.length; at++) {
+      const block = blocks[at] as Block;
       if (!hasText(block)) continue;
-      const index = rows.length;
+      const continuesMenu = menu !== undefined && block.menu === menu;
+      const index = continuesMenu ? rows.length - 1 : rows.length;
+      this.rowOfBlock[at] = index;
+      menu = block.menu;
+      if (continuesMenu) {
+        rows[index]?.addLink(block);
+        continue;
+      }
       const own = containers.enter(block.element, index);
       const isWrapped = block.lead.size * 2 > block.text.length && block.kind !== 'table';
       const lead: Container = isWrapped ? containers.enter(block.lead, index) : own;

@@ -40,7 +40,7 @@ export interface HeadingSection extends RowRange {
   worstHeadingScore: number;
 }
 
-/** A block that has text, reduced to what the model reads. */
+/** A block that has text, or a run of a menu's links, reduced to what the model reads. */
 export class Row {
   readonly kind: BlockKind;
   readonly tag: string;
@@ -48,8 +48,8 @@ export class Row {
   readonly level: number;
   readonly text: TextStats;
   /** Its size, and how much of that is in links, and is prose. */
-  readonly size: number;
-  readonly linked: number;
+  size: number;
+  linked: number;
   readonly prose: number;
   /** How many rows have the same words. */
   copies = 1;
@@ -81,6 +81,12 @@ export class Row {
     this.size = this.text.size;
     this.linked = Math.round((this.size * block.linked) / block.text.length);
     this.prose = this.size - this.linked >= PROSE ? this.size - this.linked : 0;
+  }
+
+  /** Adds a further link of its menu. Over a quarter of all blocks are such links, and they share one fate. */
+  addLink({ text }: Block): void {
+    this.size += text.length;
+    this.linked += text.length;
   }
 
   /** `count` as a share of its words. */
