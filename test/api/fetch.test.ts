@@ -54,6 +54,20 @@ describe('several URLs', () => {
     expect((await call('web_fetch', { urls, query: 'sourdough bread' })).text).toMatch(/^No passage.*sourdough, bread/);
   });
 
+  it('are searched whole where their main content does not answer', async () => {
+    const footer = '<footer><p>The harbour office telephone is 555 0142.</p></footer>';
+    const { origin } = await site({ ...routes(), '/port': page('Port', paragraphs('the port', 9)) + footer });
+    const web = openWeb();
+    const urls = [`${origin}/long`, `${origin}/port`, `${origin}/gone`];
+    const [other, { page: found }, gone] = await web.fetchMany(urls, { query: 'harbour office telephone' });
+    expect([other.page.wholePage, gone.error.code]).toEqual([undefined, 'http_status']);
+    expect(found).toMatchObject({ weakMatch: false, wholePage: true, content: expect.stringContaining('555 0142') });
+    expect(found.notices.map(({ code }) => code)).toContain('outside_main_content');
+    expect((await web.fetchMany(urls, { query: 'port paragraph' }))[1].page.wholePage).toBeUndefined();
+    const { text } = await toolsOf()('web_fetch', { urls, query: 'harbour office telephone' });
+    expect(text).toMatch(/555 0142.*offsets need whole_page/s);
+  });
+
   it('are rate-limited by host', async () => {
     let [open, most] = [0, 0];
     const { origin } = await site({

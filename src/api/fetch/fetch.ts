@@ -1,22 +1,18 @@
 import { fitByteLimit } from '../../core/budget.js';
 import { abortError, fromFailure, WebError } from '../../core/errors.js';
-import { notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
 import { parseUrl } from '../../net/guard/url.js';
 import type { ReadRequest } from '../../read/index.js';
 import type { Runtime } from '../runtime.js';
 import type { FETCH_OPTIONS } from './options.js';
+import { answerRank, loadWhole, markOutsideMain } from './outside-main.js';
 import { offsetsIn, printedText, readLoadedPage } from './result.js';
 import type { FetchResult } from './types.js';
 
 export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
 
 const MAX_RECUTS = 4;
-const OUTSIDE_MAIN = notice(
-  'outside_main_content',
-  'The main content did not answer, so these passages are from the whole page. Their offsets need `wholePage: true`.',
-);
 
 export async function fetchPage(
   runtime: Runtime,
@@ -27,17 +23,12 @@ export async function fetchPage(
   const options = toLoadOptions(request, signal);
   const loaded = await loadPage(runtime, url, options);
   const result = await readWithinLimits(runtime, loaded, request, signal);
-  const mayBeElsewhere = options.view === 'main' && !request.section && !request.selector && loaded.page.omittedLength;
-  if (!result.weakMatch || !mayBeElsewhere) return result;
+  if (!result.weakMatch) return result;
 
-  // The response has just been checked, so whatever copy the cache holds will do.
-  const whole = await runtime.loader
-    .load(url, { ...options, view: 'whole', maxAge: Number.MAX_SAFE_INTEGER })
-    .then((page) => readWithinLimits(runtime, { ...page, cacheAge: loaded.cacheAge }, request, signal))
-    .catch(() => undefined);
+  const page = await loadWhole(runtime, url, options, request, loaded);
+  const whole = page && (await readWithinLimits(runtime, page, request, signal).catch(() => undefined));
   if (signal.aborted) throw abortError(signal);
-  const isBetter = whole?.passages?.length && (!whole.weakMatch || !result.passages?.length);
-  return isBetter ? { ...whole, wholePage: true, ...toWarnings([...whole.notices, OUTSIDE_MAIN]) } : result;
+  return whole && answerRank(whole) > answerRank(result) ? markOutsideMain(whole) : result;
 }
 
 export async function loadPage({ loader }: Runtime, url: URL, options: LoadOptions): Promise<LoadedPage> {

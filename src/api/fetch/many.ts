@@ -12,6 +12,7 @@ import { rankPagesTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
 import { type FetchRequest, fetchPage, handOut, loadPage, readPart, toLoadOptions } from './fetch.js';
 import { type FETCH_MANY_OPTIONS, OUTCOME_QUOTE_LENGTH } from './options.js';
+import { ANSWERED, answerRank, loadWhole, markOutsideMain } from './outside-main.js';
 import { printedText, toFetchResult, withSearchDeadline } from './result.js';
 import type { FetchOutcome, FetchResult } from './types.js';
 
@@ -45,19 +46,44 @@ export async function fetchMany(
   const loads = await attemptEach(async (url, stop) =>
     loadPage(runtime, parseUrl(url), { ...toLoadOptions(request, stop), paced: true }),
   );
-  const readAll = request.query && !request.section ? rankTogether : readShares;
+  const isRanked = Boolean(request.query) && !request.section;
   const { maxLength, byteLimit } = request;
-  const results = await fitByteLimit(
-    { maxLength: maxLength ?? Number.POSITIVE_INFINITY, byteLimit },
-    (length) =>
-      readAll(runtime, loads, { ...request, maxLength: Number.isFinite(length) ? length : undefined }, signal),
-    (all) => all.map((result, at) => urls[at]?.slice(0, 200) + PAGE_OVERHEAD + attemptText(result)).join(''),
+  const readAll = async (pages: Attempt<LoadedPage>[]): Promise<Attempt<FetchResult>[]> => {
+    const read = isRanked ? rankTogether : readShares;
+    const results = await fitByteLimit(
+      { maxLength: maxLength ?? Number.POSITIVE_INFINITY, byteLimit },
+      (length) => read(runtime, pages, { ...request, maxLength: Number.isFinite(length) ? length : undefined }, signal),
+      (all) => all.map((result, at) => urls[at]?.slice(0, 200) + PAGE_OVERHEAD + attemptText(result)).join(''),
+    );
+    if (signal.aborted) throw abortError(signal);
+    return Promise.all(
+      results.map((result, at) =>
+        result instanceof WebError ? result : handOut(runtime, pages[at] as LoadedPage, result, request),
+      ),
+    );
+  };
+  const results = await readAll(loads);
+  if (!isRanked || bestRank(results) === ANSWERED) return toOutcomes(results);
+
+  const wholes = await Promise.all(
+    loads.map((loaded, at) =>
+      loaded instanceof WebError
+        ? undefined
+        : loadWhole(runtime, parseUrl(urls[at] ?? ''), toLoadOptions(request, signal), request, loaded),
+    ),
   );
   if (signal.aborted) throw abortError(signal);
-  const handedOut = results.map((result, at) =>
-    result instanceof WebError ? result : handOut(runtime, loads[at] as LoadedPage, result, request),
+  const again = wholes.some(Boolean) ? await readAll(loads.map((loaded, at) => wholes[at] ?? loaded)) : results;
+  if (bestRank(again) <= bestRank(results)) return toOutcomes(results);
+  return toOutcomes(
+    again.map((result, at) =>
+      wholes[at] && !(result instanceof WebError) && result.passages?.length ? markOutsideMain(result) : result,
+    ),
   );
-  return toOutcomes(await Promise.all(handedOut));
+}
+
+function bestRank(results: Attempt<FetchResult>[]): number {
+  return Math.max(...results.map((result) => (result instanceof WebError ? 0 : answerRank(result))));
 }
 
 function attemptText(result: Attempt<FetchResult>): string {
