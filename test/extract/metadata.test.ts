@@ -116,6 +116,7 @@ test.each([
 
 test.each([
   ['a sentence', '<p>By the end of 5 March 2024 the bridge had closed.', ''],
+  ['a sentence about a date', '', '<p>All the examples below use the same date: November 23, 1959.'],
   ['a picture', '<figure><img src="a.jpg" alt="Ferry"><figcaption>By Bo Ek, 5 March 2024</figcaption></figure>', ''],
   ['a comment', '', '<div id="comments"><p class="author">By Bo Ek<p class="date">5 March 2024</div>'],
   ['a list of dated entries', '', '<ul><li>1 May 2020<li>2 June 2021<li>3 July 2022</ul>'],

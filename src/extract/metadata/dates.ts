@@ -3,7 +3,7 @@ import type { Element } from '../html/tree.js';
 import { metaValues } from './head-data.js';
 import { elementAt, type Line, labelAbove, MAX_LINE } from './lines.js';
 import type { PageContext } from './page-context.js';
-import { anyWord, isNamed } from './page-text.js';
+import { anyWord, isNamed, isSentence } from './page-text.js';
 import { findDates, MAY_HOLD_DATE, parseDate, toDay } from './parse-date.js';
 import { firstText } from './schema-org.js';
 
@@ -24,9 +24,11 @@ const SAYS_MODIFIED = anyWord(
 /** German and Dutch put the verb after the date. */
 const ENDS_MODIFIED = /^[^.|]{0,20} (?:geändert|bearbeitet|aktualisiert|bewerkt|gewijzigd)\.$/;
 const SAYS_PUBLISHED = anyWord(
-  'published|posted|created|written|released|date|veröffentlicht|publiziert|erstellt|erschienen|geschrieben|verfasst|datum',
-  'publiée?|posté|publicad[oa]|fecha|pubblicato|gepubliceerd|geplaatst|opublikowano|publicerad|опубликовано|发布|發布|公開|投稿|입력',
+  'published|posted|created|written|released|veröffentlicht|publiziert|erstellt|erschienen|geschrieben|verfasst',
+  'publiée?|posté|publicad[oa]|pubblicato|gepubliceerd|geplaatst|opublikowano|publicerad|опубликовано|发布|發布|公開|投稿|입력',
 );
+/** A label only outside a sentence, which may speak of any date. */
+const SAYS_DATE = anyWord('date|datum|fecha');
 /** A forum prints the day on which a member joined beside each post. */
 const SAYS_JOINED = anyWord(
   'joined|join date|registered|since|founded|registriert|seit|inscription|inscrite?|registrado|iscritto|регистрация',
@@ -86,12 +88,16 @@ function readLine(line: Line, language: string): ShownDate[] {
       SAYS_MODIFIED.test(label) ||
       ENDS_MODIFIED.test(line.text.slice(end)) ||
       (isNamed(element, MODIFIED_CLASS) && !isNamed(element, /publish|entry-date/i));
-    const isMarked = isModified || !!findTime(element) || SAYS_PUBLISHED.test(label) || isNamed(element, DATE_CLASS, 2);
+    const isLabelled = SAYS_PUBLISHED.test(label) || (SAYS_DATE.test(label) && !isSentence(line.text));
+    const isMarked = isModified || !!findTime(element) || isLabelled || isNamed(element, DATE_CLASS, 2);
     // A date in a sentence or a heading is one that the text speaks of.
     const room = line.distance > 4 ? 35 : 70;
     const isAlone =
-      line.distance !== 0 && line.text.length - (end - start) < room && !/\p{Ll}{2}[.!?]$|:$/u.test(line.text);
-    const isNear = line.distance >= -4 || !!findTime(element) || SAYS_PUBLISHED.test(label);
+      line.distance !== 0 &&
+      line.text.length - (end - start) < room &&
+      !/\p{Ll}{2}[.!?]$|:$/u.test(line.text) &&
+      !isSentence(line.text);
+    const isNear = line.distance >= -4 || !!findTime(element) || isLabelled;
     const opensLine = start === 0 && line.text.length - end < 20;
     const isSure = line.distance > 0 && line.distance <= 5 && (opensLine || /publi|posted|veröffentlicht/i.test(label));
     return isNear && (isMarked || isAlone) ? { day, isModified, isMarked, isSure } : [];

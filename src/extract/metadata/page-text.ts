@@ -6,6 +6,7 @@ import type { Element } from '../html/tree.js';
 /** Unicode classes are several times slower to match, so plain text is spared them. */
 const NOT_ASCII = /[^ -~]/;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu;
+const LOWER_CASE_WORDS = /(?:(?:^| )\p{Ll}{1,20}(?= |[.,]|$)){5}/u;
 const MAX_VALUE_NODES = 100;
 const FRAME_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
 const FRAME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'dialog']);
@@ -54,6 +55,11 @@ export function toKey(text: string): string {
 
 export function toWords(text: string): Set<string> {
   return new Set(text.toLowerCase().match(NOT_ASCII.test(text) ? WORD : /[a-z\d]+/g));
+}
+
+/** Whether a short line reads as a sentence. A byline has names, numbers or separators between its few words. */
+export function isSentence(text: string): boolean {
+  return LOWER_CASE_WORDS.test(text.slice(0, 300));
 }
 
 /** The Dice coefficient of two sets of words, from 0 to 1. */

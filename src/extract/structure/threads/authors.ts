@@ -1,11 +1,11 @@
 import { BLOCK } from '../../html/tags.js';
 import { type Element, find } from '../../html/tree.js';
 import { type Line, MAX_LINE } from '../../metadata/lines.js';
-import { isNamed, shortText, toKey } from '../../metadata/page-text.js';
+import { isNamed, isSentence, shortText, toKey } from '../../metadata/page-text.js';
 import { contains, maxBy, pathTo, signatureOf } from '../signature.js';
 import { findTimeIn } from './dates.js';
 import type { Draft, Field } from './draft.js';
-import { AUTHOR_CLASS, isProfileLink, isSentence, POST_CLASS } from './patterns.js';
+import { AUTHOR_CLASS, isProfileLink, POST_CLASS } from './patterns.js';
 import { countValues, fillFrom, listSlots, placeOf, type RankedField, type Slot } from './slots.js';
 
 const AUTHOR_ATTRIBUTES = ['data-author', 'data-username', 'author'];

@@ -3,10 +3,10 @@
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../html/tree.js';
 import type { Line } from '../../metadata/lines.js';
-import { holdsBlock } from '../../metadata/page-text.js';
+import { holdsBlock, isSentence } from '../../metadata/page-text.js';
 import { groupBy, isNamedWithin, maxBy, pathTo, signatureOf, sumBy } from '../signature.js';
 import { blockOf, type Draft, type Field } from './draft.js';
-import { isProfileLink, isQuote, isSentence, SIGNATURE_CLASS } from './patterns.js';
+import { isProfileLink, isQuote, SIGNATURE_CLASS } from './patterns.js';
 
 export interface Body {
   /** The indexes of its blocks. */

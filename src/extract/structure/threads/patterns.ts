@@ -30,13 +30,6 @@ export const RELATIVE_TIME = new RegExp(
 export const MAY_HOLD_TIME =
   /(?:19|20)\d\d|\d:\d\d|\d[-/.]\d\d?[-/.]\d\d| ago|· \d\d?[a-z]o?$|^(?:vor|hace|il y a|há) | (?:fa|geleden|temu|назад)|前/;
 
-const LOWER_CASE_WORDS = /(?:(?:^| )\p{Ll}{1,20}(?= |[.,]|$)){5}/u;
-
-/** Whether a short line reads as a sentence. A byline has names, numbers or separators between its few words. */
-export function isSentence(text: string): boolean {
-  return LOWER_CASE_WORDS.test(text.slice(0, 300));
-}
-
 export function isQuote(element: Element): boolean {
   return element.tag === 'blockquote'
     ? !isNamed(element, /content|body/i) || isNamed(element, /quote/i)

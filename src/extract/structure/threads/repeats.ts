@@ -32,8 +32,8 @@ function isAuthor({ classList }: Element): boolean {
 }
 
 /** Whether a block may say who wrote something, or when. */
-function isByline({ kind, text, lead, element, runs, links }: Block): boolean {
-  if (kind === 'code' || kind === 'table' || kind === 'image') return false;
+function isByline({ kind, text, lead, element, runs, links, menu }: Block): boolean {
+  if (menu || kind === 'code' || kind === 'table' || kind === 'image') return false;
   if (isAuthor(lead)) return true;
   if (text.length > MAX_BYLINE) {
     const link = runs[0]?.link;

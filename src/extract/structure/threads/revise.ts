@@ -3,13 +3,13 @@ import { formatPostHeading, levelInPost, withReplyTo } from '../../../core/threa
 import { type Block, BOLD, copyBlock, copyRun, type Nesting, type Run } from '../../blocks/block.js';
 import { HEADING } from '../../html/tags.js';
 import type { Element } from '../../html/tree.js';
-import { toKey } from '../../metadata/page-text.js';
+import { isSentence, toKey } from '../../metadata/page-text.js';
 import type { Revision } from '../revision.js';
 import { pathTo } from '../signature.js';
 import { SENTENCE } from './bodies.js';
 import { findDepths } from './depths.js';
 import { blockOf } from './draft.js';
-import { isQuote, isSentence } from './patterns.js';
+import { isQuote } from './patterns.js';
 import type { FoundPost } from './posts.js';
 import { shortenRepeatedQuotes } from './quotes.js';
 
