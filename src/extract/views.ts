@@ -8,6 +8,7 @@ import { type Written, write } from './markdown/write.js';
 import type { Metadata } from './metadata/metadata.js';
 import type { SegmentedPage } from './segmented-page.js';
 import { findListing } from './structure/listings/find-listing.js';
+import { dropOtherProducts } from './structure/listings/other-products.js';
 import { reviseListing } from './structure/listings/revise.js';
 import { type Revision, withHeaders } from './structure/revision.js';
 import { selectPart } from './structure/selector/select.js';
@@ -18,6 +19,7 @@ import { areMembers } from './structure/threads/thread.js';
 export interface WrittenView {
   /** The blocks that `kept` and `written` count. */
   source: SegmentedPage;
+  /** For each block, 1 if its words are in the text. */
   kept: Uint8Array;
   written: Written;
   /** Where a link to each block leads, if not to its start: a post's first block is reached at the post's header. */
@@ -62,11 +64,11 @@ export function writeSelected(page: SegmentedPage, html: string, selector: strin
   return { ...writeWhole(part), unmatched };
 }
 
-/** The model's choice, revised if the page is a thread or a listing. A product's page is neither, whatever it repeats. */
+/** The model's choice, revised if the page is a product's, a thread or a listing. */
 function chooseMain(page: SegmentedPage, { title, product, language = '' }: Metadata): Revision {
   const kept = selectMain(page);
   const unchanged = { blocks: page.blocks, kept, headers: new Map() };
-  if (product) return unchanged;
+  if (product) return { ...unchanged, kept: dropOtherProducts(page, kept) };
   const posts = findThread(page, kept, language);
   const grids = areMembers(posts) ? [] : findListing(page, kept);
   // Goods may have a maker's name and a date too.
@@ -75,8 +77,9 @@ function chooseMain(page: SegmentedPage, { title, product, language = '' }: Meta
 }
 
 export function writeMain(source: SegmentedPage, metadata: Metadata): WrittenView {
-  const { blocks, kept, headers } = chooseMain(source, metadata);
+  const { blocks, kept, headers, moved = [] } = chooseMain(source, metadata);
   const { entries, ...written } = withHeaders(write(blocks, kept, source), headers);
+  for (const at of moved) kept[at] = 1;
   return { source: { ...source, blocks }, kept, written, entries, ...measureOmission(source.blocks, kept) };
 }
 

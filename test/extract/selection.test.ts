@@ -114,6 +114,20 @@ test.each([
   expect(extract(around(insert), { url }).markdown).not.toContain('Buy a boat');
 });
 
+test('a dialog is dropped, unless it holds what is plainly the text of the page', () => {
+  expect(extract(around('<div role="dialog"><button>Leave</button> or stay?</div>')).markdown).not.toContain('stay?');
+  const details = `<div role="dialog"><div class="description">${[1, 2, 3, 4].map(paragraph).join('')}</div></div>`;
+  const html = `${head}<main><article><h1>The last ferry</h1><p>$12</p>${details}</article></main>`;
+  expect(extract(html, { url }).markdown.match(/On day/g)).toHaveLength(4);
+});
+
+test("a plain page's dropdown of links is dropped, and a manual's dropdown is kept", () => {
+  const body = (folded) =>
+    `<div><div class="dropdown">${folded}</div><h1>Ferries</h1>${[1, 2, 3].map(paragraph).join('')}</div>`;
+  expect(extract(body(links(9).replace(' class="menu"', '')), { url }).markdown).toMatch(/^# Ferries/);
+  expect(extract(`<meta name="generator" content="Sphinx">${body('<p>One coin.</p>')}`).markdown).toContain('One coin');
+});
+
 test('a code sample keeps its file name', () => {
   const sample = '<figure><figcaption class="header">ferry.toml</figcaption><pre>oars = 2</pre></figure>';
   expect(extract(around(sample), { url }).markdown).toMatch(/ferry\.toml.*oars = 2/s);

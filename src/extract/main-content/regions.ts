@@ -6,10 +6,12 @@ import type { Element } from '../html/tree.js';
 export const UNMARKED = 0;
 /** Named like a menu, a sidebar or a toolbar. */
 export const NAMED = 1;
+/** Opens over the page. Shops put a product's details in one. */
+export const DIALOG = 2;
 /** A landmark outside the main content. */
-export const OUTSIDE = 2;
+const OUTSIDE = 3;
 /** A consent dialog, an advertisement or a sign-up box. */
-const INTRUSION = 3;
+const INTRUSION = 4;
 
 /** A manual is made by a documentation tool, a plain page by hand, and the rest by a site's theme. */
 export type PageType = 'docs' | 'plain' | 'themed';
@@ -18,6 +20,7 @@ const INTRUSION_NAME =
   /cookies?[-_]?(?:banner|consent|notice|bar|popup)|consent[-_]?(?:banner|sdk|manager)|onetrust|cookiebot|(?:^|\s)ad[-_]?(?:slot|container|unit|wrapper)|(?:^|\s)advertisement(?:\s|$)|newsletter[-_]?(?:signup|form)/i;
 const BOILERPLATE_NAME =
   /(?:^|[\s_-])(?:nav(?!y)|(?:main|sub|top)?menu(?![a-z])|footer|(?:sphinx)?sidebar(?!-title)|breadcrumb|pagina|pager|share|social|comments|related|feedback|skip|splash|preloader|edit(?!or|ion)|masthead|widget|topbar|(?<!code-)toolbar(?!\S))/i;
+const DROPDOWN_NAME = /dropdown/i;
 const NOTE_NAME = /note|admonition|callout|topic|aside--|^contents(?: local)?(?: \S+)?$/i;
 const LANDMARK_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search']);
 const LANDMARK_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
@@ -55,10 +58,12 @@ function hasName({ classList }: Element, name: string, pattern: RegExp): boolean
 
 function markOn(element: Element, pageType: PageType): number {
   const { tag, role, className, id } = element;
-  if (role === 'dialog' || role === 'alertdialog') return INTRUSION;
   const name = (id === '' || hasSlug(element, pageType) ? className : `${className} ${id}`).slice(0, MAX_NAME);
   if (name.length > 5 && hasName(element, name, INTRUSION_NAME)) return INTRUSION;
+  if (role === 'dialog' || role === 'alertdialog') return DIALOG;
   if (pageType === 'themed') return UNMARKED;
+  // Documentation tools fold a manual's own text into dropdowns.
+  if (pageType === 'plain' && hasName(element, name, DROPDOWN_NAME)) return NAMED;
   const isLandmark = LANDMARK_TAGS.has(tag) || LANDMARK_ROLES.has(role);
   const isControl = tag === 'form' || tag === 'button' || isSearchForm(element, name);
   if (!isLandmark && !isControl && !hasName(element, name, BOILERPLATE_NAME)) return UNMARKED;

@@ -5,7 +5,7 @@ import { isEmptyPage } from './empty-page.js';
 import { hasText, PageStats } from './features/page-stats.js';
 import { fillGaps } from './gaps.js';
 import { currentModel, type Prediction } from './model.js';
-import { markBoilerplate, OUTSIDE } from './regions.js';
+import { DIALOG, markBoilerplate, UNMARKED } from './regions.js';
 import { BlockSelection } from './selection.js';
 import { applyStructure } from './structure.js';
 import { lowestThresholds, pickThreshold } from './threshold.js';
@@ -27,6 +27,14 @@ function dropCopies(blocks: Block[], selection: BlockSelection, scores: Float32A
     if (!selection.kept[at] || text.length < SHORTEST_COPY || (kind !== 'paragraph' && kind !== 'heading')) continue;
     if (seen.has(text) && (scores[at] ?? 0) < HIGH_CONFIDENCE) selection.drop('duplicate', at);
     seen.add(text);
+  }
+}
+
+/** A dialog with a block that the model is sure of holds content, so all its blocks are left to their scores. */
+function unmarkContentDialogs(marks: Uint8Array, scores: Float32Array): void {
+  for (let first = marks.indexOf(DIALOG), end = first; first >= 0; first = marks.indexOf(DIALOG, end)) {
+    for (end = first; marks[end] === DIALOG; ) end++;
+    if (scores.subarray(first, end).some((score) => score >= HIGH_CONFIDENCE)) marks.fill(UNMARKED, first, end);
   }
 }
 
@@ -61,8 +69,9 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
     pageType,
     (at) => pageType === 'plain' || (scores[at] ?? 0) > NEGLIGIBLE_SCORE,
   );
+  unmarkContentDialogs(marks, scores);
   for (let at = 0; at < blocks.length; at++) {
-    if ((marks[at] ?? 0) < OUTSIDE) continue;
+    if ((marks[at] ?? 0) < DIALOG) continue;
     scores[at] = 0;
     selection.drop('boilerplate', at);
   }

@@ -7,6 +7,8 @@ export interface Revision {
   kept: Uint8Array;
   /** Lines of Markdown to put above blocks, by the block's index. */
   headers: Map<number, string>;
+  /** The blocks whose words are written as part of another block, as a price is in its item's line. */
+  moved?: number[];
 }
 
 /** Puts the headers into the text. `entries` is where a link to each block leads: to its header, if it has one. */

@@ -62,7 +62,11 @@ export function maxBy<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | 
   let highest = Number.NEGATIVE_INFINITY;
   for (const item of items) {
     const score = scoreOf(item);
-    if (score > highest) [best, highest] = [item, score];
+    // Not `[best, highest] = …`: that array would turn an index into a float, and V8 then boxes it in every element.
+    if (score > highest) {
+      best = item;
+      highest = score;
+    }
   }
   return best;
 }

@@ -90,6 +90,42 @@ it('the goods that an article recommends are not its content', () => {
   expect(convert(html)).not.toContain('$49.00');
 });
 
+it("a product's page gives its own price, and not those of the goods that it shows beside it", () => {
+  const tag = `<script type="application/ld+json">{"@type":"Product","name":"Oak Table","sku":"T1","offers":{"price":120}}</script>`;
+  const product = (rest) =>
+    tag + page(`<p class="price">$120.00</p><p>${PROSE}</p>${rest}<p>${PROSE} Ask us.</p>`, 'Oak Table');
+  const others = convert(product(`<h2>Set the table</h2><ul>${each(card)}</ul>`));
+  expect(others).toContain(PROSE);
+  expect(others).not.toMatch(/Set the table|Oak Spoon|\$8\.00/);
+  const size = (cm) =>
+    `<li><a href="/p/table?cm=${cm}">Top of ${cm} cm</a>, in solid oak with an oiled finish, costs $${cm}.00.</li>`;
+  expect(convert(product(`<ul>${each(size, [120, 160, 200])}</ul>`))).toContain('$160.00');
+});
+
+it("a blog's category page gives its entries after a long introduction", () => {
+  const entries = ['Soups', 'Stews', 'Breads', 'Pickles', 'Puddings', 'Pies'];
+  const entry = (name) =>
+    `<article><a href="/${name}"><img src="/i.jpg" alt="${name}"></a><h2><a href="/${name}">${name} for winter</a></h2></article>`;
+  const signs = '<link rel="canonical" href="/category/winter"><body class="archive">';
+  const html =
+    signs + page(`<div>${`<p>${PROSE} ${PROSE}</p>`.repeat(4)}</div><div>${each(entry, entries)}</div>`, 'Winter');
+  expect(convert(html).match(/^## .*/gm)).toEqual(
+    entries.map((name) => `## [${name} for winter](https://shop.test/${name})`),
+  );
+});
+
+it("a price in an item's line is explained as kept, and does not count as left out", () => {
+  const goods = Array.from({ length: 200 }, (_, at) => ({
+    name: `Cup ${at}`,
+    path: `/p/${at}`,
+    price: `$1,${at + 100}.00`,
+  }));
+  const html = page(`<ul>${each(card, goods).replace(/<div>.*?<\/div>/g, '')}</ul>`);
+  const { blocks, warnings } = extract(html, { url: 'https://shop.test/c/kitchen', explain: true });
+  expect(blocks.filter(({ text }) => text.startsWith('$')).map(({ kept }) => kept)).toEqual(goods.map(() => true));
+  expect(warnings).toEqual([]);
+});
+
 it('a query finds an item and its price', async () => {
   const { origin } = await site({ '/c': page(`<ul>${each(card)}</ul>`) });
   const { content } = await openWeb().fetch(`${origin}/c`, { query: 'oak spoon' });

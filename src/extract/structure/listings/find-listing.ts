@@ -3,7 +3,9 @@ import type { Block } from '../../blocks/block.js';
 import { LIST } from '../../html/tags.js';
 import type { Element } from '../../html/tree.js';
 import { isDocsPage } from '../../main-content/docs-pages.js';
+import { readHints } from '../../main-content/features/hints.js';
 import { type PrefixSums, sumEach, sumLengths } from '../../main-content/prefix-sums.js';
+import { closestMain } from '../../main-content/regions.js';
 import { holdsBlock, isNamed } from '../../metadata/page-text.js';
 import { firstText, hasType } from '../../metadata/schema-org.js';
 import type { SegmentedPage } from '../../segmented-page.js';
@@ -32,6 +34,8 @@ const MAX_BESIDE = 400;
 const MAX_GRIDS_READ = 12;
 const MIN_VALID = 0.6;
 const MIN_DESCRIPTION = 8;
+/** Of its structured data, its body's classes and its path, so many must call a page a listing. */
+const MIN_SIGNS = 2;
 const ASIDE_CLASS =
   /related|recommend|upsell|cross-?sell|recently|sidebar(?:$|\s)|mega-?menu|(?:^|[\s_-])(?:menu|nav|footer|drawer|minicart)(?:$|[\s_-])/i;
 const ASIDE_HEADING =
@@ -39,7 +43,8 @@ const ASIDE_HEADING =
 const MAY_HOLD_PRICE =
   /[$€£¥￥₹₽₴₩₪₺₫฿₱₦円元원]|\d[.,](?:\d\d|[-–])(?!\d|[./]\d)|\d ?(?:[A-Z]{3}|kr|zł|Kč|Ft|lei|руб|грн)|(?:[A-Z]{3}|kr|Rs|Rp)\.? ?\d/;
 
-type Evidence = 'kept' | 'priced' | 'alone';
+/** The model kept the cards, they have prices, the page has nothing else, or it calls itself a category or an archive. */
+type Evidence = 'kept' | 'priced' | 'alone' | 'declared';
 
 /** A list of features with no picture is a price plan, which one line would not do justice. */
 function isForSale({ card, prices, isTitled }: ListedItem): boolean {
@@ -53,6 +58,7 @@ class ListingFinder {
   /** The kept text that is in paragraphs, not in labels. */
   readonly #prose: PrefixSums;
   readonly #headline: number;
+  readonly #isDeclared: boolean;
 
   constructor(page: SegmentedPage, kept: Uint8Array) {
     const { blocks } = page;
@@ -60,7 +66,12 @@ class ListingFinder {
     this.#text = sumLengths(blocks);
     this.#kept = sumLengths(blocks, kept);
     this.#prose = sumEach(blocks, ({ text }, at) => (kept[at] && text.length > MAX_LABEL ? text.length : 0));
-    this.#headline = blocks.findIndex(({ kind }, at) => kind === 'heading' && kept[at]);
+    // The model may prefer a long text under the items to the title above them.
+    this.#headline = blocks.findIndex(
+      ({ kind, level, links, element }, at) =>
+        kind === 'heading' && (kept[at] || (level === 1 && links === 0 && closestMain(element))),
+    );
+    this.#isDeclared = readHints(page).votes.listing >= MIN_SIGNS;
   }
 
   #sum(sums: PrefixSums, cards: Element[]): number {
@@ -101,9 +112,10 @@ class ListingFinder {
     const hasPrice = ({ firstBlock, endBlock }: Element): boolean =>
       this.#page.blocks.slice(firstBlock, endBlock).some((block: Block) => MAY_HOLD_PRICE.test(block.text));
     if (cards.slice(0, MIN_ITEMS).some(hasPrice)) return this.#isAside(first) ? undefined : 'priced';
-    return this.#headline >= 0 && keptOutside < Math.min(MAX_BESIDE, text) && !this.#isAside(first)
-      ? 'alone'
-      : undefined;
+    const isAlone = keptOutside < Math.min(MAX_BESIDE, text);
+    const isDeclared = this.#isDeclared && cards.length >= 2 * MIN_ITEMS;
+    if (this.#headline < 0 || !(isAlone || isDeclared) || this.#isAside(first)) return undefined;
+    return isAlone ? 'alone' : 'declared';
   }
 
   #showsAmount({ firstBlock, endBlock }: Element): boolean {
@@ -113,7 +125,7 @@ class ListingFinder {
   /** A bare link is an entry of a menu or of a table of contents, which needs no help. */
   #isDescribed({ card, name, isTitled, ownsLink }: ListedItem, evidence: Evidence): boolean {
     if (evidence === 'priced' || !isTitled || !ownsLink) return false;
-    if (evidence === 'kept') return card.endBlock - card.firstBlock > 1;
+    if (evidence !== 'alone') return card.endBlock - card.firstBlock > 1;
     const { linked, text } = this.#page.blocks[name] as Block;
     return this.#sum(this.#text, [card]) > (linked || text.length) + MIN_DESCRIPTION;
   }

@@ -36,12 +36,13 @@ export function chooseDetails({ items, reader }: ItemGrid, blocks: Block[], chos
   return new Set(wanted);
 }
 
+/** Returns the blocks that went into the line. */
 export function writeLine(
   { card, link, name, prices }: ListedItem,
   details: Set<number>,
   list: Element,
   { blocks, kept }: Revision,
-): void {
+): number[] {
   const blockAt = (at: number): Block => blocks[at] as Block;
   const element = itemAt(name);
   const nesting: Nesting = { outer: undefined, marker: '- ', indent: '  ', list, element, depth: 1, flatLevel: 0 };
@@ -67,4 +68,5 @@ export function writeLine(
   const text = [name, ...inline].map((at) => labelOf(blockAt(at))).join(' · ');
   blocks[name] = copyBlock(blockAt(name), { kind: 'paragraph', nesting, runs, text });
   kept[name] = 1;
+  return inline;
 }

@@ -39,7 +39,8 @@ function writeTeaser(
 }
 
 export function reviseListing(grids: ItemGrid[], original: Block[], chosen: Uint8Array): Revision {
-  const revision: Revision = { blocks: original.slice(), kept: chosen.slice(), headers: new Map() };
+  const moved: number[] = [];
+  const revision: Revision = { blocks: original.slice(), kept: chosen.slice(), headers: new Map(), moved };
   const list = new Element(tagNamed('ul'));
   const written = new Set<string>();
   for (const grid of grids) {
@@ -54,7 +55,7 @@ export function reviseListing(grids: ItemGrid[], original: Block[], chosen: Uint
       // Carousels, and layouts for other screens, repeat their items.
       if (written.has(key)) continue;
       written.add(key);
-      if (details) writeLine(item, details, list, revision);
+      if (details) moved.push(...writeLine(item, details, list, revision));
       else writeTeaser(item, grid, chosen, revision);
     }
   }
