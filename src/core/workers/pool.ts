@@ -61,14 +61,8 @@ export class WorkerPool {
     if (!bulk) return work();
     const release = await this.#take('bulk', BULK_THREADS + 1, signal);
     try {
-      const releaseQuick = await this.#take('quick', BULK_THREADS, signal);
-      // A thread that is still starting is not a slow page, and a second would only slow it further.
-      if (this.#warming) await this.#warming;
-      const slow = setTimeout(releaseQuick, SLOW_MILLISECONDS);
-      return await work().finally(() => {
-        clearTimeout(slow);
-        releaseQuick();
-      });
+      const releaseQuick = await this.#takeUntilSlow('quick', BULK_THREADS, signal);
+      return await work().finally(releaseQuick);
     } finally {
       release();
     }
@@ -123,6 +117,8 @@ export class WorkerPool {
     try {
       if (this.#warming && group === 'small') await untilAborted(this.#warming, signal);
       if (bytes > HUGE_INPUT_BYTES) releases.push(await this.#take('huge', 1, signal));
+      // More busy threads than cores finish no sooner, and each takes about 60 MB.
+      if (group === 'small') releases.push(await this.#takeUntilSlow('core', BULK_THREADS + 1, signal));
       // Tasks wait here, because the library starts no thread for its queue when an abort stops the ones ahead.
       releases.push(await this.#take(group, GROUPS[group].maxThreads, signal));
       return await this.#threads(group).run(calls, { signal });
@@ -136,6 +132,18 @@ export class WorkerPool {
 
   #take(key: string, concurrency: number, signal: AbortSignal): Promise<() => void> {
     return this.#permits.take(key, { concurrency, interval: 0 }, signal);
+  }
+
+  /** A permit that frees itself once its task proves slow, so that others can pass that task on a further thread. */
+  async #takeUntilSlow(key: string, concurrency: number, signal: AbortSignal): Promise<() => void> {
+    const release = await this.#take(key, concurrency, signal);
+    // A thread that is still starting is not a slow page, and a second would only slow it further.
+    if (this.#warming) await this.#warming;
+    const slow = setTimeout(release, SLOW_MILLISECONDS);
+    return () => {
+      clearTimeout(slow);
+      release();
+    };
   }
 
   #threads(group: Group): Piscina {
