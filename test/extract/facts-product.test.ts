@@ -156,6 +156,7 @@ test.each([
     'a paywall',
     `${jsonLd({ '@type': 'NewsArticle', isAccessibleForFree: false })}<p class="price">$1<p>SKU: 4711</p>${buy}`,
   ],
+  ['an example in a manual', `<meta name="generator" content="Sphinx"><p class="price">$24.50<p>SKU: 4711</p>${buy}`],
   ['a note that names a price', '<p>It costs $24.50 at the market.'],
   ['an affiliate link', '<p class="price">$24.50<p><a href="https://other.test/" rel="sponsored">Buy now</a>'],
 ])('%s has no product', (_, html) => {

@@ -8,9 +8,6 @@ import { type PrefixSums, sumEach } from './prefix-sums.js';
 import { closestMain, markBoilerplate, NAMED, UNMARKED } from './regions.js';
 import { BlockSelection } from './selection.js';
 
-const DOCS_GENERATOR =
-  /sphinx|docutils|docusaurus|mkdocs|docbook|rustdoc|gitbook|vitepress|vuepress|starlight|javadoc|doxygen|asciidoctor|antora|pandoc|texinfo|makeinfo|exdoc|docfx/i;
-
 /** A themed site has hundreds of differently named elements, and a plain document a few dozen. */
 const PLAIN_VOCABULARY = 45;
 /** So little text beside a document is its title, preface or date, not a menu that went unmarked. */
@@ -20,14 +17,6 @@ const LINK_WEIGHT = 5;
 const NEARLY_WHOLE = 0.8;
 /** Outweighs any block's merit as an anchor. */
 const IN_MAIN = 4;
-
-/** Whether a documentation tool made the page. Sphinx does not always sign its work, but its script gives it away. */
-export function isDocsPage({ head, document }: SegmentedPage): boolean {
-  if (DOCS_GENERATOR.test(head.meta.get('generator') ?? '')) return true;
-  return document.head.some(
-    (element) => element.tag === 'script' && /doctools\.js/.test(element.attribute('src') ?? ''),
-  );
-}
 
 /** Whether the page has the few styles and the bare head of one written by hand. */
 export function isPlain({ head: { meta, jsonLd } }: SegmentedPage, containers: Container[]): boolean {

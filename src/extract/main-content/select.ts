@@ -1,6 +1,7 @@
 import type { Block } from '../blocks/block.js';
+import { isDocsPage } from '../metadata/detect-docs.js';
 import type { SegmentedPage } from '../segmented-page.js';
-import { completeReference, isDocsPage, isPlain, keepDocument, selectDocsPage } from './docs-pages.js';
+import { completeReference, isPlain, keepDocument, selectDocsPage } from './docs-pages.js';
 import { isEmptyPage } from './empty-page.js';
 import { hasText, PageStats } from './features/page-stats.js';
 import { fillGaps } from './gaps.js';

@@ -1,6 +1,7 @@
 import type { Product } from '../../../core/metadata.js';
 import { oneLine } from '../../../core/text.js';
 import type { Element } from '../../html/tree.js';
+import { isDocsPage } from '../detect-docs.js';
 import { type NearbyLines, readExcerpt } from '../lines.js';
 import type { PageContext } from '../page-context.js';
 import { anyWord, isNamed, toKey } from '../page-text.js';
@@ -153,8 +154,8 @@ export function readProduct(page: PageContext): Product | undefined {
     return undefined;
   const things = listProducts(page);
   const type = readPageType(page);
-  if (things.length === 0 && !type.isTagged && (type.isArticle || type.isListing || !mayShowOffer(page)))
-    return undefined;
+  const isOtherType = type.isArticle || type.isListing || isDocsPage(page);
+  if (things.length === 0 && !type.isTagged && (isOtherType || !mayShowOffer(page))) return undefined;
 
   const headline = Math.max(0, titles.headline);
   const details = readExcerpt(document.root, {

@@ -2,10 +2,10 @@
 import type { Block } from '../../blocks/block.js';
 import { LIST } from '../../html/tags.js';
 import type { Element } from '../../html/tree.js';
-import { isDocsPage } from '../../main-content/docs-pages.js';
 import { readHints } from '../../main-content/features/hints.js';
 import { type PrefixSums, sumEach, sumLengths } from '../../main-content/prefix-sums.js';
 import { closestMain } from '../../main-content/regions.js';
+import { isDocsPage } from '../../metadata/detect-docs.js';
 import { holdsBlock, isNamed } from '../../metadata/page-text.js';
 import { firstText, hasType } from '../../metadata/schema-org.js';
 import type { SegmentedPage } from '../../segmented-page.js';

@@ -3,8 +3,8 @@
 
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../html/tree.js';
-import { isDocsPage } from '../../main-content/docs-pages.js';
 import { sumLengths } from '../../main-content/prefix-sums.js';
+import { isDocsPage } from '../../metadata/detect-docs.js';
 import { holdsBlock, isNamed } from '../../metadata/page-text.js';
 import { hasType } from '../../metadata/schema-org.js';
 import type { SegmentedPage } from '../../segmented-page.js';
