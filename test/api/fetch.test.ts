@@ -68,6 +68,19 @@ describe('several URLs', () => {
     expect(text).toMatch(/555 0142.*offsets need whole_page/s);
   });
 
+  it('keep their first result if the whole pages do not come within the time limit', async () => {
+    let asked = 0;
+    const once = (request, response) =>
+      asked++ === 0 &&
+      html(`${page('Port', paragraphs('the port', 9))}<footer>Harbour office</footer>`)(request, response);
+    const { origin } = await site({ ...routes(), '/port': once });
+    const urls = [`${origin}/short`, `${origin}/port`];
+    const web = openWeb({ cache: false });
+    await web.fetch(urls[0], { query: 'vole' });
+    const outcomes = await web.fetchMany(urls, { query: 'harbour office', timeLimit: 4 });
+    expect([asked, ...outcomes.map(({ page }) => page.weakMatch)]).toEqual([2, true, true]);
+  });
+
   it('are rate-limited by host', async () => {
     let [open, most] = [0, 0];
     const { origin } = await site({

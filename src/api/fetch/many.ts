@@ -32,6 +32,7 @@ export async function fetchMany(
   if (request.startIndex && urls.length > 1) {
     throw new WebError('invalid_input', '`startIndex` belongs to one page. Give it with that one `url`.');
   }
+  const started = performance.now();
   const seconds = Math.min(timeLimit || DAY_SECONDS, DAY_SECONDS);
   const tooSlow = (): WebError => new WebError('timeout', `Not read within ${seconds} s. Fetch it alone.`);
   const attemptEach = async <Value>(work: (url: string, stop: AbortSignal) => Promise<Value>) => {
@@ -46,39 +47,61 @@ export async function fetchMany(
   const loads = await attemptEach(async (url, stop) =>
     loadPage(runtime, parseUrl(url), { ...toLoadOptions(request, stop), paced: true }),
   );
-  const isRanked = Boolean(request.query) && !request.section;
-  const { maxLength, byteLimit } = request;
-  const readAll = async (pages: Attempt<LoadedPage>[]): Promise<Attempt<FetchResult>[]> => {
-    const read = isRanked ? rankTogether : readShares;
-    const results = await fitByteLimit(
-      { maxLength: maxLength ?? Number.POSITIVE_INFINITY, byteLimit },
-      (length) => read(runtime, pages, { ...request, maxLength: Number.isFinite(length) ? length : undefined }, signal),
-      (all) => all.map((result, at) => urls[at]?.slice(0, 200) + PAGE_OVERHEAD + attemptText(result)).join(''),
-    );
-    if (signal.aborted) throw abortError(signal);
-    return Promise.all(
-      results.map((result, at) =>
-        result instanceof WebError ? result : handOut(runtime, pages[at] as LoadedPage, result, request),
-      ),
-    );
-  };
-  const results = await readAll(loads);
-  if (!isRanked || bestRank(results) === ANSWERED) return toOutcomes(results);
+  const results = await readAll(runtime, urls, loads, request, signal);
+  const secondsLeft = seconds - (performance.now() - started) / 1000;
+  if (!isRanked(request) || bestRank(results) === ANSWERED || secondsLeft <= 0) return toOutcomes(results);
 
-  const wholes = await Promise.all(
-    loads.map((loaded, at) =>
-      loaded instanceof WebError
-        ? undefined
-        : loadWhole(runtime, parseUrl(urls[at] ?? ''), toLoadOptions(request, signal), request, loaded),
-    ),
+  const wholes = await withDeadline(secondsLeft, tooSlow, signal, (stop) =>
+    readWholePages(runtime, urls, loads, request, stop),
+  ).catch(() => undefined);
+  if (signal.aborted) throw abortError(signal);
+  return toOutcomes(wholes && bestRank(wholes) > bestRank(results) ? wholes : results);
+}
+
+function isRanked({ query, section }: FetchRequest): boolean {
+  return Boolean(query) && !section;
+}
+
+async function readAll(
+  runtime: Runtime,
+  urls: string[],
+  loads: Attempt<LoadedPage>[],
+  request: FetchRequest,
+  signal: AbortSignal,
+): Promise<Attempt<FetchResult>[]> {
+  const read = isRanked(request) ? rankTogether : readShares;
+  const { maxLength, byteLimit } = request;
+  const results = await fitByteLimit(
+    { maxLength: maxLength ?? Number.POSITIVE_INFINITY, byteLimit },
+    (length) => read(runtime, loads, { ...request, maxLength: Number.isFinite(length) ? length : undefined }, signal),
+    (all) => all.map((result, at) => urls[at]?.slice(0, 200) + PAGE_OVERHEAD + attemptText(result)).join(''),
   );
   if (signal.aborted) throw abortError(signal);
-  const again = wholes.some(Boolean) ? await readAll(loads.map((loaded, at) => wholes[at] ?? loaded)) : results;
-  if (bestRank(again) <= bestRank(results)) return toOutcomes(results);
-  return toOutcomes(
-    again.map((result, at) =>
-      wholes[at] && !(result instanceof WebError) && result.passages?.length ? markOutsideMain(result) : result,
+  return Promise.all(
+    results.map((result, at) =>
+      result instanceof WebError ? result : handOut(runtime, loads[at] as LoadedPage, result, request),
     ),
+  );
+}
+
+/** Undefined if no page has more than its main content. */
+async function readWholePages(
+  runtime: Runtime,
+  urls: string[],
+  loads: Attempt<LoadedPage>[],
+  request: FetchRequest,
+  signal: AbortSignal,
+): Promise<Attempt<FetchResult>[] | undefined> {
+  const options = { ...toLoadOptions(request, signal), paced: true };
+  const wholes = await Promise.all(
+    loads.map((main, at) =>
+      main instanceof WebError ? undefined : loadWhole(runtime, parseUrl(urls[at] ?? ''), options, request, main),
+    ),
+  );
+  if (!wholes.some(Boolean)) return undefined;
+  const pages = loads.map((main, at) => wholes[at] ?? main);
+  return (await readAll(runtime, urls, pages, request, signal)).map((result, at) =>
+    wholes[at] && !(result instanceof WebError) && result.passages?.length ? markOutsideMain(result) : result,
   );
 }
 
