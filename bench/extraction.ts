@@ -44,7 +44,11 @@ export async function run({ corpus, manuals, only, sample, chart }: Options): Pr
   if (only === 'speed') reportSpeed(await convertAll([OURS, READABILITY, BARE], wcxb));
   if (!wants('quality')) return;
 
-  const timings = await convertAll(only ? [] : [OURS, READABILITY, DEFUDDLE, BARE], wcxb);
+  // Defuddle runs apart. Its turns are so long that V8 would shrink the heaps of the waiting processes.
+  const timings = {
+    ...(await convertAll(only ? [] : [OURS, READABILITY, BARE], wcxb)),
+    ...(await convertAll(only ? [] : [DEFUDDLE], wcxb)),
+  };
   if (!only) reportSpeed(timings);
   const { [BARE]: _, ...outcomes } = timings;
   const snippetOutcomes = await convertAll(only ? [] : [OURS, READABILITY, DEFUDDLE], multilingual);

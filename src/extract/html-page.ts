@@ -3,6 +3,7 @@
 import type { PageMetadata } from '../core/metadata.js';
 import { toWarnings, type Warnings } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
+import { holdHiddenClasses } from './hidden-classes.js';
 import { parse } from './html/parse.js';
 import { explainBlocks } from './main-content/explain.js';
 import type { ExplainedBlock } from './main-content/explained-block.js';
@@ -35,6 +36,8 @@ export interface Extraction extends PageMetadata, Warnings {
   /** With `explain`, every block in order. It describes the main content, whatever `wholePage` or `selector` say. */
   blocks?: ExplainedBlock[];
 }
+
+holdHiddenClasses();
 
 /**
  * Converts HTML to Markdown, keeping the main content. Synchronous, with no network access.

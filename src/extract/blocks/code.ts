@@ -20,7 +20,7 @@ function isPopup(element: Element): boolean {
   return ariaHidden && size > 3 && !(parent.flags & (PRE | CODE));
 }
 
-class CodeReader {
+export class CodeReader {
   text = '';
   readonly titles: string[] = [];
   readonly changes: Change[] = [];

@@ -16,7 +16,7 @@ import { isReferenceEntry, isTable } from './tables.js';
 import type { Walk } from './walk.js';
 
 /** Walks the visible tree once and cuts it into blocks. */
-class BlockSegmenter implements Walk {
+export class BlockSegmenter implements Walk {
   readonly line: LineBuilder;
   readonly output: LayoutBuilder;
   readonly nestings = new NestingTracker();

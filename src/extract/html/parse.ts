@@ -49,7 +49,7 @@ const EAGER_ATTRIBUTES = new HashedNames(
 const CLASS = hashName('class');
 
 /** Builds the tree from tokens, in time linear in the page however it is nested. */
-class TreeBuilder implements TokenSink {
+export class TreeBuilder implements TokenSink {
   readonly #document: Document;
   readonly #html: string;
   readonly #tokenizer: Tokenizer;

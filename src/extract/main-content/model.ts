@@ -34,14 +34,7 @@ export function toScores(margins: Int32Array, rows: number): Float32Array {
   return scores;
 }
 
-const MAX_HELD_ROWS = 2000;
-
 export class Model {
-  /**
-   * Held and never read. If a full garbage collection finds no page's statistics alive, V8 drops their hidden classes,
-   * and with them the compiled code of every feature.
-   */
-  lastPage: PageStats | undefined = undefined;
   readonly #lexicon: Lexicon;
   readonly #first: BoostedTrees;
   readonly #second: BoostedTrees;
@@ -58,7 +51,6 @@ export class Model {
   }
 
   predict(page: PageStats): Prediction {
-    if (page.rows.length < MAX_HELD_ROWS) this.lastPage = page;
     applyLexicon(page, this.#lexicon);
     const matrix = buildFeatures(page);
     const margins = new Int32Array(matrix.stride);

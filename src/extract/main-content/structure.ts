@@ -14,7 +14,7 @@ const LEAD_RATIO = 0.5;
 const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
 
 /** The share of any span's text that was kept when this was made. */
-class KeptShare {
+export class KeptShare {
   readonly #all: PrefixSums;
   readonly #chosen: PrefixSums;
 

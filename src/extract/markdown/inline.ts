@@ -32,7 +32,7 @@ function findEscapeContext(runs: Run[], tex: boolean): EscapeContext {
 }
 
 /** Builds one line, moving spaces out of markup and never doubling them. */
-class MarkdownLine {
+export class MarkdownLine {
   /** All but a final `!`, which waits to see whether a link follows and would turn into an image. */
   #settled = '';
   /** The last character written, kept apart because reading the end of a growing string copies it. */
@@ -70,7 +70,7 @@ class MarkdownLine {
   }
 }
 
-class InlineWriter {
+export class InlineWriter {
   readonly #escaping: EscapeContext;
   readonly #runs: Run[];
   readonly #context: InlineContext;

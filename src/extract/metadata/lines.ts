@@ -34,7 +34,7 @@ export interface LineOptions {
 export const MAX_LINE = 250;
 const MAX_LINES = 600;
 
-class LineReader implements NearbyLines {
+export class LineReader implements NearbyLines {
   readonly lines: Line[] = [];
   readonly controls: Element[] = [];
   readonly #options: LineOptions;

@@ -20,7 +20,7 @@ const MAX_HEADINGS = 40;
 const MAX_BLOCKS = 5000;
 
 /** The names by which the site goes: those that it declares, and the labels of its host. */
-class SiteNames {
+export class SiteNames {
   readonly declared: string | undefined;
   readonly #keys: string[];
   readonly #host: string[];

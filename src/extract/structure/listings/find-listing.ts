@@ -51,7 +51,7 @@ function isForSale({ card, prices, isTitled }: ListedItem): boolean {
   return prices.length > 0 && (card.images > 0 || (isTitled && !(card.descendantFlags & LIST)));
 }
 
-class ListingFinder {
+export class ListingFinder {
   readonly #page: SegmentedPage;
   readonly #text: PrefixSums;
   readonly #kept: PrefixSums;

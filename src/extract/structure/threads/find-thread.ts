@@ -58,7 +58,7 @@ function isOneText(blocks: Block[], kept: Uint8Array, keptLength: number): boole
   return false;
 }
 
-class ThreadFinder {
+export class ThreadFinder {
   readonly #source: ThreadSource;
   readonly #thread: Thread;
   readonly #marked: Map<string, Element[]>;
