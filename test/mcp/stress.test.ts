@@ -29,7 +29,7 @@ const { postMessage } = threads.MessagePort.prototype;
 let hasKilled = false;
 threads.MessagePort.prototype.postMessage = function (message, ...rest) {
   postMessage.call(this, message, ...rest);
-  if (hasKilled || !message?.task?.input?.[0]?.url?.endsWith('/fatal')) return;
+  if (hasKilled || !message?.task?.[0]?.input?.[0]?.url?.endsWith('/fatal')) return;
   hasKilled = true;
   for (const thread of running) thread.terminate();
 };
