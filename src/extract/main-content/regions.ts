@@ -1,4 +1,5 @@
 import type { Block } from '../blocks/block.js';
+import { isMainLandmark } from '../blocks/landmarks.js';
 import { HEADING, LIST } from '../html/tags.js';
 import type { Element } from '../html/tree.js';
 
@@ -32,7 +33,7 @@ const MASTHEAD_TEXT = 100;
 
 export function closestMain(element: Element | undefined): Element | undefined {
   let outer = element;
-  while (outer && outer.tag !== 'main' && outer.role !== 'main' && outer.tag !== 'article') outer = outer.parent;
+  while (outer && !isMainLandmark(outer)) outer = outer.parent;
   return outer;
 }
 
