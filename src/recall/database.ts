@@ -3,9 +3,8 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Libsql from 'libsql';
 import { LRUCache } from 'lru-cache';
-import { foreignIndex, missingBinary, newerIndex } from './failures.js';
+import { missingBinary } from './failures.js';
 import type { NativeCallLock } from './native-calls.js';
-import { APPLICATION_ID, INDEX_FORMAT, SCHEMA } from './schema.js';
 
 type Parameter = string | number | Buffer | null;
 
@@ -39,11 +38,9 @@ export class Database {
     this.#connection = lock.hold(() => new Connection(path, { timeout: BUSY_MILLISECONDS }));
   }
 
-  /** Checks the format, and sets up a new file. It may be called again after it found the file locked. */
-  initialize(): void {
+  /** Sets the connection's pragmas. It may be called again after it found the file locked. */
+  configure(): void {
     const walBytes = Math.round(Math.min(MAX_WAL_BYTES, Math.max(MIN_WAL_BYTES, this.maxBytes * WAL_SHARE)));
-    const isNew = this.read(() => this.#isNew());
-    if (isNew) this.exec('PRAGMA auto_vacuum = INCREMENTAL');
     this.exec(`
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = NORMAL;
@@ -52,8 +49,6 @@ export class Database {
       PRAGMA wal_autocheckpoint = ${Math.round(walBytes / PAGE_BYTES)};
       PRAGMA journal_size_limit = ${walBytes};
     `);
-    // Another process may have got there first.
-    if (isNew) this.write(() => this.#isNew() && this.exec(SCHEMA));
   }
 
   exec(sql: string): void {
@@ -100,7 +95,7 @@ export class Database {
 
   /** Throws if the file can be read but not written. Once is enough, as a connection ends at its first failure. */
   checkWritable(): void {
-    if (!this.#isWritable) this.write(() => this.exec(`PRAGMA user_version = ${INDEX_FORMAT}`));
+    if (!this.#isWritable) this.write(() => this.exec(`PRAGMA user_version = ${this.value('PRAGMA user_version')}`));
     this.#isWritable = true;
   }
 
@@ -128,14 +123,6 @@ export class Database {
 
   close(): void {
     this.#lock.hold(() => this.#connection.close());
-  }
-
-  #isNew(): boolean {
-    const [application, version] = [this.value('PRAGMA application_id'), this.value('PRAGMA user_version')];
-    if (application === 0 && this.value('SELECT count(*) FROM sqlite_schema') === 0) return true;
-    if (application !== APPLICATION_ID) throw foreignIndex(this.path);
-    if (version > INDEX_FORMAT) throw newerIndex(this.path);
-    return false;
   }
 
   #transaction<Result>(begin: string, work: () => Result): Result {

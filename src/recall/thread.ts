@@ -4,6 +4,7 @@ import { Database } from './database.js';
 import { isBusy, toIndexError } from './failures.js';
 import { NativeCallLock } from './native-calls.js';
 import * as operations from './operations.js';
+import { prepareFile } from './prepare-file.js';
 import type { ThreadCall, ThreadData, ThreadReply } from './thread-client.js';
 
 const IDLE_MILLISECONDS = 100;
@@ -36,7 +37,7 @@ function answer({ id, name, input }: ThreadCall): ThreadReply {
 
 function open(): Database {
   database ??= new Database(path, maxBytes, new NativeCallLock(lock));
-  if (!isInitialized) database.initialize();
+  if (!isInitialized) prepareFile(database);
   isInitialized = true;
   return database;
 }
