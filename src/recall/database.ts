@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import type Libsql from 'libsql';
+import type * as Sqlite from '@photostructure/sqlite';
 import { LRUCache } from 'lru-cache';
 import { missingBinary } from './failures.js';
 import type { NativeCallLock } from './native-calls.js';
@@ -21,8 +21,8 @@ export class Database {
   readonly path: string;
   readonly maxBytes: number;
   readonly #lock: NativeCallLock;
-  readonly #connection: Libsql.Database;
-  readonly #statements = new Map<string, Libsql.Statement<unknown[]>>();
+  readonly #connection: Sqlite.DatabaseSyncInstance;
+  readonly #statements = new Map<string, Sqlite.StatementSyncInstance>();
   readonly #memos = new LRUCache<string, { value: unknown }>({ max: MAX_MEMOS });
   #dataVersion = 0;
   #isWritable = false;
@@ -31,11 +31,11 @@ export class Database {
     this.path = path;
     this.maxBytes = maxBytes;
     this.#lock = lock;
-    const Connection = lock.hold(loadSqlite);
+    const { DatabaseSync } = lock.hold(loadSqlite);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // SQLite gives its other files this one's mode. Closing a file that exists would drop this process's locks on it.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
-    this.#connection = lock.hold(() => new Connection(path, { timeout: BUSY_MILLISECONDS }));
+    this.#connection = lock.hold(() => new DatabaseSync(path, { timeout: BUSY_MILLISECONDS }));
   }
 
   /** Sets the connection's pragmas. It may be called again after it found the file locked. */
@@ -55,22 +55,18 @@ export class Database {
     this.#lock.hold(() => this.#connection.exec(sql));
   }
 
-  run(sql: string, ...parameters: Parameter[]): Libsql.RunResult {
-    return this.#lock.hold(() => this.#prepare(sql).run(parameters.map(toBinding)));
+  run(sql: string, ...parameters: Parameter[]): { changes: number; lastInsertRowid: number | bigint } {
+    return this.#lock.hold(() => this.#prepare(sql).run(...parameters.map(toBinding)));
   }
 
-  /** Any statement but a SELECT must yield only numbers that SQLite itself made, such as rowids. */
+  /** Reads to the end, since a statement that stops early holds its read transaction open. */
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    const rows = this.#rows(sql, parameters);
-    for (const row of rows) {
-      for (const name in row) if (row[name] instanceof ArrayBuffer) row[name] = Buffer.from(row[name]).toString();
-    }
-    return rows as Row[];
+    return this.#lock.hold(() => this.#prepare(sql).all(...parameters.map(toBinding)));
   }
 
   /** As `value`, for a blob. */
-  bytes(sql: string, ...parameters: Parameter[]): ArrayBuffer {
-    return Object.values(this.#rows(sql, parameters)[0] ?? {})[0] as ArrayBuffer;
+  bytes(sql: string, ...parameters: Parameter[]): Uint8Array {
+    return this.value<Uint8Array>(sql, ...parameters);
   }
 
   /** The first column of the first row. */
@@ -118,6 +114,8 @@ export class Database {
 
   /** Moves the WAL into the file and empties it. False if another process is using it. */
   checkpoint(): boolean {
+    // `exec` tells why it failed, which a statement with rows does not.
+    this.exec('PRAGMA wal_checkpoint(PASSIVE)');
     return this.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0;
   }
 
@@ -133,45 +131,31 @@ export class Database {
       return result;
     } catch (error) {
       // After some errors, such as a full disk, SQLite has rolled back already.
-      if (this.#lock.hold(() => this.#connection.inTransaction)) this.exec('ROLLBACK');
+      if (this.#lock.hold(() => this.#connection.isTransaction)) this.exec('ROLLBACK');
       throw error;
     }
   }
 
-  /** Reads to the end, since a statement that stops early holds its read transaction open. */
-  #rows(sql: string, parameters: Parameter[]): Record<string, unknown>[] {
-    return this.#lock.hold(() => this.#prepare(sql).all(parameters.map(toBinding))) as Record<string, unknown>[];
-  }
-
-  #prepare(sql: string): Libsql.Statement<unknown[]> {
-    let statement = this.#statements.get(sql);
-    if (statement) return statement;
-    statement = this.#connection.prepare(sql);
-    if (sql.startsWith('SELECT')) statement = this.#connection.prepare(withTextAsBytes(sql, statement.columns()));
+  #prepare(sql: string): Sqlite.StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }
 }
 
-/** libsql aborts the process when a text value is not valid UTF-8, as in a damaged file. So it is never given text. */
-function withTextAsBytes(select: string, columns: { name: string }[]): string {
-  const aliases = columns.map((_, at) => `c${at}`);
-  const values = columns.map(({ name }, at) => {
-    const alias = /^\w+$/.test(name) ? name : `c${at}`;
-    return `iif(typeof(c${at}) = 'text', CAST(c${at} AS BLOB), c${at}) AS "${alias}"`;
-  });
-  return `WITH selected (${aliases.join(', ')}) AS (${select}) SELECT ${values.join(', ')} FROM selected`;
-}
-
-function loadSqlite(): typeof Libsql {
+function loadSqlite(): typeof Sqlite {
   try {
-    return createRequire(import.meta.url)('libsql');
+    return createRequire(import.meta.url)('@photostructure/sqlite');
   } catch (error) {
     throw missingBinary(error);
   }
 }
 
-/** libsql binds a number as a float, and FTS5 ignores a bound on `rowid` that is not an integer. */
+/**
+ * The driver ends a string at its first NUL, which would drop the rest. It binds a number beyond 32 bits as a float,
+ * and FTS5 ignores a bound on `rowid` that is not an integer.
+ */
 function toBinding(parameter: Parameter): Parameter | bigint {
-  return Number.isInteger(parameter) ? BigInt(parameter as number) : parameter;
+  if (typeof parameter === 'string') return parameter.replaceAll('\0', '\uFFFD');
+  return Number.isSafeInteger(parameter) ? BigInt(parameter as number) : parameter;
 }

@@ -6,19 +6,35 @@ const START_AFRESH = 'Restore it from a backup, or run "webtrawl index clear" to
 /** What SQLite and the file system report, by cause. The first that matches counts. */
 const CAUSES: [pattern: RegExp, problem: string][] = [
   [
-    /SQLITE_(FULL|IOERR_(WRITE|SHMSIZE|TRUNCATE))|ENOSPC|EDQUOT|EFBIG/,
+    /SQLITE_(FULL|IOERR_(WRITE|SHMSIZE|TRUNCATE))|disk is full|ENOSPC|EDQUOT|EFBIG/,
     'cannot grow: the disk is full or refused a write. Free some space, or set index.dir to another folder.',
   ],
   [
-    /SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EISDIR|EEXIST|ENOENT|Unable to open/,
+    /SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EISDIR|EEXIST|ENOENT|unable to open|readonly database/,
     'is read-only or cannot be opened. Check its path and permissions, or set index.dir to another folder.',
   ],
-  [/SQLITE_IOERR/, 'could not be read. Check the disk, which must be a local one, or set index.dir to another folder.'],
+  [
+    /SQLITE_IOERR|disk I\/O error/,
+    'could not be read or written. Check that its disk is local and has room, or set index.dir to another folder.',
+  ],
 ];
+
+/** The driver names only the primary result codes. These extended ones say that an I/O error came from a write. */
+const EXTENDED_CODES: Record<number, string> = {
+  778: 'SQLITE_IOERR_WRITE',
+  1546: 'SQLITE_IOERR_TRUNCATE',
+  4874: 'SQLITE_IOERR_SHMSIZE',
+};
+
+/** An error's code and message. Where a statement fails while it yields rows, the driver gives only SQLite's message. */
+function reportOf(error: unknown): string {
+  const { errcode = 0, sqliteCodeName } = Object(error) as { errcode?: number; sqliteCodeName?: string };
+  return `${EXTENDED_CODES[errcode] ?? sqliteCodeName ?? systemCode(error)} ${messageOf(error)}`;
+}
 
 /** Another process holds a lock that the call needs. */
 export function isBusy(error: unknown): boolean {
-  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)|^database is locked/.test(systemCode(error) || messageOf(error));
+  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)|database (table )?is locked|locking protocol/.test(reportOf(error));
 }
 
 export function busyError(): Error {
@@ -33,7 +49,7 @@ export function toIndexError(error: unknown, path: string): WebError {
       retryable: true,
     });
   }
-  const reported = `${systemCode(error)} ${messageOf(error)}`;
+  const reported = reportOf(error);
   const [, problem = `is corrupt. ${START_AFRESH}`] = CAUSES.find(([pattern]) => pattern.test(reported)) ?? [];
   return new WebError('storage', `The index at ${path} ${problem}`, { quote: oneLine(messageOf(error), 200) });
 }

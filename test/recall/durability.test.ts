@@ -10,7 +10,7 @@ import { failureOf, tempFile, until } from '../support/web.js';
 import { largeSite, manual, marker, pathsOf, textOf, user } from './support.js';
 
 const LIBRARY = new URL('../../dist/index.js', import.meta.url).href;
-const LIBSQL = createRequire(import.meta.url).resolve('libsql');
+const SQLITE = createRequire(import.meta.url).resolve('@photostructure/sqlite');
 
 /** Runs `code` in a process of its own, with `web` open on the user's folders. */
 function script(code, env) {
@@ -27,11 +27,11 @@ function script(code, env) {
 }
 
 async function sql(file, statements) {
-  const code = 'new (require(process.argv[1]))(process.argv[2]).exec(process.argv[3])';
+  const code = 'new (require(process.argv[1]).DatabaseSync)(process.argv[2]).exec(process.argv[3])';
   await promisify(execFile)(process.execPath, [
     '-e',
     code,
-    LIBSQL,
+    SQLITE,
     file,
     `${statements}; PRAGMA wal_checkpoint(TRUNCATE)`,
   ]);
@@ -44,6 +44,12 @@ async function userWithManual() {
   await web.close();
   return { ...own, url: `${site.origin}/docs/kettle.html` };
 }
+
+test('SQLite is 3.51.3 or later, since older ones can corrupt a WAL that processes share', () => {
+  const { DatabaseSync } = createRequire(import.meta.url)(SQLITE);
+  const { version } = new DatabaseSync(':memory:').prepare('SELECT sqlite_version() AS version').get();
+  expect(version.localeCompare('3.51.3', 'en', { numeric: true })).toBeGreaterThanOrEqual(0);
+});
 
 test('several processes create the index and write to it at once', async () => {
   const { open, env } = user();
@@ -95,7 +101,7 @@ test('process.exit() in the middle of a write does not abort the process', async
 
 test("another process's lock delays neither a fetch nor a search, and loses no page", async () => {
   const [{ open, env, file }, { origin }] = [await userWithManual(), await largeSite(1)];
-  const lock = `globalThis.held = new (await import('${LIBSQL}')).default(${JSON.stringify(file)}); held.exec('BEGIN IMMEDIATE');`;
+  const lock = `globalThis.held = new (await import('${SQLITE}')).DatabaseSync(${JSON.stringify(file)}); held.exec('BEGIN IMMEDIATE');`;
   const holder = script(`${lock} console.log('held'); process.stdin.resume();`, env);
   await until(() => expect(holder.output).toContain('held'));
   const web = open();
@@ -183,7 +189,7 @@ describe('an index that cannot be used', () => {
   test('because SQLite has no binary here says so', async () => {
     const { env, url } = await userWithManual();
     const hide = `const Module = require('module'); const { _load } = Module;
-      Module._load = (name, ...rest) => _load(name.replace('@libsql/', '@libsql/absent-'), ...rest);`;
+      Module._load = (name, ...rest) => _load(name.replace(/prebuilds/, 'absent'), ...rest);`;
     const options = { env: { ...env, NODE_OPTIONS: `--require ${tempFile('hide.cjs', hide)}` } };
     expect(await run(['fetch', url], options)).toMatchObject({ code: 0, stderr: '' });
     expect(await run(['recall', 'descale'], options)).toMatchObject({
