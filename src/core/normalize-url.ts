@@ -1,7 +1,8 @@
 import { normalEscapes, routeOf } from './hosts.js';
 
+/** Names that one product gives a fixed meaning. A plain word such as `sessionId` may choose the page, so it stays. */
 const TRACKING =
-  /^(utm_\w*|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|igshid|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok|ref_src|phpsessid|jsessionid|sessionid)(=|$)/i;
+  /^(utm_\w*|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|twclid|igshid|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok|ref_src|phpsessid|jsessionid)(=|$)/i;
 
 /** The URL to ask for: no fragment but a route, and no parameter that only tracks visitors. */
 export function cleanUrl(href: string): URL {

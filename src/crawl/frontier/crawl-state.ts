@@ -8,6 +8,7 @@ import { LOSSY_SKIPS, type SkipReason } from '../report.js';
 import { canonicalKey, Duplicates, htmlTwinKeys, type ReadPageRecord } from './dedup.js';
 import { Frontier, type FrontierEntry, type KeyedEntry } from './frontier.js';
 import { CrawlScope } from './scope.js';
+import { SessionIds } from './session-ids.js';
 import { isRunaway, patternName, Traps, type UrlPattern } from './traps.js';
 
 export interface ScopeOptions {
@@ -54,6 +55,7 @@ export class CrawlState {
   readonly #priority: LinkPriority;
   readonly #duplicates: Duplicates;
   readonly #seen: Set<string>;
+  readonly #sessionIds: SessionIds;
   /** So that a skipped URL is counted once, and no longer if a later link admits it. */
   readonly #skipReasons = new Map<string, SkipReason>();
   /** Most links are the site's navigation, which every page repeats. */
@@ -74,6 +76,7 @@ export class CrawlState {
     this.frontier = new Frontier(this.#priority);
     this.#duplicates = new Duplicates(checkpoint.pages);
     this.#seen = new Set(checkpoint.seen);
+    this.#sessionIds = new SessionIds(this.#seen);
     this.#hasLostPages = checkpoint.hasLostPages ?? false;
     for (const [key, entry] of checkpoint.frontier) {
       // A saved folder may hold pages from a run with a wider scope.
@@ -103,7 +106,8 @@ export class CrawlState {
       const [key, entry] = first;
       if (entry.kind !== 'page') return first;
       const pattern = patternName(new URL(entry.url));
-      if (entry.isTwin && htmlTwinKeys(key).some((twin) => this.#duplicates.has(twin))) {
+      const isReadTwin = entry.isTwin && htmlTwinKeys(key).some((twin) => this.#duplicates.has(twin));
+      if (isReadTwin || this.#sessionIds.isRepeat(key)) {
         this.frontier.delete(key);
         this.skip('duplicates');
       } else if (skipsTraps && this.traps.isExhausted(pattern) && this.traps.isExhausted(entry.sourcePattern)) {
@@ -156,6 +160,7 @@ export class CrawlState {
   markRead(page: Page, contentHash: string, asked: KeyedEntry): boolean {
     const landed = pageKey(new URL(page.url));
     const key = asked[0] || landed;
+    this.#sessionIds.observe(key, contentHash);
     // Grep names every URL that matches, so it trusts no canonical link, and only one path's variants are duplicates.
     const isGrep = Boolean(this.#options.task.grep);
     const addresses = [landed, (isGrep ? undefined : canonicalKey(page, this.scope)) ?? landed];

@@ -3,6 +3,7 @@ import { cleanUrl, pageKey } from '../../core/normalize-url.js';
 import type { Page } from '../../core/page.js';
 import type { KeyedEntry } from './frontier.js';
 import type { CrawlScope } from './scope.js';
+import { withoutSessionId } from './session-ids.js';
 
 /** A page that was read: its key, its content hash if it has text, and the other keys that stand for it. */
 export type ReadPageRecord = [key: string, hash: string | null, aliases: string[]];
@@ -16,7 +17,9 @@ export function pageHash({ url, title, text }: Pick<Page, 'url' | 'title' | 'tex
   const portable = text
     .replaceAll(`](${url}#`, '](#')
     .replaceAll(`](${url})`, ']()')
-    .replace(TARGET_WITH_PARAMETERS, (all, target) => (URL.canParse(target) ? `](${cleanUrl(target).href}` : all));
+    .replace(TARGET_WITH_PARAMETERS, (all, target) =>
+      URL.canParse(target) ? `](${withoutSessionId(cleanUrl(target).href)}` : all,
+    );
   return hash('sha1', `${title}\n${portable}`, 'base64url');
 }
 
