@@ -19,6 +19,7 @@ const NEEDS = {
   render: undefined,
   service: undefined,
   workers: undefined,
+  memory: undefined,
 } as const;
 
 const text = { type: 'string' } as const;

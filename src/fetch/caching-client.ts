@@ -3,6 +3,7 @@ import { WebError } from '../core/errors.js';
 import type { RateLimit, RateLimiter } from '../core/rate-limiter.js';
 import { SingleFlight } from '../core/single-flight.js';
 import { parseRetryAfter } from '../net/status.js';
+import { type BodyLease, withBodyLease } from './body-budget.js';
 import { isFresh } from './cache/freshness.js';
 import type { CachedResponse, ResponseCache } from './cache/responses.js';
 import type { Downloader, DownloadRequest, DownloadResult } from './downloader.js';
@@ -40,6 +41,8 @@ export class CachingClient {
   readonly #cache: ResponseCache | undefined;
   readonly #rateLimiter: RateLimiter;
   readonly #downloads = new SingleFlight<DownloadResult>();
+  /** The lease that each download in flight reads under, whose waits are no caller's time. */
+  readonly #leases = new Map<string, BodyLease>();
 
   constructor(downloader: Downloader, cache: ResponseCache | undefined, rateLimiter: RateLimiter) {
     this.#downloader = downloader;
@@ -47,7 +50,11 @@ export class CachingClient {
     this.#rateLimiter = rateLimiter;
   }
 
-  async get(request: DownloadRequest, policy: RequestPolicy): Promise<ClientResult> {
+  get(request: DownloadRequest, policy: RequestPolicy): Promise<ClientResult> {
+    return withBodyLease(policy.budget.signal, (lease) => this.#get(request, policy, lease));
+  }
+
+  async #get(request: DownloadRequest, policy: RequestPolicy, lease: BodyLease): Promise<ClientResult> {
     const { url, variant, cookie, validators } = request;
     const mayReuse = !policy.skipsCache && !cookie && !validators;
     const stored = mayReuse ? await this.#cache?.get({ url: url.href, variant }, !policy.bulk) : undefined;
@@ -57,7 +64,9 @@ export class CachingClient {
 
     await policy.beforeDownload?.();
     for (let attempt = 1; ; attempt++) {
-      const result = await this.#download({ ...request, stale: stored }, policy);
+      const result = await lease.request(policy.budget.signal, () =>
+        this.#download({ ...request, stale: stored }, policy, lease),
+      );
       if (await this.#waitToRetry(url, result.response, attempt, policy)) continue;
       if (!cookie) await this.#store(result.response, policy);
       return { ...result, fromCache: false };
@@ -78,14 +87,22 @@ export class CachingClient {
     else if (isSuccess || status === 404 || status === 410) await this.evict(response);
   }
 
-  async #download(request: DownloadRequest, policy: RequestPolicy): Promise<DownloadResult> {
+  async #download(request: DownloadRequest, policy: RequestPolicy, lease: BodyLease): Promise<DownloadResult> {
     const { url, variant, label, cookie, validators, skipsAssets } = request;
     const release = await this.#takePermit(url, policy);
     // Only a failure's message depends on the label, but a linked URL's path must not reach another caller's.
     const key = JSON.stringify([url.href, variant, cookie, validators, skipsAssets, label]);
+    const reading = this.#leases.get(key) ?? lease;
+    const download = (shared: AbortSignal): Promise<DownloadResult> => {
+      this.#leases.set(key, lease);
+      shared.addEventListener('abort', () => this.#leases.delete(key));
+      return lease.request(shared, (signal) => this.#downloader.download(request, lease, signal));
+    };
     try {
-      const result = await policy.budget.run(`waiting for ${url.host}`, (signal) =>
-        this.#downloads.run(key, signal, (shared) => this.#downloader.download(request, shared)),
+      const result = await policy.budget.run(
+        `waiting for ${url.host}`,
+        (signal) => this.#downloads.run(key, signal, download),
+        () => reading.secondsWaited,
       );
       // Pause before the permit is released, or the next request would start first.
       if (release && isBusy(result.response)) {

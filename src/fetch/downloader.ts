@@ -3,11 +3,13 @@ import { WebError } from '../core/errors.js';
 import { byteSize, oneLine } from '../core/text.js';
 import { type Headers, HttpClient, type HttpResponse } from '../net/client.js';
 import { type Connect, guardedConnect } from '../net/connector.js';
-import { ACCEPT_ENCODING, decodeContent } from '../net/content-encoding.js';
+import { ACCEPT_ENCODING } from '../net/content-encoding.js';
 import { type Guard, isPrivateAddress } from '../net/guard/policy.js';
+import type { BodyLease } from './body-budget.js';
 import { computeFreshness } from './cache/freshness.js';
 import type { CachedResponse, Variant } from './cache/responses.js';
 import { contentHash, NO_BODY } from './cache/store.js';
+import { readBody } from './read-body.js';
 import type { Hop } from './redirects.js';
 import { isRedirect } from './response-headers.js';
 import type { LoaderSettings, Validators } from './types.js';
@@ -76,12 +78,12 @@ export class Downloader {
     this.#client = new HttpClient(this.connect);
   }
 
-  async download(request: DownloadRequest, signal: AbortSignal): Promise<DownloadResult> {
+  async download(request: DownloadRequest, lease: BodyLease, signal: AbortSignal): Promise<DownloadResult> {
     const { url, variant, cookie, secrets } = request;
     const sent = { url: withQuery(url, secrets), headers: this.#headers(request), signal };
     const reply = await this.#client.send(sent, async (head) => ({
       ...head,
-      body: await this.#readBody(request, head),
+      body: await this.#readBody(request, head, lease, signal),
     }));
     const { body } = reply;
     const confirmed = reply.status === 304 ? request.stale : undefined;
@@ -138,11 +140,16 @@ export class Downloader {
     return headers;
   }
 
-  async #readBody(request: DownloadRequest, reply: HttpResponse): Promise<Buffer> {
+  async #readBody(
+    request: DownloadRequest,
+    reply: HttpResponse,
+    lease: BodyLease,
+    signal: AbortSignal,
+  ): Promise<Buffer> {
     const { url, label, skipsAssets, maxBytes = this.#settings.maxBytes } = request;
     const { status, headers } = reply;
-    const read = async (limit: number): Promise<Buffer | undefined> =>
-      decodeContent(await reply.read(limit), { encoding: headers['content-encoding'], host: url.host, limit });
+    const read = (limit: number): Promise<Buffer | undefined> =>
+      readBody(reply, { host: url.host, limit, lease, signal });
     if (isRedirect(reply) || status === 304) return NO_BODY;
     // An error's body only supplies a quote, so failing to read it is no failure.
     if (status >= 300) return (await read(ERROR_BODY_BYTES).catch(() => undefined)) ?? NO_BODY;

@@ -7,6 +7,7 @@ import type { WorkerPool } from '../core/workers/pool.js';
 import { convertTask } from '../extract/worker-tasks.js';
 import type { Guard } from '../net/guard/policy.js';
 import { AccessRules } from './access.js';
+import { withBodyLease } from './body-budget.js';
 import type { Renderer } from './browser/renderer.js';
 import type { Cache } from './cache/cache.js';
 import { ConversionCache } from './cache/conversions.js';
@@ -88,7 +89,11 @@ export class PageLoader {
     };
   }
 
-  async load(url: URL, options: LoadOptions): Promise<LoadedPage> {
+  load(url: URL, options: LoadOptions): Promise<LoadedPage> {
+    return withBodyLease(options.signal, () => this.#load(url, options));
+  }
+
+  async #load(url: URL, options: LoadOptions): Promise<LoadedPage> {
     this.guard.checkUrl(url);
     const { startIndex } = options;
     const earlier =
@@ -146,7 +151,8 @@ export class PageLoader {
 
   #read(url: URL, options: LoadOptions, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
     this.#deps.pool.warm(convertTask);
-    return new PageRequest(url, { ...options, page: pageOptions(options), crawl }, this.#deps).run();
+    const request = new PageRequest(url, { ...options, page: pageOptions(options), crawl }, this.#deps);
+    return withBodyLease(options.signal, () => request.run());
   }
 
   /** Snapshots are shared by processes whose site readers have other tokens, or none. */

@@ -1,7 +1,9 @@
-import { withDeadline } from '../core/abort.js';
-import { WebError } from '../core/errors.js';
+import { linkedAbortController, untilAborted } from '../core/abort.js';
+import { abortError, WebError } from '../core/errors.js';
 
-/** One page's share of the `timeout` setting. Time inside `run` counts; waiting for a rate limit does not. */
+const RECHECK_MILLISECONDS = 50;
+
+/** One page's share of the `timeout` setting. Time inside `run` counts; waiting for a rate limit or for memory does not. */
 export class TimeBudget {
   readonly signal: AbortSignal;
   readonly #seconds: number;
@@ -17,17 +19,34 @@ export class TimeBudget {
     return this.#left;
   }
 
-  async run<T>(activity: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  /** `secondsWaited` is a clock that runs while `work` is held up by us. That time is not counted. */
+  async run<T>(
+    activity: string,
+    work: (signal: AbortSignal) => Promise<T>,
+    secondsWaited = (): number => 0,
+  ): Promise<T> {
     const expired = (): WebError =>
       new WebError(
         'timeout',
         `Timed out after ${this.#seconds} s while ${activity}. Try again or use another source; the operator can raise the timeout setting.`,
       );
-    const started = performance.now();
+    const clock = (): number => performance.now() / 1000 - secondsWaited();
+    const [started, waitedBefore, allowed] = [clock(), secondsWaited(), Math.max(0, this.#left)];
+    const scope = linkedAbortController(this.signal);
+    const expire = (): void => {
+      const left = allowed - (clock() - started);
+      if (left > 0 && secondsWaited() > waitedBefore)
+        timer = setTimeout(expire, Math.max(left * 1000, RECHECK_MILLISECONDS));
+      else scope.end(expired());
+    };
+    let timer = setTimeout(expire, allowed * 1000);
     try {
-      return await withDeadline(Math.max(0, this.#left), expired, this.signal, work);
+      if (scope.signal.aborted) throw abortError(scope.signal);
+      return await untilAborted(work(scope.signal), scope.signal);
     } finally {
-      this.#left -= (performance.now() - started) / 1000;
+      clearTimeout(timer);
+      scope.end();
+      this.#left -= clock() - started;
     }
   }
 }

@@ -23,8 +23,11 @@ export interface HttpResponse {
   headers: Headers;
   cookies: string[];
   /** Reads the body as sent, stopping as soon as it is longer than `limit`. */
-  read(limit: number): Promise<Buffer>;
+  read(limit: number, pace?: Pace): Promise<Buffer>;
 }
+
+/** Hears the size of each piece of a body. Reading pauses for a promise that it gives, and fails with it. */
+export type Pace = (bytes: number) => Promise<void> | undefined;
 
 type Receive<Result> = (response: HttpResponse) => Promise<Result>;
 
@@ -97,8 +100,8 @@ async function exchange<Result>(
       outgoing.on('close', () => incoming || reject(new Error('No response.'))).end(body);
       if (signal.aborted) abort();
     });
-    const read = async (limit: number): Promise<Buffer> => {
-      const bytes = await readUpTo(message, limit);
+    const read = async (limit: number, pace?: Pace): Promise<Buffer> => {
+      const bytes = await readUpTo(message, limit, pace);
       if (bytes.length > limit || (message.readableEnded && !failure)) return bytes;
       if (isParseError(failure)) throw failure;
       const text = `The response from ${url.host} was cut off after ${byteSize(bytes.length)}, so it is incomplete. Try again.`;
@@ -125,16 +128,22 @@ function readHeaders({ headersDistinct }: IncomingMessage): Pick<HttpResponse, '
 }
 
 /** The bytes that arrive before the message ends, fails or passes `limit`. */
-function readUpTo(message: IncomingMessage, limit: number): Promise<Buffer> {
+function readUpTo(message: IncomingMessage, limit: number, pace?: Pace): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;
-  return new Promise((resolve) => {
-    const finish = (): void => resolve(Buffer.concat(chunks.splice(0)));
+  let paused: Promise<unknown> = Promise.resolve();
+  return new Promise((resolve, reject) => {
+    const finish = (): void => resolve(paused.then(() => Buffer.concat(chunks.splice(0))));
     if (message.destroyed) return finish();
     message.on('close', finish).on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       length += chunk.length;
-      if (length > limit) message.destroy();
+      if (length > limit) return void message.destroy();
+      const wait = pace?.(chunk.length);
+      if (!wait) return;
+      message.pause();
+      paused = wait.then(() => message.resume());
+      paused.catch(reject);
     });
   });
 }

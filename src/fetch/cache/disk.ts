@@ -13,6 +13,7 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { systemCode, WebError } from '../../core/errors.js';
+import { currentLease } from '../body-budget.js';
 import { CACHE_FORMAT, type Store } from './store.js';
 
 const BLOCK = 4096;
@@ -60,8 +61,12 @@ export class DiskStore implements Store {
     this.#maxBytes = maxBytes;
   }
 
+  /** Inside a load, a large entry waits for room as a download does, and may be refused as busy. */
   async get(key: string): Promise<Buffer | undefined> {
     const path = join(this.#folder, key);
+    const info = await stat(path).catch(ignore);
+    if (!info) return undefined;
+    await currentLease()?.take(info.size);
     const bytes = await readFile(path).catch(ignore);
     // Eviction goes by modification time, so a read counts as one.
     if (bytes) void utimes(path, new Date(), new Date()).catch(ignore);

@@ -1,0 +1,165 @@
+// The process's one budget for large bodies, from their first byte until their page has been converted and stored.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { linkedAbortController, untilAborted, withDeadline } from '../core/abort.js';
+import { WebError } from '../core/errors.js';
+
+/** A load holds this much without asking, so that an ordinary page never waits. */
+const FREE_BYTES = 2_000_000;
+/** Past this, loads grow one at a time. Converting and storing a body takes about ten times its size. */
+const SHARED_BYTES = 40_000_000;
+/** Past this, a stalled download is dropped before another load may pass it. */
+const CEILING_BYTES = 128_000_000;
+/** Room is given as bytes arrive, in steps, so that a slow server holds only what it has sent. */
+const STEP_BYTES = 500_000;
+/** A download that takes longer over one step has stalled. */
+const STALL_MILLISECONDS = 500;
+/** All that one load waits. It leaves an MCP call the time to say "busy" before its own deadline. */
+const WAIT_SECONDS = 30;
+
+const current = new AsyncLocalStorage<BodyLease>();
+/** The leases that are past `FREE_BYTES`, or ask to be. */
+const large = new Set<BodyLease>();
+let leaseCount = 0;
+let stallTimer: NodeJS.Timeout | undefined;
+
+export function busyFailure(cause?: unknown): WebError {
+  const message = 'webtrawl is busy with other large pages. Try again in 10 s, with fewer large pages at once.';
+  return new WebError('rate_limited', message, { retryAfter: 10, cause });
+}
+
+/** Runs one load under a lease. A load inside it, such as that of robots.txt, shares the lease, so it never waits for it. */
+export function withBodyLease<T>(signal: AbortSignal, work: (lease: BodyLease) => Promise<T>): Promise<T> {
+  const lease = currentLease() ?? new BodyLease(signal);
+  return current.run(lease, () => lease.keepDuring(() => work(lease)));
+}
+
+export function currentLease(): BodyLease | undefined {
+  const lease = current.getStore();
+  return lease?.isOpen ? lease : undefined;
+}
+
+/** The bytes that one load holds. */
+export class BodyLease {
+  readonly #order = leaseCount++;
+  readonly #signal: AbortSignal;
+  readonly #dropped = new AbortController();
+  readonly #waiters = new Set<() => void>();
+  #users = 0;
+  #requests = 0;
+  #used = 0;
+  #granted = 0;
+  #grantedAt = 0;
+  #waited = 0;
+  #waitingSince: number | undefined;
+
+  constructor(signal: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  get isOpen(): boolean {
+    return this.#users > 0;
+  }
+
+  /** What it can take without asking. */
+  get spareBytes(): number {
+    return Math.max(0, Math.max(FREE_BYTES, this.#granted) - this.#used);
+  }
+
+  get secondsWaited(): number {
+    return (this.#waited + (this.#waitingSince === undefined ? 0 : performance.now() - this.#waitingSince)) / 1000;
+  }
+
+  /** The bytes are given back when the last user ends: a merged download can outlive the load that started it. */
+  async keepDuring<T>(work: () => Promise<T>): Promise<T> {
+    this.#users++;
+    try {
+      return await work();
+    } finally {
+      if (--this.#users === 0 && large.delete(this)) BodyLease.#admit();
+    }
+  }
+
+  /** Runs `work` that waits on a server. Meanwhile the lease may stall, and then be passed or dropped. */
+  async request<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const scope = linkedAbortController(signal, this.#dropped.signal);
+    this.#requests++;
+    if (large.has(this)) BodyLease.#admit();
+    try {
+      return await this.keepDuring(() => work(scope.signal));
+    } finally {
+      this.#requests--;
+      scope.end();
+    }
+  }
+
+  /** Counts `bytes` more. If there is no room yet, it gives a promise to wait for, which may reject as busy. */
+  take(bytes: number, signal = this.#signal): Promise<void> | undefined {
+    this.#used += bytes;
+    return this.#used > Math.max(FREE_BYTES, this.#granted) ? this.#wait(signal) : undefined;
+  }
+
+  /** Gives back bytes that were taken and not needed. */
+  giveBack(bytes: number): void {
+    this.#used -= bytes;
+    this.#granted = Math.min(this.#granted, this.#used + STEP_BYTES);
+  }
+
+  async #wait(signal: AbortSignal): Promise<void> {
+    let wake = (): void => {};
+    const granted = new Promise<void>((resolve) => {
+      wake = resolve;
+    });
+    this.#waiters.add(wake);
+    large.add(this);
+    BodyLease.#admit();
+    if (!this.#waiters.has(wake)) return;
+    this.#waitingSince ??= performance.now();
+    try {
+      await withDeadline(WAIT_SECONDS - this.secondsWaited, busyFailure, signal, (stop) => untilAborted(granted, stop));
+    } finally {
+      this.#waiters.delete(wake);
+      if (this.#waiters.size === 0) [this.#waited, this.#waitingSince] = [1000 * this.secondsWaited, undefined];
+    }
+  }
+
+  /**
+   * Gives room to the waiting leases, oldest first. With the budget spent, one may still grow when no other is about to
+   * free any, so partly read bodies cannot deadlock, and a slow server cannot hold up the rest.
+   */
+  static #admit(): void {
+    const now = performance.now();
+    const leases = [...large].sort((a, b) => a.#order - b.#order);
+    const running = leases.filter((lease) => lease.#waiters.size === 0);
+    const stalled = running
+      .filter((lease) => lease.#requests > 0 && now - lease.#grantedAt > STALL_MILLISECONDS)
+      .sort((a, b) => a.#grantedAt - b.#grantedAt);
+    const active = running.filter((lease) => !stalled.includes(lease));
+    let total = leases.reduce((sum, lease) => sum + lease.#granted, 0);
+    let isAnyWaiting = false;
+
+    for (const lease of leases.filter((each) => each.#waiters.size > 0)) {
+      const added = lease.#used + STEP_BYTES - lease.#granted;
+      const goesFirst = (other: BodyLease): boolean =>
+        other.#requests === 0 || other.#order < lease.#order || total > CEILING_BYTES;
+      if (total + added > SHARED_BYTES && active.some(goesFirst)) {
+        isAnyWaiting = true;
+        continue;
+      }
+      while (total > CEILING_BYTES && stalled.length > 0) {
+        const slowest = stalled.shift() as BodyLease;
+        total -= slowest.#granted;
+        large.delete(slowest);
+        slowest.#dropped.abort(busyFailure());
+      }
+      total += added;
+      lease.#granted += added;
+      lease.#grantedAt = now;
+      active.push(lease);
+      for (const wake of lease.#waiters) wake();
+      lease.#waiters.clear();
+    }
+    // Nothing announces a stall, so it is looked for while anyone waits.
+    clearTimeout(stallTimer);
+    if (isAnyWaiting) stallTimer = setTimeout(() => BodyLease.#admit(), STALL_MILLISECONDS / 4).unref();
+  }
+}
