@@ -133,7 +133,7 @@ function readUpTo(message: IncomingMessage, limit: number, pace?: Pace): Promise
   let length = 0;
   let paused: Promise<unknown> = Promise.resolve();
   return new Promise((resolve, reject) => {
-    const finish = (): void => resolve(paused.then(() => Buffer.concat(chunks.splice(0))));
+    const finish = (): void => void paused.then(() => Buffer.concat(chunks.splice(0))).then(resolve, reject);
     if (message.destroyed) return finish();
     message.on('close', finish).on('data', (chunk: Buffer) => {
       chunks.push(chunk);
