@@ -52,8 +52,8 @@ export class Runtime implements LoaderDeps {
   });
   #searcher: Promise<Searcher> | undefined;
 
-  /** Give `pool` if its thread was started early. It is closed with the rest. */
-  constructor(settings: Settings, pool = new WorkerPool()) {
+  /** Give `pool` if its thread was started early. It is closed with the rest. `addedOnly` keeps reads out of the index. */
+  constructor(settings: Settings, { pool = new WorkerPool(), addedOnly = false } = {}) {
     const { cache, redisUrl, allowPrivate, allowDomains, denyDomains, trustProxy } = settings;
     this.settings = settings;
     this.pool = pool;
@@ -68,7 +68,7 @@ export class Runtime implements LoaderDeps {
     this.#rules = { allowPrivate, allowDomains, denyDomains, trustProxy };
     this.loader = new PageLoader(createGuard(this.#rules), this);
     this.index = settings.index
-      ? new PageIndex(settings.index, (url, scope) => this.loader.mayShow(url, scope))
+      ? new PageIndex({ ...settings.index, addedOnly }, (url, scope) => this.loader.mayShow(url, scope))
       : undefined;
     this.observer.hooks = this.index ?? {};
   }

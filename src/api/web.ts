@@ -27,6 +27,8 @@ type Loaded = typeof Operations & { runtime: Operations.Runtime };
 export interface WebDescription extends Pick<Settings, 'maxLength' | 'offerSearch'> {
   search: SearchStatus;
   hasIndex: boolean;
+  /** Recall covers added sites, and not the pages that were merely read. */
+  addedOnly?: boolean;
 }
 
 /** A function under a symbol, so that it survives `{ ...web }` and a Proxy, and printing a `Web` shows no key. */
@@ -55,13 +57,17 @@ export function describeWeb(web: Web): WebDescription {
 }
 
 /** Checks each call's arguments, and loads `operations.ts` on the first call: the one lazy boundary of start-up. */
-export function createLazyWeb(settings: Settings): Web {
+export function createLazyWeb(settings: Settings, { hasManyUsers = false } = {}): Web {
+  const addedOnly = hasManyUsers && settings.index !== false && !settings.index.shareReads;
   const lifetime = linkedAbortController();
   let loading: Promise<Loaded> | undefined;
 
   async function load(signal: AbortSignal): Promise<Loaded> {
     if (signal.aborted) throw abortError(signal);
-    loading ??= import('./operations.js').then((all) => ({ ...all, runtime: new all.Runtime(settings) }));
+    loading ??= import('./operations.js').then((all) => ({
+      ...all,
+      runtime: new all.Runtime(settings, { addedOnly }),
+    }));
     const loaded = await loading;
     if (signal.aborted) throw abortError(signal);
     return loaded;
@@ -175,6 +181,7 @@ export function createLazyWeb(settings: Settings): Web {
     maxLength,
     offerSearch,
     hasIndex: Boolean(settings.index),
+    addedOnly,
     search: searchStatus(settings.search),
   });
   return Object.assign(web, { [DESCRIBE]: describe });

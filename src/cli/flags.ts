@@ -9,6 +9,7 @@ const LIST_SETTINGS = new Set(['allowPrivate', 'allowDomains', 'denyDomains', 'p
 /** Options that only make sense between the calls of one running program. */
 const NO_FLAG = new Set(['cursor', 'byteLimit', 'timeLimit', 'onePerPage']);
 const SWITCHES = new Set(['cache', 'index']);
+const BOOLEAN_SETTINGS = new Set(['trustProxy', 'index.shareReads']);
 const SHORT_FLAGS: Record<string, string> = {
   context: '-C',
   caseSensitive: '-s',
@@ -42,7 +43,7 @@ export function addSettingFlags(command: Command, paths: string[][]): Command {
     const [flag, name] = [flagOf(path), path.join('.')];
     const description = descriptionOf(path).replaceAll('`', '');
     if (SWITCHES.has(name)) command.option(`--no-${name}`, `Neither read nor write the ${name}`);
-    else if (name === 'trustProxy') command.option(flag, description);
+    else if (BOOLEAN_SETTINGS.has(name)) command.option(flag, description);
     else if (LIST_SETTINGS.has(name)) command.option(`${flag} <list>`, description, gather);
     else if (name !== 'crawl') command.option(`${flag} <value>`, description);
   }

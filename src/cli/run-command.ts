@@ -22,7 +22,7 @@ export async function runCommand(
   const settingsFile = settingsPath(config);
   const stored = settingsFile ? [await readSettingsFile(settingsFile)] : [];
   const settings = resolveSettings(...overrides, ...stored);
-  const web = createLazyWeb(settings);
+  const web = createLazyWeb(settings, { hasManyUsers: Boolean(typed.flags.http) });
   try {
     process.exitCode = await (await load()).run({ web, settings, settingsFile, ...typed, signal });
   } finally {

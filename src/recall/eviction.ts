@@ -1,5 +1,5 @@
 import type { Database } from './database.js';
-import { deletePages, deleteUnusedSources, IS_KEPT } from './pages.js';
+import { deletePages, deleteUnusedSources } from './pages.js';
 
 /** Eviction frees more than it must, so that it does not run at every write. */
 const TARGET_SHARE = 0.9;
@@ -25,7 +25,7 @@ function deleteOldest(database: Database): void {
          SELECT id,
            sum(bytes) OVER (ORDER BY read_at, id) - bytes AS older,
            sum(bytes) OVER (ORDER BY read_at DESC, id DESC) AS from_here
-         FROM pages WHERE NOT ${IS_KEPT})
+         FROM pages WHERE copy = '')
        WHERE older < ? AND from_here > ?`,
     database.usedBytes() - maxBytes * TARGET_SHARE,
     maxBytes * RESERVED_SHARE,

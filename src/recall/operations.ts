@@ -4,63 +4,68 @@ import type { Database } from './database.js';
 import { evict } from './eviction.js';
 import { busyError, isBusy } from './failures.js';
 import type { IndexedSite } from './indexed-site.js';
-import { deletePages, encodePage, filterSql, findPageId, keyOf, listSources, readPage, savePage } from './pages.js';
-import { removeAll, removeSite } from './removal.js';
+import { encodePage, filterSql, findPageIds, listSources, readPage } from './pages.js';
+import { type Reader, saveGone, saveRead } from './reads.js';
+import { type Removal, removeAll, removeSite } from './removal.js';
 import { type Found, searchIndex } from './search.js';
-import { hasOrigin, type SiteSelector, withoutSlash } from './site-selector.js';
+import { summarizeSites } from './site-list.js';
+import { hasOrigin, keyOf, type SiteSelector, withoutSlash } from './site-selector.js';
 import {
   beginCrawl,
   deleteVisit,
   endCrawl,
   type SiteCrawl,
+  type SiteEnding,
   type SitePlan,
   saveVisit,
-  summarizeSites,
   updateSite,
 } from './sites.js';
-import type { CrawledSite, PageFilter, PageRecord, SaveOutcome, SiteVisit, StoredPage } from './types.js';
+import type { CrawledSite, PageFilter, ReadRecord, SaveOutcome, SiteVisit, StoredPage } from './types.js';
 
 export { indexPending } from './indexer.js';
+export { sourcesAt } from './reads.js';
 export { compact } from './removal.js';
-export { addedSites } from './sites.js';
+export { addedSites } from './site-list.js';
 export { listSources };
 
-export function savePages(database: Database, records: PageRecord[]): void {
-  const encoded = records.map(encodePage);
+export function savePages(database: Database, records: ReadRecord[], reader: Reader): void {
+  const encoded = records.map((record) => ({ ...record, ...encodePage(record) }));
   database.write(() => {
-    for (const page of encoded) savePage(database, page);
+    for (const record of encoded) saveRead(database, record, reader);
   });
   evict(database);
 }
 
-export function findPage(database: Database, url: string): StoredPage | undefined {
-  return database.read(() => {
-    const id = findPageId(database, keyOf(url));
-    return id === undefined ? undefined : readPage(database, id);
-  });
+export function noteGone(database: Database, url: string, goneAt: number, reader: Reader): void {
+  database.write(() => saveGone(database, url, goneAt, reader));
 }
 
-/** It stays if it has been read again since `goneAt`. */
-export function deletePage(database: Database, url: string, goneAt: number): void {
-  database.write(() => {
-    const sql = 'SELECT id FROM pages WHERE key = ? AND fetched_at <= ?';
-    const id = database.value<number | undefined>(sql, keyOf(url), goneAt);
-    if (id !== undefined) deletePages(database, [id]);
-  });
+/** The copies of a URL's page, the added ones first. */
+export function findPages(database: Database, url: string): StoredPage[] {
+  return database.read(() => findPageIds(database, url).flatMap((id) => readPage(database, id) ?? []));
+}
+
+export function getPage(database: Database, id: number): StoredPage | undefined {
+  return database.read(() => readPage(database, id));
 }
 
 /**
- * The pages that `site` stands for, among those of `sources`. The URL that a site was added by stands for the whole
- * site. A prefix that is no whole folder or page of any URL is taken letter by letter.
+ * The pages that `site` stands for, among the `visible` ones. The URL that a site was added by, or is listed by, stands
+ * for the whole site. A prefix that is no whole folder or page of any URL is taken letter by letter.
  */
-export function selectPages(database: Database, sources: number[], site: SiteSelector | undefined): PageFilter {
-  if (!site) return { sources, prefix: '' };
-  const visible = new Set(sources);
-  const own = listSources(database).filter(({ id, origin }) => visible.has(id) && hasOrigin(site, new URL(origin)));
-  const root = database.value<string | undefined>('SELECT root FROM sites WHERE key = ?', site.key);
-  if (root && (site.hasPath || own.length === 0)) return { sources, prefix: withoutSlash(keyOf(root)) };
-  const filter = { sources: own.map(({ id }) => id), prefix: site.hasPath ? site.key : '' };
-  return countPages(database, filter) > 0 ? filter : { ...filter, isPartial: true };
+export function selectPages(database: Database, visible: PageFilter, site: SiteSelector | undefined): PageFilter {
+  if (!site) return visible;
+  const shown = new Set(visible.sources);
+  const own = listSources(database).filter(({ id, origin }) => shown.has(id) && hasOrigin(site, new URL(origin)));
+  const filter = { ...visible, sources: own.map(({ id }) => id), prefix: site.hasPath ? site.key : '' };
+  const added = database
+    .all<{ id: number; key: string; root: string }>('SELECT id, key, root FROM sites')
+    .map(({ id, key, root }) => ({ id, key, root: withoutSlash(keyOf(root)) }))
+    .filter(({ key, root }) => key === site.key || root === site.key);
+  const [first] = added;
+  if (!first) return countPages(database, filter) > 0 ? filter : { ...filter, isPartial: true };
+  const held = { sites: added.map(({ id }) => id), sources: visible.sources };
+  return site.hasPath || own.length === 0 ? { ...visible, prefix: first.root, held } : { ...filter, held };
 }
 
 export function countPages(database: Database, filter: PageFilter): number {
@@ -74,8 +79,8 @@ export function searchPages(database: Database, filter: PageFilter, query: strin
   return database.read(() => searchIndex(database, filter, query, options));
 }
 
-export function listSites(database: Database, sources: number[]): IndexedSite[] {
-  return database.memo(['sites', sources], () => summarizeSites(database, sources));
+export function listSites(database: Database, filter: PageFilter): IndexedSite[] {
+  return database.memo(['sites', filter], () => summarizeSites(database, filter));
 }
 
 export function beginSite(database: Database, plan: SitePlan): SiteCrawl {
@@ -86,19 +91,19 @@ export function saveVisits(database: Database, site: CrawledSite, visits: SiteVi
   const encoded = visits.map(({ change }) => (typeof change === 'object' ? encodePage(change.record) : undefined));
   return database.write(() => {
     updateSite(database, site);
-    return visits.map((visit, index) => saveVisit(database, site.id, visit, encoded[index]));
+    return visits.map((visit, index) => saveVisit(database, site, visit, encoded[index]));
   });
 }
 
-export function deleteVisits(database: Database, site: number, urls: string[]): number {
-  return database.write(() => urls.filter((url) => deleteVisit(database, site, url)).length);
+export function deleteVisits(database: Database, site: number, urls: string[]): string[] {
+  return database.write(() => urls.filter((url) => deleteVisit(database, site, url)));
 }
 
-export function endSite(database: Database, site: number, isFinished: boolean): number {
+export function endSite(database: Database, site: number, isFinished: boolean): SiteEnding {
   return database.write(() => endCrawl(database, site, isFinished));
 }
 
-export function removePages(database: Database, site: SiteSelector): string[] {
+export function removePages(database: Database, site: SiteSelector): Removal {
   return database.write(() => removeSite(database, site));
 }
 

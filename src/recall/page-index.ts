@@ -2,16 +2,17 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { toWebError, WebError } from '../core/errors.js';
-import { withoutAnchor } from '../core/hosts.js';
 import type { Page } from '../core/page.js';
 import type { KeptPage, PageHooks } from '../fetch/page-hooks.js';
 import type { AccessScope, PageFacts } from '../fetch/types.js';
 import { toIndexError } from './failures.js';
+import type { Reader } from './reads.js';
 import { toRecord } from './record.js';
+import type { Removal } from './removal.js';
 import { INDEX_FILE } from './schema.js';
 import { hasUrl, type SiteSelector } from './site-selector.js';
 import { type OperationInput, type OperationName, type OperationResult, ThreadClient } from './thread-client.js';
-import type { IndexSource, PageFilter } from './types.js';
+import type { IndexSource, PageFilter, ReadRecord } from './types.js';
 import { WriteQueue } from './write-queue.js';
 
 /** How long a call waits for another process's lock. Compacting a large index holds it longest. */
@@ -27,16 +28,22 @@ export class PageIndex implements PageHooks {
   readonly maxBytes: number;
   /** Whether today's settings would still open a page that was read under `scope`. */
   readonly mayShow: (url: string, scope: AccessScope) => boolean;
+  /** It neither stores nor shows pages that were merely read, as one client's reading is not for another to recall. */
+  readonly #addedOnly: boolean;
   readonly #client: ThreadClient;
-  readonly #queue = new WriteQueue((records) => this.call('savePages', records));
-  readonly #deletions = new Set<Promise<void>>();
+  readonly #queue = new WriteQueue((records) => this.#saveReads(records));
+  readonly #unqueued = new Set<Promise<void>>();
   #copying: Promise<void> = Promise.resolve();
   #giveUpAt = Number.POSITIVE_INFINITY;
 
-  constructor({ dir, maxBytes }: { dir: string; maxBytes: number }, mayShow: PageIndex['mayShow']) {
+  constructor(
+    { dir, maxBytes, addedOnly = false }: { dir: string; maxBytes: number; addedOnly?: boolean },
+    mayShow: PageIndex['mayShow'],
+  ) {
     this.path = join(dir, INDEX_FILE);
     this.maxBytes = maxBytes;
     this.mayShow = mayShow;
+    this.#addedOnly = addedOnly;
     this.#client = new ThreadClient({ path: this.path, maxBytes });
   }
 
@@ -45,24 +52,26 @@ export class PageIndex implements PageHooks {
   }
 
   onPage(page: Page, facts: PageFacts): void {
-    const { view, selector, archived } = facts.options;
-    // These are not the page's main text as it is now, so an offset into them would not open with a plain fetch.
-    if (view === 'raw' || selector || archived) return;
+    const { view, selector, archived, render } = facts.options;
+    // These are not the page's text as it is now, so an offset into them would not open with a plain fetch.
+    if (view === 'raw' || archived) return;
     const record = toRecord({ ...(page.main?.page ?? page), links: [] }, facts);
-    if (record) this.#queue.add(record);
+    const read = record && { ...record, validators: facts.validators, selector, isRendered: render };
+    // The queue holds one record for a URL, and a selected part must not take the place of the page.
+    if (selector) this.#track(this.#saveReads(read ? [read] : []));
+    else if (read) this.#queue.add(read);
     else this.onGone(page.url);
   }
 
   onGone(url: string): void {
-    const deletion = this.#delete(url).catch(() => {});
-    this.#deletions.add(deletion);
-    void deletion.then(() => this.#deletions.delete(deletion));
+    this.#track(this.#saveGone(url, Date.now()));
   }
 
   /** Any page serves an offset that it gave, but only a page of an added site stands in for a site that is down. */
   async findPage(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined> {
-    const stored = this.hasFile ? await this.#callWithin(0, 'findPage', [url.href]) : undefined;
-    return stored && (stored.isKept || reason === 'offset') && this.#isVisible(stored.source) ? stored : undefined;
+    const copies = this.hasFile ? await this.#callWithin(0, 'findPages', [url.href]) : [];
+    const takesRead = reason === 'offset' && !this.#addedOnly;
+    return copies.find(({ isKept, source }) => (isKept || takesRead) && this.#isVisible(source));
   }
 
   /** Runs one of the operations on the index's thread. */
@@ -72,7 +81,7 @@ export class PageIndex implements PageHooks {
 
   /** Writes what has been read so far. */
   async flush(): Promise<void> {
-    await Promise.all([this.#queue.flush(), ...this.#deletions]);
+    await Promise.all([this.#queue.flush(), ...this.#unqueued]);
   }
 
   /** Writes what has been read, or throws why that cannot be done. Gives the number of pages that a lock holds up. */
@@ -98,8 +107,9 @@ export class PageIndex implements PageHooks {
     }
   }
 
-  async visibleSources(): Promise<number[]> {
-    return (await this.call('listSources')).filter((source) => this.#isVisible(source)).map(({ id }) => id);
+  /** Every page that these settings may see. */
+  async visiblePages(): Promise<PageFilter> {
+    return { ...this.#readerOf(await this.call('listSources')), prefix: '' };
   }
 
   /** Notes that a page is being copied to the cache, so that a removal, which empties that too, comes after it. */
@@ -107,11 +117,11 @@ export class PageIndex implements PageHooks {
     this.#copying = Promise.allSettled([this.#copying, copy]).then(() => {});
   }
 
-  /** Deletes a site's pages, and gives their URLs. Their text stays in the file until `compact`. */
-  async remove(site: SiteSelector): Promise<string[]> {
+  /** Deletes a site's pages. Their text stays in the file until `compact`. */
+  async remove(site: SiteSelector): Promise<Removal> {
     await this.#copying;
     await this.flush().catch(() => this.#queue.discard((url) => hasUrl(site, url)));
-    return this.hasFile ? this.call('removePages', site) : [];
+    return this.hasFile ? this.call('removePages', site) : { urls: [], stayed: 0 };
   }
 
   async compact(): Promise<void> {
@@ -156,15 +166,33 @@ export class PageIndex implements PageHooks {
     return this.mayShow(origin, scope);
   }
 
-  /** A site may answer 404 to those without a token, so only a page that these settings can see is deleted. */
-  async #delete(url: string): Promise<void> {
-    const goneAt = Date.now();
+  #readerOf(sources: IndexSource[]): Reader {
+    return {
+      sources: sources.flatMap((source) => (this.#isVisible(source) ? source.id : [])),
+      addedOnly: this.#addedOnly,
+    };
+  }
+
+  /** Lets `flush` wait for a write that is not in the queue. Its failure harms no read. */
+  #track(write: Promise<void>): void {
+    const settled = write.catch(() => {});
+    this.#unqueued.add(settled);
+    void settled.then(() => this.#unqueued.delete(settled));
+  }
+
+  /** A page that is not to be stored goes to the thread only if the index may hold a copy to compare or delete. */
+  async #saveReads(records: ReadRecord[]): Promise<void> {
+    const urls = records.flatMap(({ page, requestedUrl }) => [page.url, requestedUrl]);
+    const reader = this.#readerOf(this.hasFile ? await this.call('sourcesAt', urls) : []);
+    const isStored = ({ storable, selector }: ReadRecord): boolean => storable && !selector && !this.#addedOnly;
+    const wanted = reader.sources.length > 0 ? records : records.filter(isStored);
+    if (wanted.length > 0) await this.call('savePages', wanted, reader);
+  }
+
+  async #saveGone(url: string, goneAt: number): Promise<void> {
     await this.#queue.discard((queued) => queued === url);
-    const stored = this.hasFile ? await this.call('findPage', url) : undefined;
-    // `/` and `/index.html` share a key, though a server may have only one of them.
-    if (stored && withoutAnchor(stored.page.url) === withoutAnchor(url) && this.#isVisible(stored.source)) {
-      await this.call('deletePage', url, goneAt);
-    }
+    const reader = this.#readerOf(this.hasFile ? await this.call('sourcesAt', [url]) : []);
+    if (reader.sources.length > 0) await this.call('noteGone', url, goneAt, reader);
   }
 
   async #deleteFiles(): Promise<void> {

@@ -1,70 +1,108 @@
 import { createHash } from 'node:crypto';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
-import { pageKey } from '../core/normalize-url.js';
 import type { Page } from '../core/page.js';
+import { hasSecrets, maskSecrets, secretsOf, withoutSecrets } from '../core/secrets.js';
 import { oneLine } from '../core/text.js';
 import type { Database } from './database.js';
 import { deleteExcerpts } from './postings.js';
+import { keyOf } from './site-selector.js';
 import type { IndexSource, PageFilter, PageRecord, SaveOutcome, StoredPage } from './types.js';
 
-/** A page of an added site. */
-export const IS_KEPT = 'EXISTS (SELECT 1 FROM frontier WHERE frontier.page = pages.id)';
 export const SOURCE_JSON = "json_object('id', sources.id, 'origin', origin, 'scope', json(scope))";
+export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+/** The `copy` of a page that was merely read. */
+export const READ_COPY = '';
+/** Pages whose URLs differ only in a secret have one `keyOf`, so their keys go on with this and a hash of their text. */
+export const SECRET_MARK = '#~';
 
 const MAX_TITLE = 120;
 /** A page's row and its entries in the B-trees, besides its URL. */
 const ROW_BYTES = 200;
 const FAST_BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 
-/** A record made ready to insert, so that the write lock is not held while that is done. */
-export interface EncodedPage extends PageRecord {
+/** A page without its URL's secrets and ready to insert, so that the write lock is not held while that is done. */
+export interface EncodedPage {
+  page: Page;
+  key: string;
+  title: string;
   hash: string;
   body: Buffer;
 }
 
-export function keyOf(url: string): string {
-  return pageKey(new URL(url));
+export function addedCopy(selector = ''): string {
+  return `added:${selector}`;
 }
 
-export function encodePage(record: PageRecord): EncodedPage {
-  return { ...record, hash: hashOf(record.page), body: brotliCompressSync(JSON.stringify(record.page), FAST_BROTLI) };
+export function encodePage({ page: original, requestedUrl }: Pick<PageRecord, 'page' | 'requestedUrl'>): EncodedPage {
+  const known = [...secretsOf(original.url), ...secretsOf(requestedUrl)];
+  const json = JSON.stringify(original, (name, value) => {
+    if (typeof value !== 'string') return value;
+    return name === 'url' || name === 'canonical' ? withoutSecrets(value) : maskSecrets(value, known);
+  });
+  const page: Page = JSON.parse(json);
+  return {
+    page,
+    key: storedKey(original.url, page),
+    title: oneLine(page.title, MAX_TITLE),
+    hash: hashOf(page),
+    body: brotliCompressSync(json, FAST_BROTLI),
+  };
 }
 
-/** Stores a page in place of its older text. `indexPending` makes it searchable. */
-export function savePage(database: Database, encoded: EncodedPage): { id: number; outcome: SaveOutcome } {
-  const { page, requestedUrl, fetchedAt, hash, body } = encoded;
-  const key = keyOf(page.url);
+/** The key under which `page`, which `url` gave, is stored. */
+export function storedKey(url: string, page: Page): string {
+  if (!hasSecrets(url)) return keyOf(url);
+  return keyOf(url) + SECRET_MARK + createHash('sha1').update(page.text).digest('hex').slice(0, 12);
+}
+
+/** Stores a page in place of the older text of that `copy`. `indexPending` makes it searchable. */
+export function savePage(
+  database: Database,
+  record: PageRecord & EncodedPage,
+  copy: string,
+): { id: number; outcome: SaveOutcome | 'older' } {
+  const { page, key, title, fetchedAt, storable, hash, body } = record;
   const [before] = database.all<{ id: number; hash: string; fetchedAt: number }>(
-    'SELECT id, hash, fetched_at AS fetchedAt FROM pages WHERE key = ?',
+    'SELECT id, hash, fetched_at AS fetchedAt FROM pages WHERE key = ? AND copy = ?',
     key,
+    copy,
   );
-  // A cache may still hand out the text that a refresh has replaced.
+  // A cache or a crawl folder may still hold the text that has since been replaced.
   const isOlder = before && fetchedAt < before.fetchedAt && before.fetchedAt <= Date.now();
-  if (isOlder) return { id: before.id, outcome: 'unchanged' };
+  if (isOlder) return { id: before.id, outcome: 'older' };
 
   const id = database.value(
-    `INSERT INTO pages (key, source, url, title, hash, fetched_at, read_at, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, 0)
-     ON CONFLICT (key) DO UPDATE SET source = excluded.source, url = excluded.url, title = excluded.title,
-       hash = excluded.hash, fetched_at = excluded.fetched_at, read_at = excluded.read_at
+    `INSERT INTO pages (key, copy, source, url, title, hash, fetched_at, read_at, is_no_store, bytes)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)
+     ON CONFLICT (key, copy) DO UPDATE SET source = excluded.source, url = excluded.url, title = excluded.title,
+       hash = excluded.hash, fetched_at = excluded.fetched_at, read_at = excluded.read_at,
+       is_no_store = excluded.is_no_store, changed_at = iif(changed_at > excluded.fetched_at, changed_at, NULL)
      RETURNING id`,
     key,
-    sourceId(database, encoded),
+    copy,
+    sourceId(database, record),
     page.url,
-    oneLine(page.title, MAX_TITLE),
+    title,
     hash,
     fetchedAt,
     Date.now(),
+    Number(!storable),
   );
-  saveRedirect(database, keyOf(requestedUrl), key, id);
-  const isSame = before?.hash === hash;
-  // Only the crawl of an added site brings the page's links, which a later read must not take away.
-  if (!isSame || page.links.length > 0) database.run('REPLACE INTO bodies VALUES (?, ?)', id, body);
-  if (isSame) return { id, outcome: 'unchanged' };
-  if (before) deleteExcerpts(database, id);
-  // An added site's validators were for the old text.
-  if (before) database.run('UPDATE frontier SET saved = NULL WHERE page = ?', id);
-  database.run('UPDATE pages SET tokenizer = 0, excerpts = 0, bytes = ? WHERE id = ?', storedBytes(page, body), id);
+  database.run('DELETE FROM redirects WHERE key = ? AND copy = ?', key, copy);
+  const from = keyOf(record.requestedUrl);
+  if (from !== key && !hasSecrets(record.requestedUrl)) {
+    database.run('REPLACE INTO redirects VALUES (?, ?, ?)', from, copy, id);
+  }
+  database.run('REPLACE INTO bodies VALUES (?, ?)', id, body);
+  if (before?.hash === hash) return { id, outcome: 'unchanged' };
+  markUntokenized(database, id, record);
   return { id, outcome: before ? 'changed' : 'added' };
+}
+
+/** Drops the excerpts of a page whose text was replaced, so that `indexPending` makes new ones. */
+export function markUntokenized(database: Database, id: number, { page, body }: EncodedPage): void {
+  deleteExcerpts(database, id);
+  database.run('UPDATE pages SET tokenizer = 0, excerpts = 0, bytes = ? WHERE id = ?', storedBytes(page, body), id);
 }
 
 /** What a page takes before its excerpts are added. */
@@ -72,28 +110,45 @@ export function storedBytes({ url }: Page, body: { byteLength: number }): number
   return body.byteLength + ROW_BYTES + 4 * url.length;
 }
 
-/** The page that has this key, or that a URL with this key redirected to. */
-export function findPageId(database: Database, key: string): number | undefined {
-  return database.value(
-    'SELECT id FROM pages WHERE key = ? UNION ALL SELECT page FROM redirects WHERE key = ?',
-    key,
-    key,
-  );
+/**
+ * The pages that `url` gave or redirected to: added ones first, and of those the ones with no selector. A URL with a
+ * secret finds none, since the index cannot tell which of the pages under its key that secret opened.
+ */
+export function findPageIds(database: Database, url: string): number[] {
+  if (hasSecrets(url)) return [];
+  const key = keyOf(url);
+  return database
+    .all<{ id: number }>(
+      `SELECT id FROM pages
+       WHERE key = ? OR (key > ? AND key < ?) OR id IN (SELECT page FROM redirects WHERE key = ?)
+       ORDER BY copy = '', copy, key != ?, read_at DESC`,
+      key,
+      key + SECRET_MARK,
+      `${key + SECRET_MARK}\x7f`,
+      key,
+      key,
+    )
+    .map(({ id }) => id);
 }
 
 export function readPage(database: Database, id: number): StoredPage | undefined {
-  const [row] = database.all<{ source: string; hash: string; fetchedAt: number; isKept: number }>(
-    `SELECT ${SOURCE_JSON} AS source, hash, fetched_at AS fetchedAt, ${IS_KEPT} AS isKept
+  const [row] = database.all<{ source: string; hash: string; fetchedAt: number; copy: string; isNoStore: number }>(
+    `SELECT ${SOURCE_JSON} AS source, hash, fetched_at AS fetchedAt, copy, is_no_store AS isNoStore
      FROM pages JOIN sources ON sources.id = source WHERE pages.id = ?`,
     id,
   );
   if (!row) return undefined;
-  const { source, hash, fetchedAt, isKept } = row;
+  const { source, hash, fetchedAt, copy, isNoStore } = row;
   const body = database.bytes('SELECT body FROM bodies WHERE page = ?', id);
-  const page: Page = JSON.parse(brotliDecompressSync(body).toString());
+  const page = decodePage(body);
   // Neither SQLite nor Brotli has a checksum.
   if (hashOf(page) !== hash) throw new Error('A page does not match its hash.');
-  return { page, source: JSON.parse(source), hash, fetchedAt, isKept: isKept === 1, bytes: storedBytes(page, body) };
+  const [isKept, bytes] = [copy !== READ_COPY, storedBytes(page, body)];
+  return { page, source: JSON.parse(source), hash, fetchedAt, storable: !isNoStore, isKept, bytes };
+}
+
+export function decodePage(body: ReturnType<Database['bytes']>): Page {
+  return JSON.parse(brotliDecompressSync(body).toString());
 }
 
 export function listSources(database: Database): IndexSource[] {
@@ -112,13 +167,28 @@ export function deleteUnusedSources(database: Database): void {
 }
 
 /** A condition on `pages`, and its parameters. */
-export function filterSql({ sources, prefix, isPartial }: PageFilter): [condition: string, ...parameters: string[]] {
-  const [inSources, ids] = ['source IN (SELECT value FROM json_each(?))', JSON.stringify(sources)];
-  if (prefix === '') return [inSources, ids];
-  // Keys are ASCII, so every key with the prefix sorts before this.
-  const range = [`${inSources} AND key >= ? AND key < ?`, ids, prefix, `${prefix}\x7f`] as const;
-  if (isPartial) return [...range];
-  return [`${range[0]} AND substr(key, length(?) + 1, 1) IN ('', '/', '?', '#')`, ...range.slice(1), prefix];
+export function filterSql(filter: PageFilter): [condition: string, ...parameters: string[]] {
+  const { sources, prefix, isPartial, addedOnly, held } = filter;
+  let condition = `source ${IN_LIST}`;
+  const parameters = [JSON.stringify(sources)];
+  if (addedOnly) condition += " AND copy != ''";
+  else {
+    condition += ` AND (copy != '' OR NOT EXISTS (
+      SELECT 1 FROM pages AS added WHERE added.key = pages.key AND added.copy != '' AND +added.source ${IN_LIST}))`;
+    parameters.push(JSON.stringify(sources));
+  }
+  if (prefix !== '') {
+    // Keys are ASCII, so every key with the prefix sorts before the second parameter.
+    condition += ' AND key >= ? AND key < ?';
+    parameters.push(prefix, `${prefix}\x7f`);
+  }
+  if (prefix !== '' && !isPartial) {
+    condition += " AND substr(key, length(?) + 1, 1) IN ('', '/', '?', '#')";
+    parameters.push(prefix);
+  }
+  if (!held) return [condition, ...parameters];
+  const isHeld = `source ${IN_LIST} AND pages.id IN (SELECT page FROM frontier WHERE site ${IN_LIST})`;
+  return [`((${condition}) OR (${isHeld}))`, ...parameters, JSON.stringify(held.sources), JSON.stringify(held.sites)];
 }
 
 function hashOf({ text, title, metadata, anchors, definitions }: Page): string {
@@ -134,13 +204,4 @@ function sourceId(database: Database, { page, scope }: PageRecord): number {
     database.value('SELECT id FROM sources WHERE origin = ? AND scope = ?', ...source) ??
     database.value('INSERT INTO sources (origin, scope) VALUES (?, ?) RETURNING id', ...source)
   );
-}
-
-function saveRedirect(database: Database, from: string, to: string, id: number): void {
-  database.run('DELETE FROM redirects WHERE key = ?', to);
-  if (from === to) return;
-  database.run('REPLACE INTO redirects VALUES (?, ?)', from, id);
-  // The page has moved. An added site's copy waits for its refresh, as the redirect may be to a login page.
-  const moved = database.value<number | undefined>(`SELECT id FROM pages WHERE key = ? AND NOT ${IS_KEPT}`, from);
-  if (moved) deletePages(database, [moved]);
 }

@@ -1,14 +1,39 @@
 import type { Database } from './database.js';
-import { foreignIndex, newerIndex } from './failures.js';
+import { busyError, foreignIndex, newerIndex } from './failures.js';
+import { migrateFormat1 } from './migration.js';
+import { compact } from './removal.js';
 import { APPLICATION_ID, INDEX_FORMAT, SCHEMA } from './schema.js';
 
-/** Checks the file's format, and creates the tables of a new one. It may be called again after it found the file locked. */
+/** Creates the tables of a new file, or upgrades an older one. It may be called again after it found the file locked. */
 export function prepareFile(database: Database): void {
-  const isNew = database.read(() => formatOf(database)) === 0;
-  if (isNew) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
+  const format = database.read(() => formatOf(database));
+  if (format === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
   database.configure();
-  // Another process may have created the tables since the check.
-  if (isNew) database.write(() => formatOf(database) === 0 && database.exec(SCHEMA));
+  // Another process may have done the work since the check.
+  if (format === 0) database.write(() => formatOf(database) === 0 && database.exec(SCHEMA));
+  if (format === 1) upgrade(database);
+  if (database.value("SELECT 1 FROM sqlite_schema WHERE name = 'needs_compacting'")) eraseDeletedText(database);
+}
+
+function upgrade(database: Database): void {
+  database.exec('PRAGMA foreign_keys = OFF');
+  try {
+    database.write(() => {
+      if (formatOf(database) !== 1) return;
+      migrateFormat1(database);
+      // VACUUM cannot be part of this transaction, so a table records that it is still due, in case of a kill.
+      database.exec('CREATE TABLE needs_compacting (unused)');
+    });
+  } finally {
+    database.exec('PRAGMA foreign_keys = ON');
+  }
+}
+
+/** The secrets that the migration removed are still in the file's free pages and in the WAL. */
+function eraseDeletedText(database: Database): void {
+  compact(database);
+  if (!database.checkpoint()) throw busyError();
+  database.write(() => database.exec('DROP TABLE IF EXISTS needs_compacting'));
 }
 
 /** 0 for an empty file. */

@@ -5,11 +5,11 @@ import type { PageRecord } from './types.js';
 /** Several times the longest book. Tokenizing this much takes some seconds, during which a search must wait. */
 export const MAX_INDEXED_LENGTH = 20_000_000;
 
-/** A page as it is stored, or undefined if it must not be: it is `no-store`, depends on a cookie, or has no text. */
+/** A page as it is stored, or undefined if it has no text or too much. */
 export function toRecord(
   page: Page,
   { storable, requestedUrl, scope, fetchedAt }: Pick<PageFacts, 'storable' | 'requestedUrl' | 'scope' | 'fetchedAt'>,
 ): PageRecord | undefined {
-  if (!storable || page.image || !/\S/.test(page.text) || page.text.length > MAX_INDEXED_LENGTH) return undefined;
-  return { page: { ...page, main: undefined }, requestedUrl, scope, fetchedAt: Math.floor(fetchedAt) };
+  if (page.image || !/\S/.test(page.text) || page.text.length > MAX_INDEXED_LENGTH) return undefined;
+  return { page: { ...page, main: undefined }, requestedUrl, scope, storable, fetchedAt: Math.floor(fetchedAt) };
 }

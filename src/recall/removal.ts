@@ -1,27 +1,67 @@
+import { WebError } from '../core/errors.js';
 import type { Database } from './database.js';
-import { deletePages, deleteUnusedSources } from './pages.js';
-import { hasUrl, type SiteSelector } from './site-selector.js';
+import { deletePages, deleteUnusedSources, IN_LIST, READ_COPY } from './pages.js';
+import { hasUrl, namesPage, type SiteSelector } from './site-selector.js';
 
-/** Deletes the pages under `site`, hidden ones too, and the added sites that start or lie there. Gives the pages' URLs. */
-export function removeSite(database: Database, site: SiteSelector): string[] {
-  const added = database
-    .all<{ id: number; url: string; root: string }>('SELECT id, url, root FROM sites')
-    .filter(({ url, root }) => hasUrl(site, url) || hasUrl(site, root));
-  const ids = JSON.stringify(added.map(({ id }) => id));
-  const pages = database
-    .all<{ id: number; url: string; isOfSite: number }>(
-      'SELECT id, url, id IN (SELECT page FROM frontier WHERE site IN (SELECT value FROM json_each(?))) AS isOfSite FROM pages',
-      ids,
-    )
-    .filter(({ url, isOfSite }) => isOfSite || hasUrl(site, url));
-  database.run('DELETE FROM sites WHERE id IN (SELECT value FROM json_each(?))', ids);
-  for (const { id } of pages) database.run('DELETE FROM frontier WHERE page = ?', id);
+export interface Removal {
+  /** Of the pages that were deleted. */
+  urls: string[];
+  /** Pages that stay because an added site that was not removed holds them too. */
+  stayed: number;
+}
+
+/**
+ * Removes the added sites that start or lie under `site`, with the pages that no other site holds. If there is none,
+ * it takes the pages under `site` out of the sites that hold them. Read pages there go either way, hidden ones too.
+ */
+export function removeSite(database: Database, site: SiteSelector): Removal {
+  const named = namedSites(database, site);
+  const pages = database.all<{
+    id: number;
+    key: string;
+    copy: string;
+    url: string;
+    isNamed: number;
+    isHeldElsewhere: number;
+  }>(
+    `SELECT id, key, copy, url,
+         EXISTS (SELECT 1 FROM frontier WHERE page = pages.id AND +site ${IN_LIST}) AS isNamed,
+         EXISTS (SELECT 1 FROM frontier WHERE page = pages.id AND +site NOT ${IN_LIST}) AS isHeldElsewhere
+       FROM pages`,
+    JSON.stringify(named),
+    JSON.stringify(named),
+  );
+  const namedKeys = new Set(pages.flatMap(({ key, isNamed }) => (isNamed ? key : [])));
+  const chosen = pages.filter(
+    ({ key, copy, url, isNamed }) => isNamed || hasUrl(site, url) || (copy === READ_COPY && namedKeys.has(key)),
+  );
+  const deleted = chosen.filter(({ isHeldElsewhere }) => named.length === 0 || !isHeldElsewhere);
+  database.run(`DELETE FROM sites WHERE id ${IN_LIST}`, JSON.stringify(named));
+  for (const { id } of deleted) keepOutOfRefresh(database, id, site);
   deletePages(
     database,
-    pages.map(({ id }) => id),
+    deleted.map(({ id }) => id),
   );
   deleteUnusedSources(database);
-  return pages.map(({ url }) => url);
+  return { urls: deleted.map(({ url }) => url), stayed: chosen.length - deleted.length };
+}
+
+function namedSites(database: Database, site: SiteSelector): number[] {
+  const sites = database.all<{ id: number; url: string; root: string }>('SELECT id, url, root FROM sites');
+  if (!site.isPage) return sites.flatMap(({ id, url, root }) => (hasUrl(site, url) || hasUrl(site, root) ? id : []));
+  if (!sites.some(({ url }) => namesPage(url) && hasUrl(site, url))) return [];
+  throw new WebError(
+    'invalid_input',
+    'Nothing was removed: that URL is one page, but a whole site was added by it. To remove the site, give its folder, as "webtrawl index list" shows it.',
+  );
+}
+
+/** Tells the sites that hold a page that the user removed it, and any prefix with it, so that no refresh brings it back. */
+function keepOutOfRefresh(database: Database, page: number, { key, hasPath, isPage }: SiteSelector): void {
+  database.run('INSERT OR IGNORE INTO removals SELECT site, key, 0 FROM frontier WHERE page = ?', page);
+  if (hasPath && !isPage)
+    database.run('INSERT OR IGNORE INTO removals SELECT site, ?, 1 FROM frontier WHERE page = ?', key, page);
+  database.run('UPDATE frontier SET page = NULL, saved = NULL WHERE page = ?', page);
 }
 
 /** Gives the number of pages that there were. */

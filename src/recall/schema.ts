@@ -1,5 +1,5 @@
 /** The stored format's version, kept in SQLite's `user_version`. docs/recall.md describes the format. */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 export const INDEX_FILE = 'index.sqlite';
 
 /** SQLite's `application_id`: "WTRL". It tells our file from another program's. */
@@ -8,17 +8,25 @@ export const APPLICATION_ID = 0x5754524c;
 /** Terms arrive ready-made, so FTS5's tokenizer must split them at spaces only. */
 const TOKEN_CHARACTERS = '!#$%&()*+,-./:;<=>?@[]^_`{|}~';
 
-/** `excerpts`, `targets` and `postings` are derived from `bodies`, and are rebuilt when the tokenizer changes. */
+/**
+ * A URL can have several rows in `pages`, which `copy` tells apart: it is empty for a page that was merely read, and
+ * `added:` and the selector for a page of added sites. `frontier` says which sites hold an added page, and `removals`
+ * which of their pages the user took out. `changed_at` is when a read found an added page changed or gone.
+ *
+ * `excerpts`, `targets` and `postings` are derived from `bodies`, and are rebuilt when the tokenizer changes.
+ * A migration drops the tables that changed and runs this again, hence `IF NOT EXISTS`.
+ */
 export const SCHEMA = `
-  CREATE TABLE sources (
+  CREATE TABLE IF NOT EXISTS sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     origin TEXT NOT NULL,
     scope TEXT NOT NULL,
     UNIQUE (origin, scope)
   );
-  CREATE TABLE pages (
+  CREATE TABLE IF NOT EXISTS pages (
     id INTEGER PRIMARY KEY,
-    key TEXT NOT NULL UNIQUE,
+    key TEXT NOT NULL,
+    copy TEXT NOT NULL,
     source INTEGER NOT NULL REFERENCES sources,
     url TEXT NOT NULL,
     title TEXT NOT NULL,
@@ -27,24 +35,33 @@ export const SCHEMA = `
     read_at INTEGER NOT NULL,
     bytes INTEGER NOT NULL,
     tokenizer INTEGER NOT NULL DEFAULT 0,
-    excerpts INTEGER NOT NULL DEFAULT 0
+    excerpts INTEGER NOT NULL DEFAULT 0,
+    is_no_store INTEGER NOT NULL DEFAULT 0,
+    changed_at INTEGER,
+    UNIQUE (key, copy)
   );
-  CREATE INDEX pages_by_source ON pages (source, key, tokenizer, excerpts);
-  CREATE INDEX pages_by_tokenizer ON pages (tokenizer);
-  CREATE TABLE bodies (page INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE, body BLOB NOT NULL);
-  CREATE TABLE redirects (key TEXT PRIMARY KEY, page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE) WITHOUT ROWID;
-  CREATE INDEX redirects_by_page ON redirects (page);
+  CREATE INDEX IF NOT EXISTS pages_by_source ON pages (source, key, copy, tokenizer, excerpts);
+  CREATE INDEX IF NOT EXISTS pages_by_tokenizer ON pages (tokenizer);
+  CREATE TABLE IF NOT EXISTS bodies (page INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE, body BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS redirects (
+    key TEXT NOT NULL,
+    copy TEXT NOT NULL,
+    page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+    PRIMARY KEY (key, copy)
+  ) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS redirects_by_page ON redirects (page);
 
-  CREATE TABLE sites (
+  CREATE TABLE IF NOT EXISTS sites (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    key TEXT NOT NULL UNIQUE,
+    key TEXT NOT NULL,
     url TEXT NOT NULL,
     root TEXT NOT NULL,
     options TEXT NOT NULL,
     max_pages INTEGER NOT NULL,
-    is_finished INTEGER NOT NULL
+    is_finished INTEGER NOT NULL,
+    UNIQUE (key, options)
   );
-  CREATE TABLE frontier (
+  CREATE TABLE IF NOT EXISTS frontier (
     site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
     key TEXT NOT NULL,
     link TEXT NOT NULL,
@@ -53,11 +70,17 @@ export const SCHEMA = `
     saved TEXT,
     PRIMARY KEY (site, key)
   ) WITHOUT ROWID;
-  CREATE INDEX frontier_by_page ON frontier (page);
+  CREATE INDEX IF NOT EXISTS frontier_by_page ON frontier (page);
+  CREATE TABLE IF NOT EXISTS removals (
+    site INTEGER NOT NULL REFERENCES sites ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    is_prefix INTEGER NOT NULL,
+    PRIMARY KEY (site, key, is_prefix)
+  ) WITHOUT ROWID;
 
-  CREATE TABLE excerpts (id INTEGER PRIMARY KEY, excerpt TEXT NOT NULL);
-  CREATE TABLE targets (page INTEGER PRIMARY KEY, fragments TEXT NOT NULL);
-  CREATE VIRTUAL TABLE postings USING fts5 (
+  CREATE TABLE IF NOT EXISTS excerpts (id INTEGER PRIMARY KEY, excerpt TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS targets (page INTEGER PRIMARY KEY, fragments TEXT NOT NULL);
+  CREATE VIRTUAL TABLE IF NOT EXISTS postings USING fts5 (
     terms, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '${TOKEN_CHARACTERS}'"
   );
 

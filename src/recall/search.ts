@@ -14,7 +14,7 @@ import {
 import { linkFragment } from '../read/rank/link-text.js';
 import type { Database } from './database.js';
 import { unpackExcerpt } from './packed-excerpt.js';
-import { findPageId, keyOf } from './pages.js';
+import { findPageIds } from './pages.js';
 import { IDS_A_PAGE } from './postings.js';
 import { SearchSpace } from './search-space.js';
 import { shortlistExcerpts } from './shortlist.js';
@@ -26,6 +26,8 @@ export interface FoundPage {
   title: string;
   hash: string;
   fetchedAt: number;
+  /** When a read found this added page changed or gone. */
+  changedAt: number | null;
   passages: Passage[];
 }
 
@@ -130,8 +132,8 @@ function findTargets(database: Database, space: SearchSpace, links: LinkText[]):
   const fragmentsOf = new Map<number, Map<string, number>>();
   const urls = [...new Set(links.map(({ url }) => url))].filter((url) => URL.canParse(url));
   return urls.slice(0, LINKS_FOLLOWED).flatMap((url) => {
-    const page = findPageId(database, keyOf(url));
-    if (page === undefined || !space.starts.has(page)) return [];
+    const page = findPageIds(database, url).find((id) => space.starts.has(id));
+    if (page === undefined) return [];
     const fragments =
       fragmentsOf.get(page) ?? new Map(database.json('SELECT fragments FROM targets WHERE page = ?', page));
     fragmentsOf.set(page, fragments);
@@ -152,7 +154,8 @@ function groupByPage(
     byPage.get(page)?.push(excerpt);
   }
   const rows = database.all<Omit<FoundPage, 'passages'>>(
-    'SELECT id, url, title, hash, fetched_at AS fetchedAt FROM pages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY url',
+    `SELECT id, url, title, hash, fetched_at AS fetchedAt, changed_at AS changedAt
+     FROM pages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY url`,
     JSON.stringify([...byPage.keys()]),
   );
   return rows.map((row) => ({ ...row, excerpts: byPage.get(row.id) ?? [] }));

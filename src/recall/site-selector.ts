@@ -1,6 +1,7 @@
 import { WebError } from '../core/errors.js';
 import { hostOf, isWithinDomain } from '../core/hosts.js';
 import { pageKey } from '../core/normalize-url.js';
+import { withoutSecrets } from '../core/secrets.js';
 import { parseUrl } from '../net/guard/url.js';
 
 /** A `site` argument: a host, or a URL prefix. The scheme and `www.` make no difference. */
@@ -12,6 +13,8 @@ export interface SiteSelector {
   /** Its `pageKey`, less a final slash. */
   key: string;
   hasPath: boolean;
+  /** It stands for one page, and for nothing below it. */
+  isPage?: boolean;
 }
 
 /** A bare host stands for all its ports and, if `withSubdomains` or if it starts with `*.`, for its subdomains. */
@@ -21,7 +24,7 @@ export function parseSite(typed: string, { withSubdomains }: { withSubdomains: b
   if (!/^https?:$/.test(url.protocol) || !/^[\w.:-]+$/.test(hostOf(url))) {
     throw new WebError('invalid_input', '`site` is not a host or a URL. Give one such as docs.python.org/3/library.');
   }
-  const key = withoutSlash(pageKey(url));
+  const key = withoutSlash(keyOf(url.href));
   const hasPath = /[/?#]/.test(key);
   const isBareHost = !hasPath && !rest.includes('://');
   return {
@@ -31,6 +34,20 @@ export function parseSite(typed: string, { withSubdomains }: { withSubdomains: b
     key,
     hasPath,
   };
+}
+
+/** What `remove` is given. `/index.html` and `/?utm_source=x` have their folder's key, but name only its own page. */
+export function parseRemoval(typed: string): SiteSelector {
+  return { ...parseSite(typed, { withSubdomains: false }), isPage: namesPage(typed) };
+}
+
+export function namesPage(url: string): boolean {
+  return /\/index\.html?$|[?#]./.test(url.trim());
+}
+
+/** A URL's key in the index, which holds none of its secrets. */
+export function keyOf(url: string): string {
+  return pageKey(new URL(withoutSecrets(url)));
 }
 
 export function hasOrigin({ host, port, hasSubdomains }: SiteSelector, url: URL): boolean {
@@ -43,7 +60,8 @@ export function hasOrigin({ host, port, hasSubdomains }: SiteSelector, url: URL)
 export function hasUrl(site: SiteSelector, href: string): boolean {
   const url = URL.parse(href);
   if (!url || !hasOrigin(site, url)) return false;
-  const key = pageKey(url);
+  const key = keyOf(href);
+  if (site.isPage) return withoutSlash(key) === site.key;
   return !site.hasPath || (key.startsWith(site.key) && /^[/?#]?$/.test(key.charAt(site.key.length)));
 }
 

@@ -9,6 +9,17 @@ export interface PageRecord {
   scope: AccessScope;
   /** In epoch milliseconds. */
   fetchedAt: number;
+  /** False for `no-store`, and for a page that depends on a cookie. Only an added site keeps such a page. */
+  storable: boolean;
+}
+
+/** A page that a fetch, a grep or a crawl read, with what tells whether an added copy of it is out of date. */
+export interface ReadRecord extends PageRecord {
+  validators: Validators;
+  /** A page that was read with a selector is compared, but not stored. */
+  selector?: string;
+  /** The caller asked for a browser, so the text may differ though the page has not changed. */
+  isRendered?: boolean;
 }
 
 /** An origin, with the permissions that reading it took. The privacy rules show or hide all of a source's pages. */
@@ -26,17 +37,22 @@ export interface StoredPage {
   fetchedAt: number;
   /** What it takes without its excerpts. */
   bytes: number;
-  /** It belongs to an added site, so it is never evicted. */
+  storable: boolean;
+  /** It belongs to added sites, so no read changes it and it is never evicted. */
   isKept: boolean;
 }
 
-/** The pages of `sources` whose `pageKey` is `prefix` or lies under it. */
+/** The pages of `sources` whose `pageKey` is `prefix` or lies under it. An added page hides the copy that was read. */
 export interface PageFilter {
   sources: number[];
   /** Empty for all of them. */
   prefix: string;
   /** The prefix may end within a path segment. */
   isPartial?: boolean;
+  /** Leave out the pages that were merely read. */
+  addedOnly?: boolean;
+  /** Also the pages of `sources` that these added sites hold, wherever they lie. */
+  held?: { sites: number[]; sources: number[] };
 }
 
 /** The options of a crawl that decide which pages a site has. */
@@ -83,7 +99,7 @@ export interface FrontierUrl extends SiteLink {
 /** One answer in the crawl of an added site. */
 export interface SiteVisit extends SiteLink {
   found: SiteLink[];
-  /** An `unstorable` page loses its stored copy. An `unread` one keeps it, unconfirmed. */
+  /** An `unstorable` page has no text, and loses its stored copy. An `unread` one keeps it, unconfirmed. */
   change: { record: PageRecord; saved: PageVersion } | 'unchanged' | 'unstorable' | 'unread';
 }
 

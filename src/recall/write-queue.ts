@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { PageRecord } from './types.js';
+import type { ReadRecord } from './types.js';
 
 /** A pause before each batch, so that the reply goes out first, and a crawl's pages share transactions. */
 const BATCH_PAUSE_MILLISECONDS = 40;
@@ -10,14 +10,14 @@ const MAX_BATCH = 100;
 
 /** Pages that were read and are not yet written. Those that could not be written stay, the oldest giving way. */
 export class WriteQueue {
-  readonly #write: (records: PageRecord[]) => Promise<void>;
-  readonly #records = new Map<string, PageRecord>();
+  readonly #write: (records: ReadRecord[]) => Promise<void>;
+  readonly #records = new Map<string, ReadRecord>();
   #characters = 0;
   #writing: Promise<void> = Promise.resolve();
   #isDraining = false;
   #failedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(write: (records: PageRecord[]) => Promise<void>) {
+  constructor(write: (records: ReadRecord[]) => Promise<void>) {
     this.#write = write;
   }
 
@@ -25,7 +25,7 @@ export class WriteQueue {
     return this.#records.size;
   }
 
-  add(record: PageRecord): void {
+  add(record: ReadRecord): void {
     this.delete(record.page.url);
     this.#records.set(record.page.url, record);
     this.#characters += record.page.text.length;
@@ -67,7 +67,7 @@ export class WriteQueue {
   }
 
   async #writeAll(): Promise<void> {
-    const isQueued = (record: PageRecord): boolean => this.#records.get(record.page.url) === record;
+    const isQueued = (record: ReadRecord): boolean => this.#records.get(record.page.url) === record;
     const all = [...this.#records.values()];
     while (all.length > 0) {
       const batch = all.splice(0, MAX_BATCH).filter(isQueued);

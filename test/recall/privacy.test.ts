@@ -5,8 +5,8 @@ import { article, filesHolding, largeSite, manual, marker, textOf, user } from '
 
 const SECRET = article('/secret', 'The vault opens with zanzibarq.');
 
-test('no-store and cookie-dependent pages never reach the disk', async () => {
-  const { open, dir } = user();
+test('no-store and cookie-dependent pages reach the disk only when their site is added', async () => {
+  const { open, dir, cacheDir } = user();
   const { origin, routes } = await manual({ '/docs/private.html': '', '/docs/cookie.html': '' });
   routes['/docs/private.html'] = html(SECRET, { 'cache-control': 'no-store' });
   routes['/docs/cookie.html'] = (request, response) =>
@@ -17,9 +17,13 @@ test('no-store and cookie-dependent pages never reach the disk', async () => {
   for (const name of ['private', 'cookie'])
     expect((await web.fetch(`${origin}/docs/${name}.html`)).content).toContain('zanzibarq');
   await collect(web.crawl(`${origin}/docs/`));
-  expect(await web.index.add(`${origin}/docs/`)).toMatchObject({ pages: 1, notices: [{ code: 'index_skipped' }] });
   expect((await web.recall('zanzibarq')).pages).toEqual([]);
-  expect(filesHolding('zanzibarq', dir)).toEqual([]);
+  expect(filesHolding('zanzibarq', dir, cacheDir)).toEqual([]);
+
+  expect(await web.index.add(`${origin}/docs/`)).toMatchObject({ pages: 3, notices: [] });
+  expect(textOf(await web.recall('zanzibarq'))).toContain('vault');
+  await web.close();
+  expect(filesHolding('zanzibarq', cacheDir)).toEqual([]);
 });
 
 test('a page that becomes no-store is dropped', async () => {

@@ -15,13 +15,23 @@ import type { IndexCrawl, IndexRefresh } from './types.js';
 type AddRequest = ParsedOptions<typeof INDEX_ADD_OPTIONS>;
 
 /** Crawls a site into the index, going on from an interrupted run, or else revalidating a finished one. */
-export async function addSite(runtime: Runtime, request: AddRequest, control: Control): Promise<IndexCrawl> {
+export async function addSite(
+  runtime: Runtime,
+  request: AddRequest,
+  control: Control,
+  isRefresh = false,
+): Promise<IndexCrawl> {
   const { onProgress, ...quiet } = control;
   const { include = [], exclude = [], maxDepth, selector, maxPages } = request;
   const url = parseUrl(request.url);
   runtime.loader.guard.checkUrl(url);
   const index = await openIndex(runtime, control.signal);
-  const plan = { url: url.href, options: { include, exclude, maxDepth, selector }, maxPages };
+  const plan = {
+    url: url.href,
+    options: { include, exclude, maxDepth, selector },
+    maxPages,
+    restoresRemoved: !isRefresh,
+  };
   const { id, root, frontier } = await index.call('beginSite', plan);
   // A 304 would leave a page hidden that was read with other credentials, so such a page is downloaded again.
   const known = frontier.map(({ saved, isDone, ...link }) =>
@@ -63,7 +73,7 @@ export async function refreshSites(
 ): Promise<IndexRefresh[]> {
   const selector = site ? parseSite(site, { withSubdomains: true }) : undefined;
   const index = await openIndex(runtime, control.signal);
-  const added = await index.call('addedSites', await index.visibleSources());
+  const added = await index.call('addedSites', (await index.visiblePages()).sources);
   const chosen = added.filter(({ url, root }) => !selector || hasUrl(selector, url) || hasUrl(selector, root));
   if (selector && chosen.length === 0) {
     throw new WebError(
@@ -78,7 +88,7 @@ export async function refreshSites(
     const timeLimit = deadline && Math.max(0.001, (deadline - performance.now()) / 1000);
     const request = { url, ...options, maxPages, forceRemove } as AddRequest;
     try {
-      results.push(await addSite(runtime, request, { ...control, timeLimit }));
+      results.push(await addSite(runtime, request, { ...control, timeLimit }, true));
     } catch (error) {
       if (control.signal.aborted || toWebError(error).code === 'storage') throw error;
       results.push({ site: root, error: toWebError(error).toJSON() });

@@ -9,7 +9,7 @@ export async function describeIndex(settings: Exclude<Settings['index'], false>)
     if (!index.hasFile) return undefined;
     await index.call('checkWritable');
     await index.call('checkIntegrity');
-    const pages = await index.call('countPages', { sources: await index.visibleSources(), prefix: '' });
+    const pages = await index.call('countPages', await index.visiblePages());
     return `${pluralize(pages, 'page')} in ${byteSize(await index.call('usedBytes'))}`;
   } finally {
     await index.close();

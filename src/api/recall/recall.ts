@@ -22,8 +22,8 @@ export async function recall(
   const selector = site ? parseSite(site, { withSubdomains: true }) : undefined;
   const index = requireIndex(runtime);
   const unwritten = await untilAborted(index.prepareSearch(), signal);
-  const sources = await index.visibleSources();
-  const filter = await index.call('selectPages', sources, selector);
+  const visible = await index.visiblePages();
+  const filter = await index.call('selectPages', visible, selector);
   await untilAborted(index.catchUp(filter, signal), signal);
   const found = await untilAborted(
     index.call('searchPages', filter, query, { maxLength, pageOverhead: PAGE_OVERHEAD }),
@@ -31,14 +31,15 @@ export async function recall(
   );
   const { weakMatch, unusedWords, pagesSearched } = found;
   const [pagesIndexed, sites] = await Promise.all([
-    index.call('countPages', { sources, prefix: '' }),
-    weakMatch ? index.call('listSites', sources) : undefined,
+    index.call('countPages', visible),
+    weakMatch ? index.call('listSites', visible) : undefined,
     ...found.pages.map((page) => keepOffsets(runtime, index, page)),
   ]);
-  const pages = found.pages.map(({ url, title, fetchedAt, passages }) => ({
+  const pages = found.pages.map(({ url, title, fetchedAt, changedAt, passages }) => ({
     url,
     title,
     fetchedAt: new Date(fetchedAt).toISOString(),
+    ...(changedAt !== null && { changedAt: new Date(changedAt).toISOString() }),
     passages,
   }));
   return {
@@ -48,7 +49,7 @@ export async function recall(
     weakMatch,
     unusedWords,
     ...(sites && { sites }),
-    ...toWarnings(noticesOf(found.pagesPending + unwritten)),
+    ...toWarnings(noticesOf(found.pagesPending + unwritten, pages.filter(({ changedAt }) => changedAt).length)),
   };
 }
 
@@ -68,14 +69,14 @@ async function keepOffsets({ loader }: Runtime, index: PageIndex, found: FoundPa
   else index.trackCopy(save());
 }
 
-async function loadFromIndex(index: PageIndex, { url, hash }: FoundPage): Promise<LoadedPage | undefined> {
-  const stored = await index.call('findPage', url);
+async function loadFromIndex(index: PageIndex, { id, url, hash }: FoundPage): Promise<LoadedPage | undefined> {
+  const stored = await index.call('getPage', id);
   if (stored?.hash !== hash) return undefined;
-  const { page, source, fetchedAt } = stored;
+  const { page, source, fetchedAt, storable } = stored;
   const facts = {
     requestedUrl: url,
     options: MAIN_VIEW,
-    storable: true,
+    storable,
     scope: source.scope,
     validators: { url },
     fetchedAt,
@@ -84,7 +85,11 @@ async function loadFromIndex(index: PageIndex, { url, hash }: FoundPage): Promis
   return toLoadedPage(page, facts, { fragment: '', fromCache: true });
 }
 
-function noticesOf(pagesPending: number): Notice[] {
-  const text = `Not searched yet: ${pluralize(pagesPending, 'page')} still being indexed. Ask again to include them.`;
-  return pagesPending > 0 ? [notice('index_pending', text)] : [];
+function noticesOf(pagesPending: number, pagesChanged: number): Notice[] {
+  const pending = `Not searched yet: ${pluralize(pagesPending, 'page')} still being indexed. Ask again to include them.`;
+  const changed = `A later read found ${pagesChanged} of these pages changed or gone, so a refresh is due: "webtrawl index refresh". \`web.fetch\` gives today's text.`;
+  return [
+    ...(pagesPending > 0 ? [notice('index_pending', pending)] : []),
+    ...(pagesChanged > 0 ? [notice('index_outdated', changed)] : []),
+  ];
 }

@@ -35,7 +35,7 @@ export class SiteWriter {
 
   async remove(urls: string[]): Promise<void> {
     await this.#writing;
-    this.#tally.removed += await this.#index.call('deleteVisits', this.#site.id, urls);
+    this.#tally.removed += (await this.#index.call('deleteVisits', this.#site.id, urls)).length;
   }
 
   /** After a failure: writes what has arrived, so that the next run can go on from there. */
@@ -50,12 +50,13 @@ export class SiteWriter {
     signal: AbortSignal,
   ): Promise<IndexUpdate> {
     await this.#writing;
-    const pages = await this.#index.call('endSite', this.#site.id, isFinished);
+    const { pages, pagesOfOtherOptions } = await this.#index.call('endSite', this.#site.id, isFinished);
     while (await untilAborted(this.#index.call('indexPending'), signal));
     const { unstorable, unread: _unread, ...tally } = this.#tally;
     const { maxBytes } = this.#index;
     const bytes = await this.#index.call('usedBytes');
     const own = [
+      ...(pagesOfOtherOptions > 0 ? [otherOptions(pagesOfOtherOptions)] : []),
       ...(unstorable > 0 ? [notKept(unstorable)] : []),
       ...(bytes > maxBytes ? [overLimit(bytes, maxBytes)] : []),
     ];
@@ -73,7 +74,14 @@ export class SiteWriter {
 function notKept(pages: number): Notice {
   return notice(
     'index_skipped',
-    `Not kept: ${pluralize(pages, 'page')} marked no-store, dependent on a cookie, without text, or over ${MAX_INDEXED_LENGTH / 1e6} million characters.`,
+    `Not kept: ${pluralize(pages, 'page')} without text, or over ${MAX_INDEXED_LENGTH / 1e6} million characters.`,
+  );
+}
+
+function otherOptions(pages: number): Notice {
+  return notice(
+    'index_other_options',
+    `This URL was also added with other options, which reached ${pluralize(pages, 'page')} that these do not. Both are kept and refreshed. To keep only this one, remove the URL and add it again.`,
   );
 }
 

@@ -20,6 +20,8 @@ export interface RecalledPage {
   title: string;
   /** When the server last sent or confirmed this text, in ISO 8601. */
   fetchedAt: string;
+  /** For a page of an added site: when a later read found it changed or gone. The passages are the added text. */
+  changedAt?: string;
   /** Best first. `fetch` opens each `startIndex` at the passage, even if the site has changed or is down. */
   passages: Passage[];
 }
@@ -83,8 +85,11 @@ export interface WebIndex {
   list(options?: CallOptions): Promise<IndexedSite[]>;
   /** Revalidates the added sites under `site`, or all of them. One site's failure does not stop the rest. */
   refresh(site?: string | URL, options?: IndexRefreshOptions): Promise<IndexRefresh[]>;
-  /** Deletes the pages of a host or a URL prefix from the index and the cache, leaving no text on disk. */
-  remove(site: string | URL): Promise<{ removed: number }>;
+  /**
+   * Deletes the pages of a host, a URL prefix or an added site from the index and the cache, leaving no text on disk.
+   * `stayed` counts a removed site's pages that another added site holds.
+   */
+  remove(site: string | URL): Promise<{ removed: number; stayed?: number }>;
   /** Empties the index, even a corrupt one, and the cache. */
   clear(): Promise<{ removed: number }>;
 }

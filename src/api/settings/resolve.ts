@@ -20,7 +20,7 @@ export const DEFAULTS = {
   userAgent: `webtrawl/${VERSION}`,
   robots: 'crawl',
   cache: { maxBytes: 500_000_000, ttl: 300 },
-  index: { maxBytes: 1_000_000_000 },
+  index: { maxBytes: 1_000_000_000, shareReads: false },
   sites: {},
   render: 'auto',
   crawl: { concurrency: 4, delay: 0 },

@@ -44,6 +44,7 @@ export const indexSchema = z
   .strictObject({
     dir: value.text.min(1, 'name a folder').describe("Its folder; `webtrawl` in the user's data folder by default"),
     maxBytes: value.bytes(1e13).describe('The size past which pages that were merely read are evicted, oldest first'),
+    shareReads: value.flag.describe('On the HTTP service, also index what clients read, for all of them to recall'),
   })
   .partial();
 
@@ -105,7 +106,9 @@ export const settingsSchema = z
       .describe('A URL or e-mail address to add to the user agent, as Wikimedia asks'),
     robots: value.word('crawl', 'always', 'never').describe('When robots.txt is obeyed: `crawl`, `always` or `never`'),
     cache: z.unknown().describe('`{ dir, maxBytes, ttl }`, or `false` for no cache'),
-    index: z.unknown().describe('`{ dir, maxBytes }`, or `false` for no index; off by default if `cache` is `false`'),
+    index: z
+      .unknown()
+      .describe('`{ dir, maxBytes, shareReads }`, or `false` for no index; off by default if `cache` is `false`'),
     sites: z.unknown().describe('Site readers by name: `false`, or `{ url, apiUrl, tokenEnv }`'),
     render: value
       .word('auto', 'never')

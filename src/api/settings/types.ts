@@ -14,6 +14,8 @@ export interface IndexSettings {
   dir: string;
   /** The size past which pages that were merely read are evicted, oldest first. 1 GB by default. */
   maxBytes: number;
+  /** On the HTTP service, also index what clients read, for all of them to recall. False by default: added sites only. */
+  shareReads: boolean;
 }
 
 export interface CrawlSettings {

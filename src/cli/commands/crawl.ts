@@ -65,7 +65,7 @@ const save: Mode = async ({ settings, flags, signal }, request, bar) => {
     import('../../api/crawl/save.js'),
   ]);
   // The folder is this crawl's cache, and a large site would push everything else out of the real one.
-  const runtime = new Runtime({ ...settings, cache: false }, pool);
+  const runtime = new Runtime({ ...settings, cache: false }, { pool });
   try {
     const options = { dir: resolvePath(String(flags.out)), forceRemove: Boolean(flags.forceRemove), spell: spellFlags };
     const saved = await saveCrawl(runtime, request, options, { signal, onProgress: bar.show });

@@ -60,7 +60,11 @@ export async function remove({ web, flags, operands: [site = ''] }: CommandConte
   if (flags.json) await printJson(result);
   else if (result.removed > 0)
     await print(`Removed ${pluralize(result.removed, 'page')} from the index and the cache.`);
-  if (result.removed > 0) return EXIT.success;
+  if (result.stayed)
+    note(
+      `The site is removed, but another added site holds ${result.stayed} of its pages. The same command again takes out those under that URL.`,
+    );
+  if (result.removed > 0 || result.stayed) return EXIT.success;
   note('The index has no page under that host or URL.', formatSites(await web.index.list()));
   return EXIT.nothingFound;
 }

@@ -10,8 +10,8 @@ const MAX_SITE_LENGTH = 120;
 
 /** Each page's title, URL and age, then its passages. */
 export function formatRecalled(pages: RecalledPage[], maxLength = Number.POSITIVE_INFINITY): string {
-  const entries = pages.map(({ url, title, fetchedAt, passages }) => ({
-    url: `${url} (read ${ageOf(fetchedAt)} ago)`,
+  const entries = pages.map(({ url, title, fetchedAt, changedAt, passages }) => ({
+    url: `${url} (read ${ageOf(fetchedAt)} ago${changedAt ? '; changed since' : ''})`,
     title,
     passages,
     totalLength: 0,
