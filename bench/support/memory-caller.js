@@ -1,7 +1,7 @@
 // node memory-caller.js CALL URL…: asks the library for all the URLs at once, prints the outcomes, and waits to be ended.
 import { createWeb } from '../../dist/index.js';
 
-const URLS_A_CALL = 5;
+const URLS_A_CALL = 40;
 const [call, ...urls] = process.argv.slice(2);
 const web = createWeb({
   allowPrivate: ['127.0.0.1'],

@@ -7,6 +7,8 @@ const BATCH_PAUSE_MILLISECONDS = 40;
 const BACKOFF_MILLISECONDS = 30_000;
 const MAX_CHARACTERS = 64_000_000;
 const MAX_BATCH = 100;
+/** A batch is copied to the index's thread, so it ends with the page that takes it past this. */
+const BATCH_CHARACTERS = 4_000_000;
 
 /** Pages that were read and are not yet written. Those that could not be written stay, the oldest giving way. */
 export class WriteQueue {
@@ -70,10 +72,19 @@ export class WriteQueue {
     const isQueued = (record: ReadRecord): boolean => this.#records.get(record.page.url) === record;
     const all = [...this.#records.values()];
     while (all.length > 0) {
-      const batch = all.splice(0, MAX_BATCH).filter(isQueued);
+      const batch = all.splice(0, batchLength(all)).filter(isQueued);
       if (batch.length > 0) await this.#write(batch);
       for (const { page } of batch.filter(isQueued)) this.delete(page.url);
       this.#failedAt = Number.NEGATIVE_INFINITY;
     }
   }
+}
+
+function batchLength(records: PageRecord[]): number {
+  let [count, characters] = [0, 0];
+  for (const { page } of records) {
+    characters += page.text.length;
+    if (++count === MAX_BATCH || characters > BATCH_CHARACTERS) break;
+  }
+  return count;
 }

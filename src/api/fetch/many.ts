@@ -21,6 +21,8 @@ type Attempt<Value> = Value | WebError;
 /** Stands for the tags and the lines of ours that a front end prints around each page. */
 const PAGE_OVERHEAD = ' '.repeat(170);
 const DAY_SECONDS = 86_400;
+/** A call keeps every page's text until the last has been read, so it stops taking pages at this many characters. */
+const MAX_HELD_CHARACTERS = 200_000_000;
 const NO_PASSAGE = notice('no_passage', 'No passage of this page is among the best.');
 const CROWDED_OUT = notice('passages_omitted', 'Its matching passages did not fit. Fetch it alone with `query`.');
 
@@ -44,9 +46,14 @@ export async function fetchMany(
   if (urls.length === 1)
     return toOutcomes(await attemptEach((url, stop) => fetchPage(runtime, { ...request, url }, stop)));
 
-  const loads = await attemptEach(async (url, stop) =>
-    loadPage(runtime, parseUrl(url), { ...toLoadOptions(request, stop), paced: true }),
-  );
+  let held = 0;
+  const loads = await attemptEach(async (url, stop) => {
+    const loaded = await loadPage(runtime, parseUrl(url), { ...toLoadOptions(request, stop), paced: true });
+    const { length } = loaded.page.text;
+    if (held + length > MAX_HELD_CHARACTERS) throw callIsFull();
+    held += length;
+    return loaded;
+  });
   const results = await readAll(runtime, urls, loads, request, signal);
   const secondsLeft = seconds - (performance.now() - started) / 1000;
   if (!isRanked(request) || bestRank(results) === ANSWERED || secondsLeft <= 0) return toOutcomes(results);
@@ -56,6 +63,11 @@ export async function fetchMany(
   ).catch(() => undefined);
   if (signal.aborted) throw abortError(signal);
   return toOutcomes(wholes && bestRank(wholes) > bestRank(results) ? wholes : results);
+}
+
+function callIsFull(): WebError {
+  const message = `One call holds up to ${MAX_HELD_CHARACTERS / 1e6} million characters, and its other pages fill that. Fetch this one in another call.`;
+  return new WebError('rate_limited', message);
 }
 
 function isRanked({ query, section }: FetchRequest): boolean {
