@@ -4,6 +4,7 @@ import type { PageObserver } from '../fetch/page-hooks.js';
 import type { Robots } from '../fetch/robots/gate.js';
 import type { Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
+import { isRefusal } from '../net/status.js';
 import type { JobExecutor } from './executor.js';
 import { FailureLog, isDeadLink } from './failures.js';
 import { type CrawlCheckpoint, CrawlState, type ScopeOptions } from './frontier/crawl-state.js';
@@ -174,30 +175,39 @@ export class Crawler {
   }
 
   #send({ executor, validatorsFor }: ActiveRun, asked: KeyedEntry): void {
-    const { url, kind } = asked[1];
+    const { url, kind, trail } = asked[1];
     const id = this.#nextJobId++;
     if (kind !== 'sitemap') this.#pageRequests++;
     this.#inFlight.set(id, asked);
-    executor.add({ id, url, kind, task: this.#config.task, rules: this.#deps.rules, validators: validatorsFor?.(url) });
+    executor.add({
+      id,
+      url,
+      kind,
+      trail,
+      task: this.#config.task,
+      rules: this.#deps.rules,
+      validators: validatorsFor?.(url),
+    });
   }
 
   #handleResult(run: ActiveRun, asked: KeyedEntry, result: JobResult): CrawledPage | undefined {
-    const state = this.#state ?? this.#begin(result);
     const [key, entry] = asked;
     const { url, depth } = entry;
+    if (result.kind === 'failure' && entry.kind !== 'sitemap') {
+      if (isDeadLink(result.failure)) run.observer.onGone(url);
+      else if (isRefusal(result.failure)) run.observer.onRefused?.(url);
+    }
+    const state = this.#state ?? this.#begin(result);
     switch (result.kind) {
       case 'failure':
-        if (isDeadLink(result.failure) && entry.kind !== 'sitemap') {
-          state.requeueDuplicate(key);
-          run.observer.onGone(url);
-        }
+        if (isDeadLink(result.failure) && entry.kind !== 'sitemap') state.requeueDuplicate(key);
         return this.#failures.record(state, entry, result.failure);
       case 'redirect':
         state.requeueDuplicate(key);
         run.onReplaced?.(url);
         if (result.isPermanent) run.observer.onGone(url);
         if ((entry.redirects ?? 0) >= MAX_REDIRECTS) return this.#failures.record(state, entry, REDIRECT_LOOP);
-        return void state.addRedirect(result.url, entry);
+        return void state.addRedirect(result.url, { ...entry, trail: result.trail });
       case 'sitemap':
         run.sitemaps.addNested(state, result.sitemaps);
         if (result.isTruncated) state.skip('sitemaps beyond the limit');

@@ -1,6 +1,6 @@
 import type { Failure } from '../core/errors.js';
 import type { View } from '../core/page.js';
-import type { LoadedPage, Validators } from '../fetch/types.js';
+import type { LoadedPage, Trail, Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
 import type { GrepRequest } from '../read/grep/grep.js';
 import type { PageMatches } from './grep-page.js';
@@ -29,6 +29,8 @@ export interface Job {
   kind: 'start' | 'page' | 'sitemap';
   task: PageTask;
   validators?: Validators;
+  /** The redirects that led to `url`. */
+  trail?: Trail;
   /** The caller's guard. Whoever does the job applies it as well as their own. */
   rules: GuardRules;
 }
@@ -41,6 +43,6 @@ export interface PageResult extends Pick<LoadedPage, 'kind' | 'page' | 'rendered
 export type JobResult =
   | PageResult
   | ({ kind: 'sitemap'; relevance?: PageRelevance } & Sitemap)
-  | { kind: 'redirect'; url: string; isPermanent: boolean }
+  | { kind: 'redirect'; url: string; isPermanent: boolean; trail: Trail }
   | ({ kind: 'unchanged' } & Pick<LoadedPage, 'robots'>)
   | { kind: 'failure'; failure: Failure };

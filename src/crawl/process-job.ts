@@ -44,7 +44,7 @@ async function readPage(job: Job, deps: JobDeps, signal: AbortSignal): Promise<J
 
 /** A selector fails on a document that is not HTML. Its links may still lead to pages, so it is loaded without one. */
 async function loadPage(
-  { kind, task, validators, url: href }: Job,
+  { kind, task, validators, trail, url: href }: Job,
   loader: PageLoader,
   signal: AbortSignal,
 ): Promise<CrawlLoadResult> {
@@ -52,7 +52,7 @@ async function loadPage(
   const url = new URL(href);
   const follows = (target: URL): boolean => kind === 'start' || pageKey(target) === pageKey(url);
   const options = { view, maxAge, signal, linked: kind !== 'start' };
-  const crawl = { snapshot, skipsCache, follows, validators };
+  const crawl = { snapshot, skipsCache, follows, validators, trail };
   try {
     return await loader.loadForCrawl(url, { ...options, selector }, crawl);
   } catch (error) {

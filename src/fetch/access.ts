@@ -6,10 +6,15 @@ import { type Guard, isPrivateAddress } from '../net/guard/policy.js';
 import type { CachedResponse } from './cache/responses.js';
 import { digest } from './cache/store.js';
 import type { SiteReader } from './site-reader.js';
-import type { AccessScope, LoaderSettings, PageFacts } from './types.js';
+import type { AccessScope, Contact, LoaderSettings, OriginAccess, PageFacts, Permissions, Trail } from './types.js';
 
 /** A name with no dot, or under a domain that is only used inside networks. */
 const INTRANET_NAME = /^[^.]+$|\.(localhost|local|localdomain|internal|intranet|corp|home|lan|private|home\.arpa)$/;
+
+/** Whether the page, or any origin on the way to it, took a permission of this kind. */
+export function took(scope: AccessScope, kind: keyof Permissions): boolean {
+  return [scope, ...(scope.via ?? [])].some((each) => each[kind]);
+}
 
 /** Tells public pages from those that only the operator's settings opened. */
 export class AccessRules {
@@ -25,25 +30,43 @@ export class AccessRules {
     this.#allowPrivate = guard.rules.flatMap((rules) => rules.allowPrivate);
   }
 
-  /** The facts that follow from the responses that the page at `url` was made of. */
+  /** The facts of the page at `url`, from the responses that it was made of and all else that reading it asked for. */
   describe(
     url: string,
     responses: CachedResponse[],
-    reader?: SiteReader,
+    { trail, contacts = [], reader }: { trail: Trail; contacts?: Contact[]; reader?: SiteReader },
   ): Pick<PageFacts, 'storable' | 'scope' | 'fetchedAt' | 'freshUntil'> {
-    const { origin } = new URL(url);
-    const own = responses.filter((response) => response.url.startsWith(`${origin}/`));
-    const privateAddresses = [...new Set(own.flatMap((response) => response.privateAddresses ?? []))];
-    const credentials = this.#credentials(origin, reader);
-    const scope: AccessScope = {
-      ...(privateAddresses.length > 0 && { privateAddresses }),
-      ...(credentials && { credentials }),
-      ...(this.#allowPrivate.length > 0 &&
-        own.some((response) => !response.privateAddresses) && { allowPrivate: digest(this.#allowPrivate) }),
-    };
+    const all = [{ url, privateAddresses: [] }, ...responses, ...contacts];
+    const [own, ...others] = this.accessTo(all, reader) as [OriginAccess, ...OriginAccess[]];
+    const { origin: _origin, ...permissions } = own;
+    // Sorted and without repeats, since the index groups pages by their scope's JSON.
+    const distinct = new Set([...trail.via, ...others].map((each) => JSON.stringify(each)));
+    distinct.delete(JSON.stringify(own));
+    const via = [...distinct].sort().map((each): OriginAccess => JSON.parse(each));
+    const scope: AccessScope = { ...permissions, ...(via.length > 0 && { via }) };
     const fetchedAt = Math.min(Date.now(), ...responses.map(({ checkedAt }) => checkedAt));
     const freshUntil = responses.length > 0 ? Math.min(...responses.map((response) => response.freshUntil)) : 0;
-    return { storable: responses.every(({ storable }) => storable), scope, fetchedAt, freshUntil };
+    return { storable: trail.storable && responses.every(({ storable }) => storable), scope, fetchedAt, freshUntil };
+  }
+
+  /** What each origin of `contacts` took, in their order. */
+  accessTo(contacts: Contact[], reader?: SiteReader): OriginAccess[] {
+    const byOrigin = new Map<string, Contact[]>();
+    for (const contact of contacts) {
+      const { origin } = new URL(contact.url);
+      byOrigin.set(origin, [...(byOrigin.get(origin) ?? []), contact]);
+    }
+    return [...byOrigin].map(([origin, own]) => {
+      const privateAddresses = [...new Set(own.flatMap((contact) => contact.privateAddresses ?? []))];
+      const credentials = own.some(({ isAnonymous }) => !isAnonymous) && this.#credentials(origin, reader);
+      const isUnrecorded = this.#allowPrivate.length > 0 && own.some((contact) => !contact.privateAddresses);
+      return {
+        origin,
+        ...(privateAddresses.length > 0 && { privateAddresses }),
+        ...(credentials && { credentials }),
+        ...(isUnrecorded && { allowPrivate: digest(this.#allowPrivate) }),
+      };
+    });
   }
 
   currentScope(url: string): AccessScope {
@@ -52,7 +75,11 @@ export class AccessRules {
   }
 
   /** Whether today's settings would still open a page that was read under `scope`. It does no I/O. */
-  mayShow(url: string, { privateAddresses = [], credentials, allowPrivate }: AccessScope): boolean {
+  mayShow(url: string, scope: AccessScope): boolean {
+    return this.#mayOpen(url, scope) && (scope.via ?? []).every((each) => this.#mayOpen(each.origin, each));
+  }
+
+  #mayOpen(url: string, { privateAddresses = [], credentials, allowPrivate }: Permissions): boolean {
     try {
       const parsed = new URL(url);
       this.#guard.checkUrl(parsed);

@@ -8,6 +8,7 @@ import type { Source } from '../extract/formats/source.js';
 import { convertTask } from '../extract/worker-tasks.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
 import type { Renderer, Route } from './browser/renderer.js';
+import type { RenderingSources } from './browser/traffic.js';
 import { type ConversionCache, conversionKey } from './cache/conversions.js';
 import type { CachedRendering, CachedResponse, ResponseCache } from './cache/responses.js';
 import { contentHash } from './cache/store.js';
@@ -37,7 +38,7 @@ export interface ConvertContext {
 export interface ConvertedPage {
   page: Page;
   /** Set if a browser made the page. */
-  rendering?: { at: number; fromCache: boolean };
+  rendering?: RenderingSources & { at: number; fromCache: boolean };
 }
 
 const QUOTE_LENGTH = 400;
@@ -118,16 +119,21 @@ export class PageConverter {
         throw isShell && code === 'not_configured' ? shellFailure(label, page, message, error) : error;
       }));
     const { url, html, warnings, at } = rendering;
+    // A stored rendering that did not record its sources may hold anything.
+    const { sources = { contacts: [{ url }], storable: false } } = rendering;
+    const storable = response.storable && sources.storable;
     const source = { url, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(html) };
-    const built = refuseChallenge(await this.convert(source, { storable: response.storable }, context), context);
+    const built = refuseChallenge(await this.convert(source, { storable }, context), context);
     if (!built.text.trim() && !context.options.selector) {
       const reason = warnings.join(' ') || 'It may need a login: use another source.';
       throw shellFailure(label, built, `It stayed empty in a browser. ${reason}`);
     }
-    if (!stored && response.storable && !context.skipsCache)
-      await this.#deps.responses?.putRendering(response.url, rendering);
+    if (!stored && storable && !context.skipsCache) await this.#deps.responses?.putRendering(response.url, rendering);
     const notices = warnings.map((text) => notice('render_incomplete', text));
-    return { page: withNotices(withoutRenderHint(built), notices), rendering: { at, fromCache: Boolean(stored) } };
+    return {
+      page: withNotices(withoutRenderHint(built), notices),
+      rendering: { ...sources, at, fromCache: Boolean(stored) },
+    };
   }
 
   /** The failure for an error status, which quotes the server's own words. */

@@ -1,5 +1,5 @@
 import type { Page } from '../core/page.js';
-import type { PageFacts } from './types.js';
+import type { AccessScope, PageFacts } from './types.js';
 
 /** Hears of pages as they are read. */
 export interface PageObserver {
@@ -7,6 +7,8 @@ export interface PageObserver {
   onPage(page: Page, facts: PageFacts): void;
   /** The URL answered 404 or 410. */
   onGone(url: string): void;
+  /** The URL answered 401, 403 or 451. The page may still exist, so a saved copy of a site keeps it. */
+  onRefused?(url: string): void;
 }
 
 /** The main view of a page that was kept outside the cache. */
@@ -14,15 +16,16 @@ export interface KeptPage {
   page: Page;
   /** In epoch milliseconds. */
   fetchedAt: number;
+  source?: { scope: AccessScope };
 }
 
-/** How the index of pages read joins the loader. */
-export interface PageHooks extends Partial<PageObserver> {
-  /** Asked when the site cannot be reached, and when there is no snapshot for an offset. Check `mayShow` first. */
+/** How the index of pages read joins the loader. Its `onGone` hears of refusals too. */
+export interface PageHooks extends Partial<Omit<PageObserver, 'onRefused'>> {
+  /** Asked when a load fails, and when there is no snapshot for an offset. Check `mayShow` first. */
   findPage?(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined>;
 }
 
-/** Calls the hooks after the current reply has gone out, and ignores their failures, so that they cannot harm a load. */
+/** Calls the observers after the current reply has gone out, and ignores their failures, so that they cannot harm a load. */
 export class HookRunner implements PageObserver {
   hooks: PageHooks = {};
   readonly #pending: (() => unknown)[] = [];
@@ -35,8 +38,13 @@ export class HookRunner implements PageObserver {
     if (this.hooks.onGone) this.#defer(() => this.hooks.onGone?.(url));
   }
 
+  onRefused(url: string): void {
+    this.onGone(url);
+  }
+
+  /** Rejects if the index cannot be read. */
   async findPage(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined> {
-    return this.hooks.findPage?.(url, reason).catch(() => undefined);
+    return this.hooks.findPage?.(url, reason);
   }
 
   /** Makes the calls that are still waiting. Call it before closing what the hooks write to. */

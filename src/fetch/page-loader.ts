@@ -6,7 +6,8 @@ import type { RateLimiter } from '../core/rate-limiter.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import { convertTask } from '../extract/worker-tasks.js';
 import type { Guard } from '../net/guard/policy.js';
-import { AccessRules } from './access.js';
+import { isRefusal } from '../net/status.js';
+import { AccessRules, took } from './access.js';
 import { withBodyLease } from './body-budget.js';
 import type { Renderer } from './browser/renderer.js';
 import type { Cache } from './cache/cache.js';
@@ -16,8 +17,8 @@ import { SnapshotStore } from './cache/snapshots.js';
 import { digest } from './cache/store.js';
 import { CachingClient } from './caching-client.js';
 import { Downloader } from './downloader.js';
+import { KeptCopy, withAdvice } from './kept-copy.js';
 import { loadFile } from './load-file.js';
-import { toLoadedPage, withNotices } from './loaded-page.js';
 import { PageConverter } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
 import { PageRequest, type RequestDeps } from './page-request.js';
@@ -53,10 +54,6 @@ const SNAPSHOT_GONE = notice(
   'snapshot_gone',
   'No earlier copy was kept, so the page was downloaded now. If it has changed, offsets have moved.',
 );
-const OFFLINE_COPY = notice(
-  'offline_copy',
-  'The site could not be reached, so this is the copy in the index. `maxAge: 0` gives the error instead.',
-);
 
 /** Takes a URL to its page under one guard. It adds snapshots and hooks around `PageRequest`, which does the reading. */
 export class PageLoader {
@@ -75,7 +72,7 @@ export class PageLoader {
     // A worker's guard ends with its caller's rules, and the caller is who reads the snapshots.
     this.snapshots = new SnapshotStore(cache, cacheScope(guard.rules.slice(-1), settings));
     this.#downloader = new Downloader(settings, guard);
-    const route = { guard, connect: this.#downloader.connect };
+    const route = { guard, proxy: settings.proxy };
     this.#deps = {
       settings,
       guard,
@@ -96,10 +93,9 @@ export class PageLoader {
   async #load(url: URL, options: LoadOptions): Promise<LoadedPage> {
     this.guard.checkUrl(url);
     const { startIndex } = options;
+    const kept = new KeptCopy(url, options, pageOptions(options), this.#deps.observer);
     const earlier =
-      startIndex &&
-      ((await this.snapshots.find(url, pageOptions(options), startIndex)) ??
-        (await this.#findKeptPage(url, options, 'offset')));
+      startIndex && ((await this.snapshots.find(url, pageOptions(options), startIndex)) ?? (await kept.forOffset()));
     if (earlier && this.#mayRestore(earlier)) return earlier;
     const shared =
       this.#deps.settings.cache && (await this.snapshots.findFresh(url, pageOptions(options), options.maxAge));
@@ -107,10 +103,12 @@ export class PageLoader {
 
     const loaded = await this.#read(url, options).then(
       (result) => this.#announce(result as LoadedPage),
-      (error: unknown) => this.#recover(url, options, toWebError(error)),
+      (error: unknown) => this.#recover(url, options, kept, toWebError(error)),
     );
     await this.snapshots.save(loaded);
-    return startIndex && loaded.cacheAge === undefined ? { ...loaded, offsetNotice: SNAPSHOT_GONE } : loaded;
+    if (!startIndex || loaded.cacheAge !== undefined) return loaded;
+    const text = `${kept.unreadable} The page was downloaded now. If it has changed, offsets have moved.`;
+    return { ...loaded, offsetNotice: kept.unreadable ? notice('snapshot_gone', text) : SNAPSHOT_GONE };
   }
 
   /**
@@ -157,7 +155,7 @@ export class PageLoader {
 
   /** Snapshots are shared by processes whose site readers have other tokens, or none. */
   #mayRestore({ url, page, facts: { scope } }: LoadedPage): boolean {
-    return !scope.credentials || this.mayShow(url, scope) || this.mayShow(page.url, scope);
+    return !took(scope, 'credentials') || this.mayShow(url, scope) || this.mayShow(page.url, scope);
   }
 
   #announce(loaded: LoadedPage): LoadedPage {
@@ -165,40 +163,19 @@ export class PageLoader {
     return loaded;
   }
 
-  /** Falls back to a kept page if the site is down. Otherwise it throws, and suggests the archive where that may help. */
-  async #recover(url: URL, options: LoadOptions, error: WebError): Promise<LoadedPage> {
+  /** Falls back to a kept page if the site is down. Otherwise it throws, and names the copies that may help. */
+  async #recover(url: URL, options: LoadOptions, kept: KeptCopy, error: WebError): Promise<LoadedPage> {
     if (options.archived || options.signal.aborted) throw error;
+    const { readers, access, observer } = this.#deps;
+    const outcome = await kept.forFailure(error);
+    if (!(outcome instanceof WebError)) return outcome;
     const isGone = error.code === 'http_status' && (error.status === 404 || error.status === 410);
-    const isDown = ['dns', 'connection', 'timeout'].includes(error.code);
-    if (isGone) this.#deps.observer.onGone(withoutAnchor(url.href));
-    const isOffline = isDown || (error.code === 'robots' && error.retryable);
-    const kept = isOffline && (await this.#findKeptPage(url, options, 'offline'));
-    if (kept) return { ...kept, page: withNotices(kept.page, [OFFLINE_COPY]) };
+    if (isGone || isRefusal(error)) observer.onGone(withoutAnchor(url.href));
 
-    const { readers, access } = this.#deps;
-    const mayBeArchived = (isGone || isDown) && readers.some(({ isArchive }) => isArchive);
-    if (!mayBeArchived || access.looksPrivate(url) || this.#downloader.reachedPrivately(url)) throw error;
-    const message = `${error.message} \`archived: true\` reads the Wayback Machine's copy, if it has one.`;
-    throw new WebError(error.code, message, { ...error.toJSON(), cause: error });
-  }
-
-  async #findKeptPage(url: URL, options: LoadOptions, reason: 'offline' | 'offset'): Promise<LoadedPage | undefined> {
-    const { view, selector, archived, maxAge = Number.POSITIVE_INFINITY } = options;
-    // The index has only the main view. That stands in for the whole one when there is nothing else to be had.
-    if (selector || archived || view === 'raw' || (view === 'whole' && reason === 'offset')) return undefined;
-    const kept = await this.#deps.observer.findPage(new URL(withoutAnchor(url.href)), reason);
-    if (!kept || Date.now() - kept.fetchedAt >= maxAge * 1000) return undefined;
-    const facts = {
-      requestedUrl: url.href,
-      options: pageOptions(options),
-      // The index has it on disk already, and `index remove` must leave no copy there.
-      storable: false,
-      scope: {},
-      validators: { url: kept.page.url },
-      fetchedAt: kept.fetchedAt,
-      rendered: false,
-    };
-    return toLoadedPage(kept.page, facts, { fragment: url.hash, fromCache: true });
+    const isUnreachable = ['dns', 'connection', 'timeout'].includes(error.code);
+    const mayBeArchived = (isGone || isUnreachable) && readers.some(({ isArchive }) => isArchive);
+    if (!mayBeArchived || access.looksPrivate(url) || this.#downloader.reachedPrivately(url)) throw outcome;
+    throw withAdvice(outcome, "`archived: true` reads the Wayback Machine's copy, if it has one.");
   }
 }
 

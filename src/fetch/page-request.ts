@@ -2,6 +2,7 @@
 
 import { toWebError } from '../core/errors.js';
 import { routeOf } from '../core/hosts.js';
+import { isRefusal } from '../net/status.js';
 import type { AccessRules } from './access.js';
 import type { CachedResponse } from './cache/responses.js';
 import type { ClientResult, RequestPolicy } from './caching-client.js';
@@ -11,18 +12,20 @@ import type { ConvertContext } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
 import { hostRateLimit, obeysRobots } from './politeness.js';
 import { ReaderAttempts } from './reader-attempts.js';
-import { followRedirects, type Hop, Redirect } from './redirects.js';
+import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redirect } from './redirects.js';
 import { forbidsFollowing, isRedirect, redirectLocation, refreshTarget } from './response-headers.js';
 import type { Robots, RobotsGate } from './robots/gate.js';
 import type { ReaderDeps, SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
 import type {
+  Contact,
   CrawlLoadOptions,
   CrawlLoadResult,
   LoadedPage,
   LoaderSettings,
   LoadOptions,
   PageOptions,
+  Trail,
 } from './types.js';
 
 export interface RequestDeps extends ReaderDeps {
@@ -44,21 +47,23 @@ export class PageRequest {
   readonly #deps: RequestDeps;
   readonly #context: ConvertContext & RequestPolicy;
   readonly #readers: ReaderAttempts;
+  readonly #trail: Trail;
 
   constructor(url: URL, options: RequestOptions, deps: RequestDeps) {
     const { page, signal, maxAge, paced, crawl } = options;
     this.#url = url;
     this.#options = options;
     this.#deps = deps;
+    this.#trail = { via: [...(crawl?.trail?.via ?? [])], storable: crawl?.trail?.storable ?? true };
     this.#context = {
       options: page,
       budget: new TimeBudget(deps.settings.timeout, signal),
       maxAge,
       bulk: Boolean(crawl),
       queues: paced,
-      skipsCache: crawl?.skipsCache,
+      skipsCache: crawl?.skipsCache || !this.#trail.storable,
     };
-    this.#readers = new ReaderAttempts(url, options, this.#context, deps);
+    this.#readers = new ReaderAttempts(url, options, this.#context, this.#trail, deps);
   }
 
   async run(): Promise<CrawlLoadResult> {
@@ -76,7 +81,8 @@ export class PageRequest {
     const { settings, client, converter } = this.#deps;
     const { crawl, paced, page: options } = this.#options;
     if (crawl && hop.via && !hop.hasCookies && !crawl.follows(hop.url)) {
-      return { kind: 'redirect', url: hop.url.href, isPermanent: [301, 308].includes(hop.via.status) };
+      const isPermanent = PERMANENT_REDIRECTS.includes(hop.via.status);
+      return { kind: 'redirect', url: hop.url.href, isPermanent, trail: this.#trail };
     }
     const robots = await this.#checkRobots(hop);
     const byReader = await this.#readers.read(hop, robots, (reader) => reader.match(hop.url));
@@ -89,18 +95,37 @@ export class PageRequest {
       { ...hop, variant, validators, skipsAssets: Boolean(crawl) },
       { ...this.#context, rateLimit },
     );
-    const { response, cookies } = result;
+    const { response } = result;
     if (response.status === 304 && validators) return { kind: 'unchanged', robots };
-    if (isRedirect(response)) return new Redirect(redirectLocation(response.headers), response.status, cookies);
-    // The loader reports the URL that was asked for.
-    if (hop.via && !crawl && [404, 410].includes(response.status)) this.#deps.observer.onGone(hop.url.href);
-    if (response.status >= 300) throw await converter.toHttpError(response, hop.label, this.#context.budget);
+    this.#pass([response]);
+    if (isRedirect(response)) return this.#redirect(hop, result, redirectLocation(response.headers));
+    if (response.status >= 300) {
+      const error = await converter.toHttpError(response, hop.label, this.#context.budget);
+      // The loader reports the URL that was asked for.
+      const isLost = [404, 410].includes(response.status) || isRefusal(error);
+      if (hop.via && !crawl && isLost) this.#deps.observer.onGone(hop.url.href);
+      throw error;
+    }
     try {
       return await this.#toPage(hop, result, robots);
     } catch (error) {
       if (!result.fromCache) await client.evict(response);
       throw error;
     }
+  }
+
+  #pass(contacts: Contact[]): void {
+    this.#trail.via.push(...this.#deps.access.accessTo(contacts));
+  }
+
+  #redirect(hop: Hop, { response, cookies }: ClientResult, location: string): Redirect {
+    if (isPrivateRedirect(hop, response)) this.#keepOffDisk();
+    return new Redirect(location, response.status, cookies);
+  }
+
+  #keepOffDisk(): void {
+    this.#trail.storable = false;
+    this.#context.skipsCache = true;
   }
 
   /** `maxAge` covers robots.txt for the caller's own URL only, or a crawl would download it again for every page. */
@@ -117,18 +142,22 @@ export class PageRequest {
     const response = { ...result.response, url: result.response.url + routeOf(hop.fragment) };
     const converted = await converter.convertResponse(response, this.#context);
     const refresh = converted.redirect ?? headerRefresh(result.response);
-    if (refresh && (options.view !== 'raw' || crawl)) return new Redirect(refresh, response.status, result.cookies);
+    if (refresh && (options.view !== 'raw' || crawl)) return this.#redirect(hop, result, refresh);
 
     const isRecognised = (reader: SiteReader): boolean => Boolean(reader.matchResponse?.(response));
     const byReader = await this.#readers.read(hop, robots, isRecognised, converted);
     if (byReader) return byReader;
 
     const { page: built, rendering } = await converter.renderIfNeeded(converted, response, hop.label, this.#context);
-    if (built.redirect && options.view !== 'raw') return new Redirect(built.redirect, response.status, result.cookies);
+    if (rendering && !rendering.storable) this.#keepOffDisk();
+    if (built.redirect && options.view !== 'raw') {
+      this.#pass(rendering?.contacts ?? []);
+      return this.#redirect(hop, result, built.redirect);
+    }
     const page = withNotices(built, this.#readers.notices());
     const isNofollow = page.nofollow || forbidsFollowing(response.headers, this.#deps.robots.agent);
     const facts = {
-      ...access.describe(response.url, [response]),
+      ...access.describe(page.url, [response], { trail: this.#trail, contacts: rendering?.contacts }),
       ...(rendering && {
         fetchedAt: rendering.at,
         freshUntil: rendering.at + (settings.cache ? settings.cache.ttl : 0) * 1000,

@@ -9,7 +9,7 @@ import type { Hop } from './redirects.js';
 import type { Robots } from './robots/gate.js';
 import { appliesTo, runReader, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
-import type { LoadedPage } from './types.js';
+import type { LoadedPage, Trail } from './types.js';
 
 /** A reader gets this share of the timeout, so that a call has time to fall back to the page. */
 const READER_TIME_SHARE = 0.5;
@@ -20,10 +20,13 @@ export class ReaderAttempts {
   readonly #options: RequestOptions;
   readonly #policy: RequestPolicy;
   readonly #deps: RequestDeps;
+  /** The load's own, which grows as it goes. */
+  readonly #trail: Trail;
   /** Each with its failure. A reader is tried once, even if a redirect leads to another URL that it matches. */
   readonly #tried = new Map<SiteReader, WebError | undefined>();
 
-  constructor(url: URL, options: RequestOptions, policy: RequestPolicy, deps: RequestDeps) {
+  constructor(url: URL, options: RequestOptions, policy: RequestPolicy, trail: Trail, deps: RequestDeps) {
+    this.#trail = trail;
     this.#url = url;
     this.#options = options;
     this.#policy = policy;
@@ -87,8 +90,9 @@ export class ReaderAttempts {
       ...(crawl && { url: ownUrl }),
       ...(original && { links: mergeLinks(view, original) }),
     }));
+    const contacts = [{ url: ownUrl, privateAddresses: [] }, ...result.redirects];
     const facts = {
-      ...access.describe(page.url, result.responses, reader),
+      ...access.describe(page.url, result.responses, { trail: this.#trail, contacts, reader }),
       requestedUrl: this.#url.href,
       options,
       validators: { url: ownUrl },

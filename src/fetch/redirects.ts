@@ -4,8 +4,11 @@ import { shownUrl } from '../core/hosts.js';
 import { oneLine } from '../core/text.js';
 import type { Guard } from '../net/guard/policy.js';
 import { MAX_HOST_LENGTH, MAX_URL_LENGTH } from '../net/guard/url.js';
+import { forbidsStoring } from './cache/freshness.js';
+import type { CachedResponse } from './cache/responses.js';
 
 export const MAX_REDIRECTS = 20;
+export const PERMANENT_REDIRECTS = [301, 308];
 const MAX_COOKIES_PER_RESPONSE = 50;
 
 /** One request of a redirect chain. The guard has passed its URL. */
@@ -36,6 +39,14 @@ export class Redirect {
     this.status = status;
     this.cookies = cookies;
   }
+}
+
+/**
+ * A redirect that is `no-store` or depends on a cookie is how a site hands out a private file from a storage host, so
+ * what it leads to stays off the disk too. A permanent one's `no-store` does not count: it only gives the page's address.
+ */
+export function isPrivateRedirect({ cookie }: Hop, { status, headers }: CachedResponse): boolean {
+  return Boolean(cookie) || (forbidsStoring(headers) && !PERMANENT_REDIRECTS.includes(status));
 }
 
 /**

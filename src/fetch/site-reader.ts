@@ -14,7 +14,7 @@ import { digest } from './cache/store.js';
 import type { CachingClient, RequestPolicy } from './caching-client.js';
 import type { Secrets } from './downloader.js';
 import type { PageConverter } from './page-converter.js';
-import { followRedirects, Redirect } from './redirects.js';
+import { followRedirects, isPrivateRedirect, Redirect } from './redirects.js';
 import { isRedirect, redirectLocation } from './response-headers.js';
 import { TimeBudget } from './time-budget.js';
 import type { PageOptions } from './types.js';
@@ -94,6 +94,8 @@ export interface ReaderResult {
   page: Page;
   /** What it was made of. */
   responses: CachedResponse[];
+  /** The redirects that led to them. */
+  redirects: CachedResponse[];
   fromCache: boolean;
 }
 
@@ -115,6 +117,7 @@ export async function runReader(
   const seconds = budget.secondsLeft;
   const deadline = Date.now() + seconds * 1000;
   const responses: CachedResponse[] = [];
+  const redirects: CachedResponse[] = [];
   let fromCache = false;
 
   const waitUntil = async (time: number): Promise<void> => {
@@ -128,20 +131,24 @@ export async function runReader(
   };
   const get: SiteHttp['get'] = (target, { headers, withoutToken, follows = () => true, notBefore = 0 } = {}) => {
     let secrets = withoutToken ? undefined : reader.credentials;
+    let isPrivate = false;
     return followRedirects<SiteResponse>(new URL(target), { guard, linked: true }, async (hop) => {
       if (hop.url.origin !== secrets?.origin) secrets = undefined;
       const variant = `reader:${digest(headers, secrets)}` as const;
       const request = { ...hop, variant, headers, secrets, pageUrl: url.href };
-      const result = await client.get(request, { ...policy, beforeDownload: () => waitUntil(notBefore) });
+      const skipsCache = policy.skipsCache || isPrivate;
+      const result = await client.get(request, { ...policy, skipsCache, beforeDownload: () => waitUntil(notBefore) });
       const { response, cookies } = result;
       const next = isRedirect(response) && URL.parse(redirectLocation(response.headers), hop.url.href);
       if (next && follows(next)) {
         // A redirect may repeat the query, and a URL is stored in the cache.
         for (const name of Object.keys(secrets?.query ?? {})) next.searchParams.delete(name);
+        redirects.push(response);
+        isPrivate ||= isPrivateRedirect(hop, response);
         return new Redirect(next.href, response.status, cookies);
       }
       if (response.status < 300) {
-        responses.push(response);
+        responses.push(isPrivate ? { ...response, storable: false } : response);
         fromCache ||= result.fromCache;
       }
       return response;
@@ -176,7 +183,7 @@ export async function runReader(
 
   try {
     const page = await reader.read(url, http);
-    return page && { page, responses, fromCache };
+    return page && { page, responses, redirects, fromCache };
   } catch (error) {
     if (budget.signal.aborted) throw abortError(budget.signal);
     if (error instanceof WebError) throw error;

@@ -43,6 +43,8 @@ export interface CrawlLoadOptions {
   skipsCache?: boolean;
   /** Whether to follow a redirect here, or hand it back to the crawl, which may have seen its target. */
   follows(target: URL): boolean;
+  /** From the redirect that was handed back for this URL. */
+  trail?: Trail;
   validators?: Validators;
 }
 
@@ -54,8 +56,34 @@ export interface Validators {
   lastModified?: string;
 }
 
-/** The permissions that reading a page took. It is empty for a public page. Never show it to a model. */
-export interface AccessScope {
+/** A URL that reading a page asked for. Only its origin counts. */
+export interface Contact {
+  url: string;
+  /** Undefined if they were not recorded. */
+  privateAddresses?: string[];
+  /** The headers that are configured for its origin were not sent. */
+  isAnonymous?: boolean;
+}
+
+/** The redirects that led to a URL. Plain data with no secret in it, as a crawl's jobs carry it. */
+export interface Trail {
+  via: OriginAccess[];
+  /** False if one of them was `no-store` or depended on a cookie. */
+  storable: boolean;
+}
+
+/** The permissions that reading a page took. It is empty for a public page of one origin. Never show it to a model. */
+export interface AccessScope extends Permissions {
+  /** The other origins that led to the page or supplied its content. Public ones too, as they may come to be denied. */
+  via?: OriginAccess[];
+}
+
+export interface OriginAccess extends Permissions {
+  origin: string;
+}
+
+/** What one origin took. */
+export interface Permissions {
   /** The addresses of its host that only `allowPrivate` opened. */
   privateAddresses?: string[];
   /** A digest of the configured headers and the token that were sent. */
@@ -97,4 +125,6 @@ export interface LoadedPage {
 }
 
 export type CrawlLoadResult =
-  LoadedPage | { kind: 'redirect'; url: string; isPermanent: boolean } | { kind: 'unchanged'; robots?: Robots };
+  | LoadedPage
+  | { kind: 'redirect'; url: string; isPermanent: boolean; trail: Trail }
+  | { kind: 'unchanged'; robots?: Robots };

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { WebError } from '../core/errors.js';
+import { type Failure, WebError } from '../core/errors.js';
 
 const NEXT_STEPS: Record<number, string> = {
   401: 'It needs a login: use another source, or the operator can send credentials with the headers setting.',
@@ -34,6 +34,11 @@ export function statusFailure(
     `HTTP ${status} ${STATUS_CODES[status] ?? 'error'} from ${typeof source === 'string' ? source : source.origin}. ${nextStep}`,
     { status, retryable, retryAfter, quote: quote || undefined },
   );
+}
+
+/** Whether the site withholds the page from this client. A bot challenge or a rate limit has another code. */
+export function isRefusal({ code, status = 0 }: Failure): boolean {
+  return code === 'http_status' && [401, 403, 451].includes(status);
 }
 
 /** The vendor of the bot challenge that a response's headers announce. */

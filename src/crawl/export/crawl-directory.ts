@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
+import { took } from '../../fetch/access.js';
 import type { PageFacts } from '../../fetch/types.js';
 import { summarize } from '../../read/summary.js';
 import type { CrawlConfig, CrawledPage } from '../crawler.js';
@@ -197,7 +198,11 @@ export class CrawlDirectory {
 
 /** Only the kinds are saved: a folder gets shared, and a digest of a weak password can be reversed. */
 function restrictionsOn({ storable, scope }: PageFacts): string[] | undefined {
-  const kinds = { 'no-store': !storable, credentials: scope.credentials, private: scope.privateAddresses };
+  const kinds = {
+    'no-store': !storable,
+    credentials: took(scope, 'credentials'),
+    private: took(scope, 'privateAddresses'),
+  };
   const present = Object.entries(kinds).flatMap(([kind, applies]) => (applies ? kind : []));
   return present.length > 0 ? present : undefined;
 }

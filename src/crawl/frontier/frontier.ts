@@ -1,3 +1,4 @@
+import type { Trail } from '../../fetch/types.js';
 import type { Job } from '../job.js';
 import type { LinkPriority, LinkRating } from '../link-priority.js';
 
@@ -7,6 +8,8 @@ export interface FrontierEntry {
   depth: number;
   rating: LinkRating;
   redirects?: number;
+  /** The access that those redirects took, which passes to the page. */
+  trail?: Trail;
   /** It goes after all other entries, whatever its rating. */
   isDeferred?: boolean;
   /** No link led to it in this crawl, so its absence is no failure: a guessed sitemap, or a page saved earlier. */

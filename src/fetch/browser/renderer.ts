@@ -3,11 +3,12 @@ import { linkedAbortController, untilAborted } from '../../core/abort.js';
 import { abortError, messageOf, WebError } from '../../core/errors.js';
 import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
 import { type BrowserProxy, openBrowserProxy } from '../../net/browser-proxy.js';
-import type { Connect } from '../../net/connector.js';
 import type { Guard } from '../../net/guard/policy.js';
+import type { ProxySetting } from '../../net/proxy.js';
 import { SharedBrowser } from './browser.js';
 import { load, type Rendering } from './load.js';
 import { openTab } from './tab.js';
+import { type RenderingSources, Traffic } from './traffic.js';
 
 export interface RendererOptions {
   userAgent: string;
@@ -20,8 +21,10 @@ export interface RendererOptions {
 /** The way out that a page is given. */
 export interface Route {
   guard: Guard;
-  connect: Connect;
+  proxy: ProxySetting;
 }
+
+type SourcedRendering = Rendering & { sources: RenderingSources };
 
 const MAX_OPEN_PAGES = 4;
 const LONGEST_WAIT_SECONDS = 20;
@@ -39,11 +42,14 @@ export class Renderer {
   }
 
   /** `seconds` is the time until `signal` fires; a page that is still changing is taken shortly before. */
-  async render(url: URL, route: Route, seconds: number, signal: AbortSignal): Promise<Rendering> {
-    const { headers, maxBytes } = this.#settings;
+  async render(url: URL, route: Route, seconds: number, signal: AbortSignal): Promise<SourcedRendering> {
+    const { maxBytes } = this.#settings;
+    // Another site's scripts must not be able to ask for private documents with the operator's credentials.
+    const headers = url.origin in this.#settings.headers ? this.#settings.headers : {};
+    const traffic = new Traffic(route.guard, route.proxy, headers);
     const deadline = performance.now() + Math.min(seconds * 0.8, LONGEST_WAIT_SECONDS) * 1000;
     const release = await this.#permits.take('pages', { concurrency: MAX_OPEN_PAGES, interval: 0 }, signal);
-    const proxy = await openBrowserProxy(route.connect, maxBytes).catch((error: unknown) => {
+    const proxy = await openBrowserProxy(traffic.connect, maxBytes).catch((error: unknown) => {
       release();
       throw error;
     });
@@ -55,11 +61,11 @@ export class Renderer {
     try {
       return await this.#browser.use(async (browser) => {
         const context = await this.#newContext(browser, proxy);
-        const visit = async (): Promise<Rendering> => {
-          // Another site's scripts must not be able to ask for private documents with the operator's credentials.
-          const page = await openTab(context, url.origin in headers ? headers : {});
+        const visit = async (): Promise<SourcedRendering> => {
+          const page = await openTab(context, headers);
+          traffic.watch(page);
           page.once('crash', () => scope.end(crashed)).once('close', () => scope.end(crashed));
-          return load(page, url, {
+          const rendering = await load(page, url, {
             guard: route.guard,
             proxy,
             maxBytes,
@@ -67,6 +73,7 @@ export class Renderer {
             signal: scope.signal,
             fail: scope.end,
           });
+          return { ...rendering, sources: await traffic.sources() };
         };
         return untilAborted(visit(), scope.signal).finally(() => this.#discard(context));
       });

@@ -13,6 +13,10 @@ export function isFresh(checkedAt: number, freshUntil: number, maxAge: number | 
   return maxAge !== 0 && Date.now() < (maxAge === undefined ? freshUntil : checkedAt + maxAge * 1000);
 }
 
+export function forbidsStoring(headers: Record<string, string>): boolean {
+  return /no-store/i.test(headers['cache-control'] ?? '');
+}
+
 /** RFC 9111 for a private cache, except that a response with no Cache-Control or Expires gets `defaultTtl`. */
 export function computeFreshness(status: number, headers: Record<string, string>, defaultTtl: number): CacheFreshness {
   const control = headers['cache-control']?.toLowerCase();
@@ -32,7 +36,7 @@ export function computeFreshness(status: number, headers: Record<string, string>
   // rounded down to the second.
   const apparentAge = Math.floor((Date.now() - policy.date()) / 1000);
   return {
-    storable: !control?.includes('no-store'),
+    storable: !forbidsStoring(headers),
     seconds: hasOwnTtl ? Math.max(0, policy.maxAge() - Math.max(policy.age(), apparentAge)) : fallback,
   };
 }

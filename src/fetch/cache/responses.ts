@@ -1,4 +1,5 @@
 import type { Rendering } from '../browser/load.js';
+import type { RenderingSources } from '../browser/traffic.js';
 import type { Cache } from './cache.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
 
@@ -23,6 +24,8 @@ export interface CachedResponse extends CacheEntry {
 
 /** The HTML that a browser built from a response. */
 export interface CachedRendering extends Rendering {
+  /** Release 0.2.0 did not record them. */
+  sources?: RenderingSources;
   at: number;
 }
 

@@ -1,0 +1,85 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Page, Response } from 'playwright-core';
+import { guardedConnect } from '../../net/connector.js';
+import { type Guard, isPrivateAddress } from '../../net/guard/policy.js';
+import type { ProxySetting } from '../../net/proxy.js';
+import { forbidsStoring } from '../cache/freshness.js';
+import type { Contact } from '../types.js';
+
+/** What a rendering was made of. */
+export interface RenderingSources {
+  contacts: Contact[];
+  /** False if a document or data came with `no-store`, over a WebSocket, or for a cookie. */
+  storable: boolean;
+}
+
+const DATA_REQUESTS = new Set(['document', 'xhr', 'fetch', 'eventsource']);
+const HEADER_MILLISECONDS = 1000;
+
+/** Records where one rendering's content came from, by watching its connections and its tab. */
+export class Traffic {
+  /** The rendering's only way out. */
+  readonly connect: ReturnType<typeof guardedConnect>;
+  /** The operator's headers that the tab sends, by origin. */
+  readonly #headers: Record<string, Record<string, string>>;
+  /** The private addresses of each origin that counts. */
+  readonly #origins = new Map<string, string[]>();
+  readonly #cookieChecks: Promise<boolean>[] = [];
+  #storable = true;
+
+  constructor(guard: Guard, proxy: ProxySetting, headers: Record<string, Record<string, string>>) {
+    this.#headers = headers;
+    this.connect = guardedConnect(guard, proxy, ({ origin }, addresses) => {
+      const found = addresses.filter(isPrivateAddress);
+      if (found.length > 0) this.#add(origin, found);
+    });
+  }
+
+  /** Call before navigating. */
+  watch(page: Page): void {
+    page.on('response', (response) => this.#record(response));
+    page.on('websocket', (socket) =>
+      socket.once('framereceived', () => {
+        this.#storable = false;
+      }),
+    );
+  }
+
+  async sources(): Promise<RenderingSources> {
+    const usedCookie = (await Promise.all(this.#cookieChecks)).includes(true);
+    const contacts = [...this.#origins].map(([url, privateAddresses]) => ({
+      url,
+      privateAddresses,
+      isAnonymous: !(url in this.#headers),
+    }));
+    return { contacts, storable: this.#storable && !usedCookie };
+  }
+
+  #record(response: Response): void {
+    const url = URL.parse(response.url());
+    if (!url || !/^https?:$/.test(url.protocol)) return;
+    const request = response.request();
+    const isData = DATA_REQUESTS.has(request.resourceType()) && !isBeacon(response);
+    if (isData || url.origin in this.#headers) this.#add(url.origin, []);
+    if (!isData) return;
+    if (forbidsStoring(response.headers())) this.#storable = false;
+    // A configured cookie is a credential, which the scope covers. Headers that cannot be had may have held a cookie.
+    const configured = this.#headers[url.origin]?.cookie;
+    const sent = request.headerValue('cookie').then(
+      (cookie) => Boolean(cookie) && cookie !== configured,
+      () => true,
+    );
+    this.#cookieChecks.push(Promise.race([sent, delay(HEADER_MILLISECONDS, true, { ref: false })]));
+  }
+
+  #add(origin: string, addresses: string[]): void {
+    this.#origins.set(origin, [...new Set([...(this.#origins.get(origin) ?? []), ...addresses])]);
+  }
+}
+
+/** Analytics answer with nothing or with a pixel, so their `no-store` protects no text. */
+function isBeacon(response: Response): boolean {
+  const [status, headers] = [response.status(), response.headers()];
+  const isEmpty = status === 204 || (status < 300 && headers['content-length'] === '0');
+  return isEmpty || /^image\/(gif|png)/i.test(headers['content-type'] ?? '');
+}
