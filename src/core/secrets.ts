@@ -15,7 +15,7 @@ const MIN_RANDOM = 16;
 const MIN_MASKED = 6;
 
 /** A name may hold Markdown's escapes. */
-const PARAMETER = /([?&;#])([\w\\.%[\]-]{1,60})=([^\s&#;"'`<>()[\]]*)/g;
+const PARAMETER = /([?&;#])([\w\\.%[\]-]{1,60})=([^\s?&#;"'`<>()[\]]*)/g;
 const JSON_WEB_TOKEN = /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g;
 const LINK_TARGET = /\]\(<?https?:[^\s)]+/g;
 

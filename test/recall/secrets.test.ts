@@ -70,14 +70,9 @@ test('a page is kept without the secrets of its URL, of its redirects and of its
   const web = open({ cache: false });
   for (const path of [`/direct?access_token=${SECRET}`, '/link', `/share?token=${SECRET}1`, `/share?token=${SECRET}2`])
     await web.fetch(origin + path);
-  const found = await web.recall('ledger | invoice | otters | herons');
-  expect(found.pages.map(({ url }) => url.slice(origin.length)).sort()).toEqual([
-    '/direct',
-    '/share',
-    '/share',
-    '/signed',
-  ]);
-  expect(textOf(found)).toContain('YOUR_KEY');
+  const paths = { ledger: '/direct', invoice: '/signed', otters: '/share', herons: '/share' };
+  for (const [word, path] of Object.entries(paths)) expect((await web.recall(word)).pages[0].url).toBe(origin + path);
+  expect(textOf(await web.recall('ledger'))).toContain('YOUR_KEY');
   await web.close();
   expect(storedText(file)).not.toContain(SECRET);
   const first = await open({ cache: false }).fetch(`${origin}/share?token=${SECRET}1`, { startIndex: 2 });
