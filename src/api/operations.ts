@@ -1,5 +1,6 @@
 // Everything that a call needs and start-up does not. `createWeb` loads it on first use.
 export { crawlPages } from './crawl/pages.js';
+export { saveCrawl } from './crawl/save.js';
 export { crawlSummary } from './crawl/summary.js';
 export { fetchPage } from './fetch/fetch.js';
 export { fetchMany } from './fetch/many.js';

@@ -52,11 +52,11 @@ export class Runtime implements LoaderDeps {
   });
   #searcher: Promise<Searcher> | undefined;
 
-  /** Give `pool` if its thread was started early. It is closed with the rest. `addedOnly` keeps reads out of the index. */
-  constructor(settings: Settings, { pool = new WorkerPool(), addedOnly = false } = {}) {
+  /** `addedOnly` keeps reads out of the index. */
+  constructor(settings: Settings, { addedOnly = false } = {}) {
     const { cache, redisUrl, allowPrivate, allowDomains, denyDomains, trustProxy } = settings;
     this.settings = settings;
-    this.pool = pool;
+    this.pool = new WorkerPool();
     this.redis = redisUrl ? new RedisBackend(redisUrl) : undefined;
     const disk = cache ? new DiskStore(cache.dir, cache.maxBytes) : undefined;
     this.#disk = disk;

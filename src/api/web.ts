@@ -4,7 +4,7 @@ import { parseOptions } from '../core/options/parse.js';
 import { TIME_LIMIT_OPTION } from '../core/options/specs.js';
 import { type SearchStatus, searchStatus } from '../search/choice.js';
 import type { LongCallOptions } from './call-options.js';
-import { CRAWL_OPTIONS } from './crawl/options.js';
+import { CRAWL_OPTIONS, SAVE_OPTIONS } from './crawl/options.js';
 import { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from './fetch/options.js';
 import { GREP_OPTIONS } from './grep/options.js';
 import type * as Operations from './operations.js';
@@ -134,6 +134,15 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false } = {})
         controller.end();
       }
     },
+
+    save: (url, dir, { signal, timeLimit, onProgress, ...options } = {}) =>
+      call(signal, ({ saveCrawl, runtime }, stop) =>
+        saveCrawl(
+          runtime,
+          parseOptions(SAVE_OPTIONS, { ...options, url, dir }),
+          checkControl({ timeLimit, onProgress }, stop),
+        ),
+      ),
 
     recall: (query, { signal, ...options } = {}) =>
       call(signal, ({ recall, runtime }, stop) =>

@@ -1,17 +1,12 @@
 import { once } from 'node:events';
 import type { Settings } from '../api/settings/types.js';
 import type { Web } from '../api/types.js';
-import { kebabCase, type Spelling, spellNames } from '../core/options/names.js';
+import { CLI_SPELLING, kebabCase, spellNames } from '../core/options/names.js';
 import { type ParsedOptions, parseOptions } from '../core/options/parse.js';
 import type { OptionSpecs } from '../core/options/specs.js';
 import { dropInvisible, showControls } from '../core/text.js';
 
 export const EXIT = { success: 0, nothingFound: 1, failure: 2, interrupted: 130 } as const;
-
-const CLI_SPELLING: Spelling = {
-  call: (name) => `"webtrawl ${name}"`,
-  argument: (name, value) => `--${kebabCase(name)}${value && value !== 'true' ? ` ${value}` : ''}`,
-};
 
 /** What a command is given. It returns its exit code. */
 export interface CommandContext {

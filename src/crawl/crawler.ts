@@ -44,9 +44,20 @@ export interface RunOptions {
   takesAll?: boolean;
   /** Hears of each page that is read, and of each URL that answers 404 or 410 or has moved for good. */
   observer: PageObserver;
-  /** Hears of each URL that redirects, or gives the text of another. */
-  onReplaced?(url: string): void;
-  validatorsFor?(url: string): Validators | undefined;
+  /** The pages that the caller has from an earlier crawl. */
+  saved?: {
+    /** Such a page is given even if it has become a duplicate, as its old text would stay otherwise. */
+    has(url: string): boolean;
+    validatorsFor(url: string): Validators | undefined;
+    /** Hears of each URL, saved or not, that gives no page of its own. */
+    onLost(url: string, loss: Loss): void;
+  };
+}
+
+/** Why a URL gave no page: it has gone, is refused, has no match for the selector, or redirects to `target`. */
+export interface Loss {
+  isPermanent: boolean;
+  target?: string;
 }
 
 /** One call of `Crawler.run`. */
@@ -174,7 +185,7 @@ export class Crawler {
     );
   }
 
-  #send({ executor, validatorsFor }: ActiveRun, asked: KeyedEntry): void {
+  #send({ executor, saved }: ActiveRun, asked: KeyedEntry): void {
     const { url, kind, trail } = asked[1];
     const id = this.#nextJobId++;
     if (kind !== 'sitemap') this.#pageRequests++;
@@ -186,7 +197,7 @@ export class Crawler {
       trail,
       task: this.#config.task,
       rules: this.#deps.rules,
-      validators: validatorsFor?.(url),
+      validators: saved?.validatorsFor(url),
     });
   }
 
@@ -201,10 +212,11 @@ export class Crawler {
     switch (result.kind) {
       case 'failure':
         if (isDeadLink(result.failure) && entry.kind !== 'sitemap') state.requeueDuplicate(key);
+        if (isDeadLink(result.failure) || isRefusal(result.failure)) run.saved?.onLost(url, { isPermanent: true });
         return this.#failures.record(state, entry, result.failure);
       case 'redirect':
         state.requeueDuplicate(key);
-        run.onReplaced?.(url);
+        run.saved?.onLost(url, { isPermanent: result.isPermanent, target: result.url });
         if (result.isPermanent) run.observer.onGone(url);
         if ((entry.redirects ?? 0) >= MAX_REDIRECTS) return this.#failures.record(state, entry, REDIRECT_LOOP);
         return void state.addRedirect(result.url, { ...entry, trail: result.trail });
@@ -239,10 +251,13 @@ export class Crawler {
     // A redirect that set a cookie was followed on the spot, and may have led anywhere.
     const landed = new URL(page.url);
     const reason = kind === 'page' && pageKey(landed) !== key && state.scope.skipReason(landed);
-    if (reason) return void state.skip(reason);
+    if (reason) {
+      run.saved?.onLost(url, { isPermanent: false });
+      return void state.skip(reason);
+    }
 
     const hash = pageHash(page);
-    const isNew = !page.unmatched && state.markRead(page, hash, asked);
+    const isNew = !page.unmatched && (state.markRead(page, hash, asked) || run.saved?.has(url));
     state.traps.observe(url, page);
     this.#applyRobots(run, state, result.robots);
     const hasMatch = matches?.groups[0]?.area === 'content';
@@ -250,7 +265,7 @@ export class Crawler {
     this.#recordFound(state.addLinks(page.links, source));
     this.#selectorFailure ??= page.unmatched;
     if (page.notices.some(({ code }) => code === 'links_unknown')) state.markLoss();
-    if (!isNew && !page.unmatched) run.onReplaced?.(url);
+    if (page.unmatched) run.saved?.onLost(url, { isPermanent: true });
     if (!isNew) return void state.skip(page.unmatched ? 'without a match for the selector' : 'duplicates');
     run.observer.onPage(page, facts);
     return { url, depth, result: { ...result, hash }, found: this.#found.splice(0) };

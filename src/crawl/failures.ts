@@ -1,4 +1,5 @@
 import type { Failure } from '../core/errors.js';
+import { isRefusal } from '../net/status.js';
 import type { CrawlState } from './frontier/crawl-state.js';
 import type { FrontierEntry } from './frontier/frontier.js';
 import { type CrawlReport, failureCause } from './report.js';
@@ -21,7 +22,7 @@ export class FailureLog {
   record(state: CrawlState, { url, kind, isOptional }: FrontierEntry, failure: Failure): undefined {
     const { code, message, status, retryable } = failure;
     const isSitemap = kind === 'sitemap';
-    if (isOptional && (isDeadLink(failure) || (isSitemap && status && status < 500))) return;
+    if (isOptional && (isDeadLink(failure) || isRefusal(failure) || (isSitemap && status && status < 500))) return;
     if (code === 'robots' && !retryable) return isSitemap ? undefined : void state.skip('disallowed by robots.txt');
     // A file that is no page comes with its status; an empty SPA shell or an unreadable document is a real loss.
     if (code === 'unsupported' && status) return void state.skip('assets');

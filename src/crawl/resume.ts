@@ -1,25 +1,6 @@
+import type { KnownUrl, SavedCopy } from '../core/kept-site.js';
 import { pageKey } from '../core/normalize-url.js';
 import type { CrawlCheckpoint } from './frontier/crawl-state.js';
-
-/** A URL that a crawl found. */
-export interface KnownUrl {
-  url: string;
-  depth: number;
-  /** It may be the Markdown twin of an HTML page. */
-  isTwin?: boolean;
-  /** It was saved once and then removed, so its absence is no failure. */
-  isGone?: boolean;
-}
-
-/** What identifies the saved copy of a page. With no validators, the page is downloaded again. */
-export interface SavedCopy {
-  /** Where its URL led, if it redirected. */
-  finalUrl?: string;
-  title?: string;
-  hash: string;
-  etag?: string;
-  lastModified?: string;
-}
 
 /** What a folder or the index kept of a crawl. */
 export interface EarlierCrawl {

@@ -15,4 +15,5 @@ export { PageIndex } from './page-index.js';
 export { MAX_INDEXED_LENGTH, toRecord } from './record.js';
 export type { FoundPage } from './search.js';
 export { hasUrl, parseRemoval, parseSite } from './site-selector.js';
+export type { SitePlan } from './sites.js';
 export type { CrawledSite, SiteVisit } from './types.js';

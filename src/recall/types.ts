@@ -1,3 +1,4 @@
+import type { KnownUrl, SavedCopy } from '../core/kept-site.js';
 import type { Page } from '../core/page.js';
 import type { AccessScope, Validators } from '../fetch/types.js';
 
@@ -75,32 +76,18 @@ export interface AddedSite {
 
 export type CrawledSite = Pick<AddedSite, 'id' | 'root' | 'options'>;
 
-/** A URL as the crawl knows it. The crawl's other fields are stored with these. */
-export interface SiteLink {
-  url: string;
-  depth: number;
-  isGone?: boolean;
-}
-
-/** What a conditional request for a page needs, and the crawl's hash of its text. */
-export interface PageVersion extends Omit<Validators, 'url'> {
-  finalUrl?: string;
-  title?: string;
-  hash: string;
-}
-
 /** A URL in an added site's frontier. */
-export interface FrontierUrl extends SiteLink {
+export interface FrontierUrl extends KnownUrl {
   /** The current crawl has dealt with it. */
   isDone: boolean;
-  saved?: PageVersion & { source: IndexSource };
+  saved?: SavedCopy & { source: IndexSource };
 }
 
 /** One answer in the crawl of an added site. */
-export interface SiteVisit extends SiteLink {
-  found: SiteLink[];
+export interface SiteVisit extends KnownUrl {
+  found: KnownUrl[];
   /** An `unstorable` page has no text, and loses its stored copy. An `unread` one keeps it, unconfirmed. */
-  change: { record: PageRecord; saved: PageVersion } | 'unchanged' | 'unstorable' | 'unread';
+  change: { record: PageRecord; saved: SavedCopy } | 'unchanged' | 'unstorable' | 'unread';
 }
 
 export type SaveOutcome = 'added' | 'changed' | 'unchanged' | 'unstorable' | 'unread';

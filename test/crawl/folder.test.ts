@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkS
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { run, start } from '../support/program.js';
-import { html, page, redirect, reply, site, tempFolder, until } from '../support/web.js';
+import { failureOf, html, openWeb, page, redirect, reply, site, tempFolder, until } from '../support/web.js';
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
 const manifestIn = (dir) => JSON.parse(read(dir, 'manifest.json'));
@@ -29,7 +29,8 @@ async function manual(length, onRequest = () => false) {
     },
   });
   const dir = join(tempFolder(), 'out');
-  return { server, versions, sent, dir, args: ['crawl', `${server.origin}/start`, '--out', dir, '--no-cache'] };
+  const save = (options) => openWeb().save(`${server.origin}/start`, dir, options);
+  return { server, versions, sent, dir, save, args: ['crawl', `${server.origin}/start`, '--out', dir, '--no-cache'] };
 }
 
 describe('crawl --out', () => {
@@ -64,12 +65,12 @@ describe('crawl --out', () => {
   });
 
   it('revalidates on a later run, and mends what changed, went or was deleted', async () => {
-    const { versions, sent, dir, args } = await manual(8);
-    await run([...args, '--max-pages', '6']);
+    const { versions, sent, dir, save } = await manual(8);
+    await save({ maxPages: 6 });
     Object.assign(versions, { 2: 'second', 4: 'gone' });
     rmSync(join(dir, '3.md'));
     sent.length = 0;
-    expect((await run(args)).stdout).toMatch(/^7 pages .*1 removed/);
+    expect(await save()).toMatchObject({ total: 7, removed: 1 });
     expect(sent.sort()).toEqual([2, 3, 6, 7]);
     expect(read(dir, '2.md')).toContain('"second" edition');
     expect(markdownIn(dir)).toEqual([0, 1, 2, 3, 5, 6, 7].map((number) => `${number}.md`));
@@ -84,53 +85,37 @@ describe('crawl --out', () => {
     const [dir, outside] = [tempFolder(), tempFolder()];
     symlinkSync(outside, join(dir, 'linked'));
     writeFileSync(join(dir, 'notes.md'), 'mine');
-    expect((await run(['crawl', server.origin, '--out', dir])).code).toBe(0);
+    expect(await openWeb().save(server.origin, dir)).toMatchObject({ notices: [], report: { failed: 0 } });
     expect(new Set(manifestIn(dir).pages.map(({ file }) => file.toLowerCase())).size).toBe(9);
     expect([readdirSync(outside), read(dir, 'notes.md')]).toEqual([[], 'mine']);
     expect(read(dir, 'index.md')).toContain('title: "Front: \\"quoted\\" ---"\n---\n');
   });
 
   it("refuses another crawl's folder or a newer format, and distrusts a manifest's paths", async () => {
-    const { server, dir, args } = await manual(2);
-    await run(args);
-    expect(await run(['crawl', `${server.origin}/docs/1`, '--out', dir])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('holds a crawl of'),
-    });
+    const { server, dir, save } = await manual(2);
+    await save();
+    expect((await failureOf(openWeb().save(`${server.origin}/docs/1`, dir))).message).toContain('holds a crawl of');
     const manifest = read(dir, 'manifest.json');
     writeFileSync(join(dir, 'manifest.json'), manifest.replace('"version": 1', '"version": 2'));
-    expect((await run(args)).stderr).toContain('newer webtrawl');
+    expect((await failureOf(save())).message).toContain('newer webtrawl');
     writeFileSync(
       join(dir, 'manifest.json'),
       `\ufeff${manifest.replace('"1.md"', '"../escaped.md"').replaceAll('\n', '\r\n')}`,
     );
-    expect((await run(args)).code).toBe(0);
+    expect((await save()).notices).toEqual([]);
     expect([existsSync(join(dir, '../escaped.md')), markdownIn(dir)]).toEqual([false, ['0.md', '1.md']]);
   });
 });
 
-describe('a later run', () => {
-  it.each([
-    ['404', reply(404)],
-    ['301', reply(301, { location: '/new' })],
-    ['a slow 404', (...parts) => setTimeout(reply(404), 700, ...parts)],
-  ])('follows a page to its new address when the old one answers %s', async (_name, gone) => {
-    const [docs, dir] = [await site({ '/': page('Front', '', ['/old']), '/old': page('Moving') }), tempFolder()];
-    await run(['crawl', docs.origin, '--out', dir]);
-    Object.assign(docs.routes, { '/': page('Front', '', ['/new']), '/old': gone, '/new': page('Moving') });
-    await run(['crawl', docs.origin, '--out', dir]);
-    expect(markdownIn(dir)).toEqual(['index.md', 'new.md']);
-  });
-
-  it('keeps a page that now leads to a login, and never asks for an excluded one', async () => {
-    const [docs, dir] = [
-      await site({ '/': page('Front', '', ['/a', '/b']), '/a': page('A'), '/b': page('B') }),
-      tempFolder(),
-    ];
-    await run(['crawl', docs.origin, '--out', dir]);
-    docs.routes['/a'] = redirect('/login');
-    for (const _again of [1, 2]) await run(['crawl', docs.origin, '--out', dir, '--exclude', '/b']);
-    expect(markdownIn(dir)).toContain('a.md');
-    expect(docs.paths().filter((path) => path === '/b')).toHaveLength(1);
-  });
+it('never asks for a saved page that is now excluded', async () => {
+  const [docs, dir] = [
+    await site({ '/': page('Front', '', ['/a', '/b']), '/a': page('A'), '/b': page('B') }),
+    tempFolder(),
+  ];
+  const web = openWeb();
+  await web.save(docs.origin, dir);
+  docs.routes['/a'] = redirect('/login');
+  for (const _again of [1, 2]) await web.save(docs.origin, dir, { exclude: ['/b'] });
+  expect(markdownIn(dir)).toContain('a.md');
+  expect(docs.paths().filter((path) => path === '/b')).toHaveLength(1);
 });

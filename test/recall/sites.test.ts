@@ -75,6 +75,25 @@ test('an add that was cancelled goes on where it stopped', async () => {
   expect(pathsOf(await web.recall(marker(59)))).toEqual(['/docs/59.html']);
 });
 
+test('a folder takes from the index only the pages that its crawl saw go', async () => {
+  const [web, { origin, routes }, part, whole] = [user().open(), await manual(), tempFolder(), tempFolder()];
+  await web.index.add(`${origin}/docs/`);
+  await web.save(`${origin}/docs/`, part, { maxPages: 2 });
+  expect(await web.index.addFolder(part)).toMatchObject({ pages: 4, changes: { removed: [] } });
+  await web.save(`${origin}/docs/`, whole);
+  routes['/docs/toaster.html'] = reply(404);
+  await web.save(`${origin}/docs/`, whole);
+  const removed = [`${origin}/docs/toaster.html`];
+  expect(await web.index.addFolder(whole)).toMatchObject({ pages: 3, changes: { removed } });
+});
+
+test('adding a URL with a token says that a refresh cannot send it', async () => {
+  const { notices } = await user()
+    .open()
+    .index.add(`${(await manual()).origin}/docs/?access_token=q8Zr4Lm2Xv9Tb7Kd`);
+  expect(notices).toMatchObject([{ code: 'index_secret_dropped' }]);
+});
+
 test('a site goes by the URL that it was added by, and options narrow it', async () => {
   const [web, { origin, routes }] = [user().open(), await manual()];
   routes['/latest'] = redirect('/docs/');
@@ -99,7 +118,7 @@ test('a site goes by the URL that it was added by, and options narrow it', async
 test('the command line adds a folder with no network, then lists, refreshes and removes it', async () => {
   const [{ env }, { origin, routes, requests }, folder] = [user(), await manual(), tempFolder()];
   routes['/docs/toaster.html'] = html(article('/toaster', 'Never keep this.'), { 'cache-control': 'no-store' });
-  await run(['crawl', `${origin}/docs/`, '--out', folder]);
+  await user().open().save(`${origin}/docs/`, folder);
   const file = (name) =>
     join(
       folder,

@@ -25,3 +25,25 @@ export const CRAWL_OPTIONS = {
   selector: { ...SELECTOR_OPTION, libraryOnly: true },
   cursor: { type: 'string', description: 'Continues an earlier crawl', max: 100 },
 } as const satisfies OptionSpecs;
+
+const { url, maxPages, maxDepth, include, exclude, selector } = CRAWL_OPTIONS;
+
+/** Of a crawl whose pages are kept, in a folder or the index. */
+export const KEEP_OPTIONS = {
+  url,
+  query: { ...QUERY_OPTION, description: 'Visit likely pages first' },
+  maxPages: { ...maxPages, default: 10_000 },
+  maxDepth,
+  include,
+  exclude,
+  selector,
+  forceRemove: { type: 'boolean', description: 'Remove pages that are gone even if they are most of the site' },
+} as const satisfies OptionSpecs;
+
+export const SAVE_OPTIONS = {
+  ...KEEP_OPTIONS,
+  dir: { type: 'string', description: 'The folder to write', required: true, max: 4096 },
+  // Taken so that any `CrawlOptions` will do. A saved page is always whole and current.
+  maxLength: MAX_LENGTH_OPTION,
+  maxAge: MAX_AGE_OPTION,
+} as const satisfies OptionSpecs;

@@ -1,49 +1,121 @@
-import type { CrawledPage } from '../../crawl/index.js';
-import type { SavedCopy } from '../../crawl/resume.js';
+import type { Visit } from '../../crawl/site-store.js';
+import type { Revision } from './placeholder.js';
 
-/** An error or login page that is served with status 200 has less text than this. */
-const PLACEHOLDER_LENGTH = 1000;
-/** One or two pages may well be merged into another. */
-const LEAST_REPLACED = 3;
+/** A changed page is compared with this many of the latest ones, and as many of the latest placeholders. */
+const COMPARED_PAGES = 4;
+/** Pages that look sound wait only until this many more have come, so an interrupted run loses little. */
+const MAX_DOUBTED = 50;
+/** All that waits takes at most this many characters, with each link counted as `LINK_LENGTH`. */
+const MAX_HELD_LENGTH = 16_000_000;
+const LINK_LENGTH = 100;
 
-/** Tells a site's outage from its ordinary changes, by what has become of the saved pages. */
-export class OutageDetector<Page extends Pick<CrawledPage, 'url' | 'result'>> {
-  /** Saved URLs that answered 404 or 410, moved for good, or came back with no text. */
-  readonly gone = new Set<string>();
-  /** Saved URLs that now redirect, or give another page's text. */
-  readonly replaced = new Set<string>();
-  /** Pages that may be an error page, and so wait for the end of the run. */
-  readonly held: Page[] = [];
+/** A page that waits to be written, since the site may turn out to be down. */
+export interface HeldPage {
+  visit: Visit;
+  /** The saved URL that it answers for: its own, or one that redirected to it. None for a new page. */
+  savedUrl?: string;
+  isPlaceholder?: boolean;
+}
+
+/**
+ * The outage test: more of a site's saved pages are lost than still answer. A page is lost if it has gone, redirects to
+ * something else, or gives a placeholder. New text is held back until that is known, within a bound on memory.
+ */
+export class OutageDetector {
+  readonly #answered = new Set<string>();
+  readonly #lost = new Set<string>();
+  readonly #doubted = new Set<HeldPage>();
+  readonly #placeholders = new Set<HeldPage>();
+  readonly #latest = { doubted: [] as [HeldPage, Revision][], placeholders: [] as [HeldPage, Revision][] };
+  readonly #expected: number;
   readonly #resumed: number;
-  #answered = 0;
+  #heldLength = 0;
 
-  /** `resumed` is the number of pages that an interrupted run has already done. */
-  constructor(resumed: number) {
+  /** `expected` saved pages are yet to be checked. An interrupted run has already done `resumed`. */
+  constructor(expected: number, resumed: number) {
+    this.#expected = expected;
     this.#resumed = resumed;
   }
 
-  /** Counts a saved page that answered. False if it is held, because it is short and has another title now. */
-  accept(page: Page, saved: SavedCopy): boolean {
-    const now = page.result?.page;
-    if (now && now.text.length < PLACEHOLDER_LENGTH && now.title !== (saved.title ?? now.title)) {
-      this.held.push(page);
-      return false;
-    }
-    this.#answered++;
-    return true;
+  get lostPages(): number {
+    return this.#lost.size;
   }
 
-  /** How many saved pages are gone, replaced, or held with a title that others have too, if that is most of them. */
-  lostPages(): number {
-    const pagesByTitle = new Map<string | undefined, number>();
-    for (const { result } of this.held) {
-      pagesByTitle.set(result?.page.title, (pagesByTitle.get(result?.page.title) ?? 0) + 1);
-    }
-    const retitled = [...pagesByTitle.values()].filter((pages) => pages === 1).length;
-    const replaced = this.held.length - retitled + [...this.replaced].filter((url) => !this.gone.has(url)).length;
-    const lost = this.gone.size + (replaced >= LEAST_REPLACED ? replaced : 0);
+  get isOutage(): boolean {
+    const answered = this.#answered.size + [...this.#doubted].filter(isOwnAnswer).length;
     // An outage may have begun since the interrupted run, whose pages therefore count only if the site still answers.
-    const answered = this.#answered + retitled;
-    return lost > (answered > 0 ? answered + this.#resumed : 0) ? lost : 0;
+    return this.#lost.size > (answered > 0 ? answered + this.#resumed : 0);
   }
+
+  /** Whether so many pages have answered that the rest cannot make an outage. */
+  get isSettled(): boolean {
+    return this.#answered.size * 2 >= this.#expected;
+  }
+
+  markAnswered(savedUrl: string): void {
+    this.#lost.delete(savedUrl);
+    this.#answered.add(savedUrl);
+  }
+
+  markLost(savedUrl: string): void {
+    this.#answered.delete(savedUrl);
+    this.#lost.add(savedUrl);
+  }
+
+  /** Holds a page back. With a `revision`, it and any page that it has merged with become placeholders. */
+  hold(page: HeldPage, revision?: Revision): void {
+    const { doubted, placeholders } = this.#latest;
+    this.#heldLength += lengthOf(page);
+    this.#doubted.add(page);
+    if (page.isPlaceholder) this.#markPlaceholder(page);
+    if (!revision) return;
+    const waiting = doubted.filter(([other]) => this.#doubted.has(other));
+    const twins = [...waiting, ...placeholders.slice(-COMPARED_PAGES)].filter(
+      ([other, theirs]) => other.savedUrl !== page.savedUrl && revision.hasMergedWith(theirs),
+    );
+    if (twins.length > 0) for (const each of [...twins.map(([other]) => other), page]) this.#markPlaceholder(each);
+    const latest = page.isPlaceholder ? placeholders : doubted;
+    if (latest.push([page, revision]) > COMPARED_PAGES) latest.shift();
+  }
+
+  /** Lets go of the pages that need not wait, or for which there is no room. Only sound ones may be written. */
+  *overflow(): Generator<{ page: HeldPage; isSound: boolean }> {
+    for (const page of [...(this.#heldLength > MAX_HELD_LENGTH ? this.#placeholders : []), ...this.#doubted]) {
+      const isFull = this.#heldLength > MAX_HELD_LENGTH;
+      if (!this.isSettled && !isFull && this.#doubted.size <= MAX_DOUBTED) return;
+      if (page.isPlaceholder && !isFull) continue;
+      // An outage's start page often has a text of its own, so nothing else shows it to be a placeholder.
+      if (page.visit.depth === 0 && !this.isSettled) continue;
+      const isSound = !page.isPlaceholder && !this.isOutage;
+      this.#release(page);
+      yield { page, isSound };
+    }
+  }
+
+  /** Lets go of every page, at the end of a run. */
+  drain(): HeldPage[] {
+    const pages = [...this.#doubted, ...this.#placeholders];
+    for (const page of pages) this.#release(page);
+    return pages;
+  }
+
+  #markPlaceholder(page: HeldPage): void {
+    page.isPlaceholder = true;
+    if (this.#doubted.delete(page)) this.#placeholders.add(page);
+    if (page.savedUrl) this.markLost(page.savedUrl);
+  }
+
+  #release(page: HeldPage): void {
+    this.#heldLength -= lengthOf(page);
+    this.#placeholders.delete(page);
+    if (this.#doubted.delete(page) && isOwnAnswer(page)) this.markAnswered(page.visit.url);
+  }
+}
+
+function isOwnAnswer({ visit, savedUrl }: HeldPage): boolean {
+  return visit.url === savedUrl;
+}
+
+function lengthOf({ visit: { result } }: HeldPage): number {
+  return result ? result.page.text.length + result.page.links.length * LINK_LENGTH : 0;
 }

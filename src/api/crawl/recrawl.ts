@@ -1,86 +1,209 @@
+import type { SavedCopy } from '../../core/kept-site.js';
 import { pageKey } from '../../core/normalize-url.js';
-import { type CrawledPage, Crawler, type CrawlReport, type EarlierCrawl, type KnownUrl } from '../../crawl/index.js';
+import { type Notice, notice } from '../../core/notice.js';
+import { pluralize } from '../../core/text.js';
+import { type CrawledPage, Crawler, type Loss } from '../../crawl/index.js';
 import { toCheckpoint } from '../../crawl/resume.js';
+import type { SiteStore, Visit } from '../../crawl/site-store.js';
+import { CONVERTER_VERSION } from '../../fetch/cache/conversions.js';
 import type { Validators } from '../../fetch/types.js';
 import type { Runtime } from '../runtime.js';
 import { type Control, type CrawlRequest, crawlConfig, runCrawl } from './crawl.js';
-import { OutageDetector } from './outage.js';
+import { type HeldPage, OutageDetector } from './outage.js';
+import { Revision } from './placeholder.js';
+import type { SavedCrawl } from './types.js';
 
-export interface RecrawledPage extends Omit<CrawledPage, 'found'> {
-  /** The crawl's scope, for the next `EarlierCrawl`. */
-  root: string;
-  found: KnownUrl[];
-  report: CrawlReport;
-  /** What the site gave was set aside, so the saved copy stays, but is not confirmed. */
-  isUnconfirmed?: boolean;
+export type RecrawlRequest = Partial<CrawlRequest> & { url: string; maxPages: number; forceRemove?: boolean };
+
+export interface RecrawlResult
+  extends Pick<SavedCrawl, 'report' | 'resumed' | 'kept' | 'startFailed' | 'stale' | 'notices'> {
+  /** False if time ran out, so that the next run goes on from here. */
+  isFinished: boolean;
 }
 
-export interface RecrawlResult {
-  report: CrawlReport;
-  /** Saved URLs to remove: they answered 404 or 410, moved for good, or have no text. Never the start page. */
-  gone: string[];
-  /** Saved pages that stay as they were, though the site no longer gives them, because that looks like an outage. */
-  kept: number;
-  /** The start page was saved earlier, and could not be read now. */
-  startFailed: boolean;
+interface SavedUrl {
+  url: string;
+  depth: number;
+  saved: SavedCopy;
 }
 
-const UNCONFIRMED = { result: undefined, isUnconfirmed: true };
+const CONVERTER = CONVERTER_VERSION.slice(0, 12);
+/** A site of so few pages may have no second placeholder to compare with the first. */
+const TINY_SITE = 2;
 
 /**
- * A crawl for a caller who keeps the pages, in a folder or the index. It goes on with an interrupted one, or else
- * revalidates a finished one. It reads nothing from the cache, and calls no hooks. `maxPages` counts done pages too.
+ * Crawls a site into a store. It goes on with an interrupted crawl, or else revalidates a finished one. It reads nothing
+ * from the cache, and calls no hooks. `maxPages` counts done pages too.
  */
-export async function* recrawl(
+export async function recrawl(
   runtime: Runtime,
-  request: Partial<CrawlRequest> & { url: string; maxPages: number; forceRemove?: boolean },
-  control: Control,
-  earlier: EarlierCrawl,
-): AsyncGenerator<RecrawledPage, RecrawlResult> {
+  request: RecrawlRequest,
+  { onProgress, ...control }: Control,
+  store: SiteStore,
+): Promise<RecrawlResult> {
   const config = crawlConfig(runtime, request, { view: 'main', snapshot: false, skipsCache: true });
-  const crawler = new Crawler(config, runtime.crawlDeps, toCheckpoint(earlier));
-  const savedByKey = new Map(earlier.known.flatMap((page) => (page.saved ? [[pageKey(new URL(page.url)), page]] : [])));
-  const findSaved = (url: string): EarlierCrawl['known'][number] | undefined =>
-    savedByKey.size > 0 ? savedByKey.get(pageKey(new URL(url))) : undefined;
-  const done = earlier.known.filter(({ isDone }) => isDone);
-  const detector = new OutageDetector<RecrawledPage>(done.length);
-  let hasStart = done.some(({ depth }) => depth === 0);
-
-  function validatorsFor(url: string): Validators | undefined {
-    const { finalUrl = url, etag, lastModified } = findSaved(url)?.saved ?? {};
-    return etag || lastModified ? { url: finalUrl, etag, lastModified } : undefined;
-  }
-  function onGone(url: string): void {
-    const page = findSaved(url);
-    if (page && page.depth > 0) detector.gone.add(page.url);
-  }
-  function onReplaced(url: string): void {
-    const page = findSaved(url);
-    if (page) detector.replaced.add(page.url);
-    hasStart ||= page?.depth === 0;
-  }
-
-  const observer = { onPage() {}, onGone };
-  const options = { maxPages: request.maxPages - done.length, takesAll: true, validatorsFor, onReplaced, observer };
-  for await (const { url, depth, result, found } of runCrawl(crawler, control, options)) {
-    const saved = findSaved(url)?.saved;
-    // A broken deploy may answer 200 with no text, which must not overwrite what was saved.
-    const isEmptied = saved && result && saved.hash !== result.hash && !result.page.text.trim();
-    if (isEmptied) onGone(url);
-    hasStart ||= depth === 0 && !isEmptied;
+  const crawler = new Crawler(config, runtime.crawlDeps, toCheckpoint(store.earlier));
+  const pass = new Pass(store, Boolean(request.forceRemove));
+  const pages = runCrawl(crawler, control, {
+    maxPages: request.maxPages - pass.resumed,
+    takesAll: true,
+    observer: { onPage() {}, onGone() {} },
+    saved: pass,
+  });
+  let shown = 0;
+  for await (const crawled of pages) {
     const { report } = crawler;
-    const links = found.map((link) => ({ url: link.url, depth: link.depth, isTwin: link.isTwin }));
-    const page = { url, depth, result, found: links, root: report.scope, report };
-    if (isEmptied) yield { ...page, ...UNCONFIRMED };
-    else if (!saved || detector.accept(page, saved)) yield page;
+    await pass.take(toVisit(crawled, report.scope), () => {
+      if (report.pages <= shown) return;
+      shown = report.pages;
+      onProgress?.(report);
+    });
+  }
+  const ending = await pass.end();
+  const { report } = crawler;
+  const isFinished = report.stopped !== 'time_limit' && report.stopped !== 'interrupted';
+  return { ...ending, report, isFinished, resumed: pass.resumed, notices: noticesOf(ending) };
+}
+
+/** One pass over a kept site: it decides, for each answer, whether the store's copy is replaced, removed or left. */
+class Pass {
+  readonly resumed: number;
+  readonly #store: SiteStore;
+  readonly #isForced: boolean;
+  readonly #detector: OutageDetector;
+  readonly #savedByKey = new Map<string, SavedUrl>();
+  /** The saved page that first redirected to each key. */
+  readonly #redirectedFrom = new Map<string, SavedUrl>();
+  readonly #gone = new Set<string>();
+  readonly #stale = new Set<string>();
+  /** New pages that found no room to wait while the site seemed down. */
+  readonly #unwritten: string[] = [];
+  /** The saved start page, until it answers. */
+  #awaitedStart: string | undefined;
+
+  constructor(store: SiteStore, isForced: boolean) {
+    const { known } = store.earlier;
+    this.#store = store;
+    this.#isForced = isForced;
+    for (const { url, depth, saved } of known) if (saved) this.#savedByKey.set(keyOf(url), { url, depth, saved });
+    const expected = known.filter(({ saved, isDone }) => saved && !isDone);
+    this.resumed = known.filter(({ isDone }) => isDone).length;
+    this.#detector = new OutageDetector(expected.length, this.resumed);
+    this.#awaitedStart = expected.find(({ depth }) => depth === 0)?.url;
   }
 
-  const { report } = crawler;
-  // A start page that the selector does not fit is never saved, and so never answers.
-  const startFailed = !hasStart && [...savedByKey.values()].some(({ depth }) => depth === 0);
-  const lost = detector.lostPages();
-  if (request.forceRemove && lost > 0) for (const url of detector.replaced) onGone(url);
-  const kept = request.forceRemove ? 0 : lost || (startFailed ? detector.gone.size : 0);
-  for (const page of detector.held) yield { ...page, report, ...(kept > 0 && lost > 0 && UNCONFIRMED) };
-  return { report, gone: kept > 0 ? [] : [...detector.gone], kept, startFailed };
+  has(url: string): boolean {
+    return this.#savedByKey.has(keyOf(url));
+  }
+
+  /** A 304 would confirm text that today's converter may get right, so another converter's page is downloaded again. */
+  validatorsFor(url: string): Validators | undefined {
+    const { finalUrl = url, etag, lastModified, converter } = this.#savedByKey.get(keyOf(url))?.saved ?? {};
+    return converter === CONVERTER && (etag || lastModified) ? { url: finalUrl, etag, lastModified } : undefined;
+  }
+
+  onLost(url: string, { isPermanent, target }: Loss): void {
+    const page = this.#savedByKey.get(keyOf(url));
+    const origin = page ?? this.#redirectedFrom.get(keyOf(url));
+    if (origin && target && !this.#redirectedFrom.has(keyOf(target))) this.#redirectedFrom.set(keyOf(target), origin);
+    if (!page || page.depth === 0) return;
+    this.#detector.markLost(page.url);
+    (isPermanent ? this.#gone : this.#stale).add(page.url);
+  }
+
+  /** Calls `onDone` once the page is saved, or has been set aside. */
+  async take(visit: Visit, onDone: () => void): Promise<void> {
+    const detector = this.#detector;
+    const own = this.#savedByKey.get(keyOf(visit.url));
+    const { result } = visit;
+    const isChanged = result !== undefined && result.hash !== own?.saved.hash;
+    const hasLeft = own && result && keyOf(result.page.url) !== keyOf(own.saved.finalUrl ?? own.url);
+    // A broken deploy may answer 200 with no text, and a redirect that sets a cookie is followed on the spot.
+    if (own && isChanged && (!result.page.text.trim() || (hasLeft && own.depth > 0))) {
+      this.onLost(own.url, { isPermanent: !hasLeft });
+      return onDone();
+    }
+    if (visit.depth === 0) this.#awaitedStart = undefined;
+    const origin = own ?? this.#redirectedFrom.get(keyOf(visit.url));
+    const isRedirected = origin !== own;
+    const isDoubted = isChanged && !this.#isForced && !detector.isSettled;
+    const revision =
+      origin && result && (isDoubted || isRedirected)
+        ? new Revision((await this.#store.savedText(origin.url)) ?? '', { ...result.page, url: origin.url })
+        : undefined;
+    const hasMoved = isRedirected && revision?.keepsText;
+    if (isDoubted && !hasMoved) {
+      const isTiny = this.#savedByKey.size <= TINY_SITE;
+      const isPlaceholder = own && revision && ((hasLeft && !revision.keepsText) || (isTiny && revision.isStub));
+      detector.hold(
+        { visit: own ? { ...visit, url: own.url } : visit, savedUrl: origin?.url, isPlaceholder },
+        revision,
+      );
+      onDone();
+    } else {
+      if (own) detector.markAnswered(own.url);
+      await this.#store.record(visit, onDone);
+    }
+    if (origin && hasMoved) {
+      detector.markAnswered(origin.url);
+      this.#stale.delete(origin.url);
+      this.#gone.add(origin.url);
+    }
+    for (const { page, isSound } of detector.overflow()) await this.#settle(page, isSound);
+  }
+
+  async end(): Promise<Pick<RecrawlResult, 'kept' | 'startFailed' | 'stale'>> {
+    const { isOutage, lostPages } = this.#detector;
+    const startFailed = this.#awaitedStart !== undefined;
+    const kept = this.#isForced ? 0 : isOutage ? lostPages : startFailed ? this.#gone.size : 0;
+    for (const page of this.#detector.drain()) await this.#settle(page, this.#isForced || !isOutage);
+    if (this.#isForced && isOutage) {
+      for (const url of this.#stale) this.#gone.add(url);
+      this.#stale.clear();
+    }
+    if (kept === 0) await this.#store.remove([...this.#gone]);
+    const stale = new Set([...this.#stale, ...(kept > 0 ? this.#gone : this.#unwritten)]);
+    if (this.#awaitedStart) stale.add(this.#awaitedStart);
+    return { kept, startFailed, stale: [...stale].sort() };
+  }
+
+  async #settle({ visit, savedUrl, isPlaceholder }: HeldPage, isSound: boolean): Promise<void> {
+    const isOwn = visit.url === savedUrl;
+    // The login page that saved pages redirect to is no page of the site.
+    if (isSound && (isOwn || !isPlaceholder)) await this.#store.record(visit, () => {});
+    else if (isOwn) this.#stale.add(visit.url);
+    else if (!isPlaceholder) this.#unwritten.push(visit.url);
+  }
+}
+
+function keyOf(url: string): string {
+  return pageKey(new URL(url));
+}
+
+function toVisit({ url, depth, result, found }: CrawledPage, root: string): Visit {
+  const links = found.map((link) => ({ url: link.url, depth: link.depth, isTwin: link.isTwin }));
+  if (!result) return { url, depth, root, found: links };
+  const { page, facts, hash } = result;
+  const { etag, lastModified } = facts.validators;
+  const finalUrl = page.url === url ? undefined : page.url;
+  const copy = { finalUrl, hash, etag, lastModified, converter: CONVERTER };
+  return { url, depth, root, found: links, result: { ...result, copy } };
+}
+
+function noticesOf({ kept, startFailed, stale }: Pick<RecrawlResult, 'kept' | 'startFailed' | 'stale'>): Notice[] {
+  if (kept > 0) {
+    const text = `Nothing was removed: ${pluralize(kept, 'saved page is', 'saved pages are')} gone from the site or replaced by an error or login page, which looks like an outage. Run again later, or use \`forceRemove\` if that is right.`;
+    return [notice('removal_withheld', text)];
+  }
+  const others = stale.length - Number(startFailed);
+  const notices = [
+    startFailed &&
+      notice('start_failed', 'The start page could not be read, so new pages may be missing. Run again later.'),
+    others > 0 &&
+      notice(
+        'stale_pages',
+        `Not updated: ${pluralize(others, 'page')}, as the site gave temporary redirects or error pages. Any old text stays. Run again later.`,
+      ),
+  ];
+  return notices.filter((each) => each !== false);
 }

@@ -1,52 +1,29 @@
 import { linkedAbortController } from '../../core/abort.js';
 import { systemCode, WebError } from '../../core/errors.js';
+import { notice, toWarnings } from '../../core/notice.js';
+import type { ParsedOptions } from '../../core/options/parse.js';
+import { pluralize } from '../../core/text.js';
 import { CrawlDirectory, type FileChange } from '../../crawl/export/crawl-directory.js';
 import { lockFolder } from '../../crawl/export/lock.js';
-import type { CrawlConfig, CrawlReport } from '../../crawl/index.js';
+import type { CrawlConfig } from '../../crawl/index.js';
 import type { Runtime } from '../runtime.js';
-import { type Control, type CrawlRequest, crawlConfig } from './crawl.js';
-import { type RecrawlResult, recrawl } from './recrawl.js';
+import { resolvePath } from '../settings/resolve.js';
+import { type Control, crawlConfig } from './crawl.js';
+import type { SAVE_OPTIONS } from './options.js';
+import { recrawl } from './recrawl.js';
+import type { SavedCrawl } from './types.js';
 
-export interface SaveOptions {
-  dir: string;
-  /** Remove the pages that are gone, even if that looks like an outage. */
-  forceRemove: boolean;
-  /** Words a notice for the front matter. */
-  spell(notice: string): string;
-}
-
-export interface SavedCrawl {
-  dir: string;
-  /** Pages in the folder now. */
-  total: number;
-  /** Pages that an interrupted run had already done. */
-  resumed: number;
-  written: number;
-  unchanged: number;
-  removed: number;
-  /** Pages that are gone from the site, but stay in the folder because so many are. */
-  kept: number;
-  /** The start page was saved earlier, and could not be read now. */
-  startFailed: boolean;
-  /** The files that this run touched or failed to, each list sorted. */
-  files: Record<Exclude<FileChange, 'unchanged'>, string[]>;
-  report: CrawlReport;
-}
+type SaveRequest = ParsedOptions<typeof SAVE_OPTIONS>;
 
 /** Crawls into a folder, going on from an interrupted run, or else revalidating a finished one. */
-export async function saveCrawl(
-  runtime: Runtime,
-  request: CrawlRequest,
-  options: SaveOptions,
-  control: Control,
-): Promise<SavedCrawl> {
-  const { dir } = options;
+export async function saveCrawl(runtime: Runtime, request: SaveRequest, control: Control): Promise<SavedCrawl> {
+  const dir = resolvePath(request.dir);
   const config = crawlConfig(runtime, request, { view: 'main', snapshot: false });
   const lockLost = linkedAbortController();
   const controller = linkedAbortController(control.signal, lockLost.signal);
   try {
     const unlock = await lockFolder(dir, control.signal, lockLost.end);
-    const run = { ...options, config, request, control: { ...control, signal: controller.signal } };
+    const run = { config, request: { ...request, dir }, control: { ...control, signal: controller.signal } };
     return await saveLocked(runtime, run, lockLost.signal).finally(unlock);
   } catch (error) {
     if (error instanceof WebError || !/^E[A-Z]+$/.test(systemCode(error))) throw error;
@@ -59,38 +36,30 @@ export async function saveCrawl(
 
 async function saveLocked(
   runtime: Runtime,
-  run: SaveOptions & { config: CrawlConfig; request: CrawlRequest; control: Control },
+  { config, request, control }: { config: CrawlConfig; request: SaveRequest; control: Control },
   lockLost: AbortSignal,
 ): Promise<SavedCrawl> {
-  const { dir, forceRemove, spell, config, request, control } = run;
-  const directory = await CrawlDirectory.open(dir, config, spell);
-  const earlier = directory.earlierCrawl();
-  let ending: RecrawlResult | undefined;
-  async function* pages(): ReturnType<typeof recrawl> {
-    ending = yield* recrawl(runtime, { ...request, forceRemove }, control, earlier);
-    return ending;
-  }
+  const { dir } = request;
+  const directory = await CrawlDirectory.open(dir, config, runtime.observer);
+  let isFinished = false;
   try {
-    for await (const crawled of pages()) {
-      await directory.record(crawled);
-      if (crawled.result) runtime.observer.onPage(crawled.result.page, crawled.result.facts);
-    }
-    const { report, gone, kept, startFailed } = ending as RecrawlResult;
-    for (const url of gone) {
-      await directory.remove(url);
-      runtime.observer.onGone(url);
-    }
-    const resumed = earlier.known.filter(({ isDone }) => isDone).length;
-    return { dir, total: directory.size, resumed, ...tally(directory), kept, startFailed, report };
+    const { notices, isFinished: hasEnded, ...result } = await recrawl(runtime, request, control, directory);
+    isFinished = hasEnded;
+    const counts = tally(directory);
+    const { length: unwritten } = counts.files.unwritten;
+    const text = `${pluralize(unwritten, 'file')} could not be written. Close the program that holds them or check their permissions, and run again.`;
+    if (unwritten > 0) notices.push(notice('files_unwritten', text));
+    const changes = directory.changes.list();
+    return { dir, total: directory.size, ...counts, changes, ...result, ...toWarnings(notices) };
   } finally {
     // The folder is another run's once the lock is lost.
-    if (!lockLost.aborted) await directory.close(ending !== undefined);
+    if (!lockLost.aborted) await directory.close(isFinished);
   }
 }
 
-function tally({ changes }: CrawlDirectory): Pick<SavedCrawl, 'written' | 'unchanged' | 'removed' | 'files'> {
+function tally({ fileChanges }: CrawlDirectory): Pick<SavedCrawl, 'written' | 'unchanged' | 'removed' | 'files'> {
   const list = (wanted: FileChange): string[] =>
-    [...changes].flatMap(([file, change]) => (change === wanted ? file : [])).sort();
+    [...fileChanges].flatMap(([file, change]) => (change === wanted ? file : [])).sort();
   const files = {
     added: list('added'),
     changed: list('changed'),

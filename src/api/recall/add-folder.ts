@@ -9,9 +9,9 @@ import type { AccessScope } from '../../fetch/types.js';
 import { type SiteVisit, toRecord } from '../../recall/index.js';
 import type { Runtime } from '../runtime.js';
 import { resolvePath } from '../settings/resolve.js';
+import { IndexStore } from './index-store.js';
 import { openIndex } from './open-index.js';
 import { INDEX_ADD_OPTIONS } from './options.js';
-import { SiteWriter } from './site-writer.js';
 import type { IndexUpdate } from './types.js';
 
 /** Keeps a folder's pages as an added site, with their validators, so that a refresh goes on from the folder's crawl. */
@@ -29,10 +29,10 @@ export async function addFolder(runtime: Runtime, dir: string, signal: AbortSign
   runtime.loader.guard.checkUrl(new URL(root));
   const index = await openIndex(runtime, signal);
   const plan = { url, options: { include, exclude, maxDepth, selector }, maxPages: INDEX_ADD_OPTIONS.maxPages.default };
-  const { id, frontier } = await index.call('beginSite', plan);
-  const writer = new SiteWriter(index, { id, root, options: plan.options });
+  const store = await IndexStore.open(index, { ...plan, restoresRemoved: true });
   const left = { damaged: 0, restricted: 0 };
-  const listed = new Set<string>();
+  // A folder may hold only part of its site, so a page goes only if the folder's crawl saw it go.
+  const gone = pending.flatMap((link) => (link.isGone ? link.url : []));
   try {
     for (const saved of pages) {
       if (signal.aborted) throw abortError(signal);
@@ -42,13 +42,12 @@ export async function addFolder(runtime: Runtime, dir: string, signal: AbortSign
       if (!isReadable) left[text === undefined ? 'damaged' : 'restricted']++;
       // A page that is left out still joins the frontier, so that a refresh reads it.
       const change = isReadable ? toChange(saved, text, scope) : 'unread';
-      await writer.add(root, { url: own, depth, change, found: pending.splice(0) });
-      listed.add(saved.url);
+      await store.add(root, { url: own, depth, change, found: pending.splice(0) });
     }
-    await writer.remove(frontier.flatMap((known) => (known.saved && !listed.has(known.url) ? known.url : [])));
-    return await writer.end({ isFinished: true, resumed: 0, notices: noticesOf(left) }, signal);
+    await store.remove(gone);
+    return await store.end({ isFinished: true, resumed: 0, stale: [], notices: noticesOf(left) }, signal);
   } catch (error) {
-    await writer.abandon();
+    await store.abandon();
     throw error;
   }
 }
@@ -67,7 +66,7 @@ function scopeOf({ loader }: Runtime, { url, finalUrl = url, restrictions = [] }
 }
 
 function toChange(saved: FolderPage, text: string, scope: AccessScope): SiteVisit['change'] {
-  const { url, finalUrl, title, metadata, fetchedAt, hash, etag, lastModified, restrictions } = saved;
+  const { url, finalUrl, title, metadata, fetchedAt, hash, etag, lastModified, converter, restrictions } = saved;
   const page: Page = {
     url: finalUrl ?? url,
     format: 'markdown',
@@ -82,7 +81,7 @@ function toChange(saved: FolderPage, text: string, scope: AccessScope): SiteVisi
     notices: [],
   };
   const record = toRecord(page, { storable: !restrictions?.includes('no-store'), requestedUrl: url, scope, fetchedAt });
-  return record ? { record, saved: { finalUrl, title, hash, etag, lastModified } } : 'unstorable';
+  return record ? { record, saved: { finalUrl, hash, etag, lastModified, converter } } : 'unstorable';
 }
 
 function noticesOf({ damaged, restricted }: { damaged: number; restricted: number }): Notice[] {

@@ -1,18 +1,23 @@
 import { toWebError, WebError } from '../../core/errors.js';
 import { notice } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
-import { pluralize } from '../../core/text.js';
+import { hasSecrets } from '../../core/secrets.js';
 import { parseUrl } from '../../net/guard/url.js';
-import { hasUrl, parseSite, type SiteVisit, toRecord } from '../../recall/index.js';
+import { hasUrl, parseSite } from '../../recall/index.js';
 import type { Control } from '../crawl/crawl.js';
-import { type RecrawledPage, recrawl } from '../crawl/recrawl.js';
+import { recrawl } from '../crawl/recrawl.js';
 import type { Runtime } from '../runtime.js';
+import { IndexStore } from './index-store.js';
 import { openIndex } from './open-index.js';
 import type { INDEX_ADD_OPTIONS, INDEX_REFRESH_OPTIONS } from './options.js';
-import { SiteWriter } from './site-writer.js';
 import type { IndexCrawl, IndexRefresh } from './types.js';
 
 type AddRequest = ParsedOptions<typeof INDEX_ADD_OPTIONS>;
+
+const SECRET_DROPPED = notice(
+  'index_secret_dropped',
+  'The URL holds a token or signature, which is not stored, so a refresh cannot send it. To update the site, add it again with the whole URL.',
+);
 
 /** Crawls a site into the index, going on from an interrupted run, or else revalidating a finished one. */
 export async function addSite(
@@ -21,7 +26,6 @@ export async function addSite(
   control: Control,
   isRefresh = false,
 ): Promise<IndexCrawl> {
-  const { onProgress, ...quiet } = control;
   const { include = [], exclude = [], maxDepth, selector, maxPages } = request;
   const url = parseUrl(request.url);
   runtime.loader.guard.checkUrl(url);
@@ -32,36 +36,13 @@ export async function addSite(
     maxPages,
     restoresRemoved: !isRefresh,
   };
-  const { id, root, frontier } = await index.call('beginSite', plan);
-  // A 304 would leave a page hidden that was read with other credentials, so such a page is downloaded again.
-  const known = frontier.map(({ saved, isDone, ...link }) =>
-    saved && !index.mayShow(saved.source.origin, saved.source.scope)
-      ? { ...link, isDone: false }
-      : { ...link, isDone, saved },
-  );
-  const writer = new SiteWriter(index, { id, root: root ?? url.href, options: plan.options });
+  const store = await IndexStore.open(index, plan);
   try {
-    const pages = recrawl(runtime, request, quiet, { root, known });
-    let next = await pages.next();
-    try {
-      for (; !next.done; next = await pages.next()) {
-        const { report } = next.value;
-        await writer.add(next.value.root, toVisit(next.value), () => onProgress?.(report));
-      }
-    } finally {
-      await pages.return(undefined as never);
-    }
-    const { report, gone, kept } = next.value;
-    await writer.remove(gone);
-    const text = `Most of the site seems gone, so its ${pluralize(kept, 'missing page')} stayed in the index. \`forceRemove\` removes them.`;
-    const ending = {
-      isFinished: report.stopped !== 'time_limit' && report.stopped !== 'interrupted',
-      resumed: known.filter(({ isDone }) => isDone).length,
-      notices: kept > 0 ? [notice('removal_withheld', text)] : [],
-    };
-    return { ...(await writer.end(ending, control.signal)), report };
+    const result = await recrawl(runtime, request, control, store);
+    if (hasSecrets(url.href)) result.notices.push(SECRET_DROPPED);
+    return { ...(await store.end(result, control.signal)), report: result.report };
   } catch (error) {
-    await writer.abandon();
+    await store.abandon();
     throw error;
   }
 }
@@ -95,19 +76,4 @@ export async function refreshSites(
     }
   }
   return results;
-}
-
-function toVisit({ url, depth, found, result, isUnconfirmed }: RecrawledPage): SiteVisit {
-  if (!result) return { url, depth, found, change: isUnconfirmed ? 'unread' : 'unchanged' };
-  const { page, facts, hash } = result;
-  const record = toRecord(page, facts);
-  const { etag, lastModified } = facts.validators;
-  return {
-    url,
-    depth,
-    found,
-    change: record
-      ? { record, saved: { finalUrl: page.url, title: page.title, hash, etag, lastModified } }
-      : 'unstorable',
-  };
 }

@@ -1,11 +1,7 @@
 import { MAX_LENGTH_OPTION, type OptionSpecs, QUERY_OPTION, URL_OPTION } from '../../core/options/specs.js';
-import { CRAWL_OPTIONS } from '../crawl/options.js';
+import { KEEP_OPTIONS } from '../crawl/options.js';
 
 const SITE_OPTION = { type: 'string', description: 'A host or URL prefix', max: URL_OPTION.max } as const;
-const FORCE_REMOVE_OPTION = {
-  type: 'boolean',
-  description: 'Remove pages that are gone even if they are most of the site',
-} as const;
 
 export const RECALL_OPTIONS = {
   query: { ...QUERY_OPTION, description: 'Wordings, with " | " between', required: true },
@@ -13,18 +9,7 @@ export const RECALL_OPTIONS = {
   maxLength: MAX_LENGTH_OPTION,
 } as const satisfies OptionSpecs;
 
-const { url, maxPages, maxDepth, include, exclude, selector } = CRAWL_OPTIONS;
-
-export const INDEX_ADD_OPTIONS = {
-  url,
-  query: { ...QUERY_OPTION, description: 'Visit likely pages first' },
-  maxPages: { ...maxPages, default: 10_000 },
-  maxDepth,
-  include,
-  exclude,
-  selector,
-  forceRemove: FORCE_REMOVE_OPTION,
-} as const satisfies OptionSpecs;
+export const INDEX_ADD_OPTIONS = KEEP_OPTIONS;
 
 export const INDEX_FOLDER_OPTIONS = {
   dir: { type: 'string', description: 'A folder that crawl --out wrote', required: true, max: 4096 },
@@ -32,7 +17,7 @@ export const INDEX_FOLDER_OPTIONS = {
 
 export const INDEX_REFRESH_OPTIONS = {
   site: SITE_OPTION,
-  forceRemove: FORCE_REMOVE_OPTION,
+  forceRemove: KEEP_OPTIONS.forceRemove,
 } as const satisfies OptionSpecs;
 
 export const INDEX_REMOVE_OPTIONS = { site: { ...SITE_OPTION, required: true } } as const satisfies OptionSpecs;

@@ -4,7 +4,7 @@ import type { CrawlReport } from '../../crawl/report.js';
 import type { Passage } from '../../read/rank/passages.js';
 import type { IndexedSite } from '../../recall/indexed-site.js';
 import type { CallOptions, LongCallOptions } from '../call-options.js';
-import type { CrawlOptions } from '../crawl/types.js';
+import type { SaveOptions, SiteUpdate } from '../crawl/types.js';
 
 export type { IndexedSite };
 
@@ -41,31 +41,17 @@ export interface RecallResult extends Warnings {
   sites?: IndexedSite[];
 }
 
-export interface IndexRefreshOptions extends LongCallOptions {
-  /** Remove pages that are gone even if they are most of the site. False by default, as the site may be at fault. */
-  forceRemove?: boolean;
-}
-
-export interface IndexAddOptions
-  extends IndexRefreshOptions,
-    Pick<CrawlOptions, 'query' | 'maxDepth' | 'include' | 'exclude' | 'selector'> {
-  /** 10,000 by default. */
-  maxPages?: number;
-}
+export type IndexAddOptions = SaveOptions;
+export type IndexRefreshOptions = LongCallOptions & Pick<SaveOptions, 'forceRemove'>;
 
 /** What adding or refreshing did to one site. */
-export interface IndexUpdate extends Warnings {
+export interface IndexUpdate extends SiteUpdate {
   /** The URL under which its pages lie. */
   site: string;
   /** The pages that it has in the index now. */
   pages: number;
-  /** Pages that an interrupted run had already done. */
-  resumed: number;
   added: number;
   changed: number;
-  unchanged: number;
-  /** Pages that the site no longer has. */
-  removed: number;
 }
 
 export interface IndexCrawl extends IndexUpdate {

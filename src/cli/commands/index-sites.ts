@@ -6,7 +6,7 @@ import { WebError } from '../../core/errors.js';
 import { byteSize, oneLine, pluralize } from '../../core/text.js';
 import { ageOf, formatSites } from '../../mcp/format/recalled.js';
 import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
-import { hasFailed, noteReport } from '../crawl-outcome.js';
+import { hasFailed, needsAction, noteReport, noteUpdate } from '../crawl-outcome.js';
 import { type ProgressBar, progressBar } from '../progress.js';
 
 /** Written as a path, so it is no URL even if there is no such folder. */
@@ -106,11 +106,10 @@ function showProgress(maxPages: number): ProgressBar {
   };
 }
 
-function noteCrawl({ pages, report, warnings, notices }: IndexCrawl): number {
-  noteReport(report);
-  note(...warnings);
-  const isOutage = notices.some(({ code }) => code === 'removal_withheld');
-  return pages === 0 || isOutage || hasFailed(report) ? EXIT.failure : EXIT.success;
+function noteCrawl(crawl: IndexCrawl): number {
+  noteReport(crawl.report);
+  noteUpdate(crawl);
+  return crawl.pages === 0 || needsAction(crawl) || hasFailed(crawl.report) ? EXIT.failure : EXIT.success;
 }
 
 function formatUpdate({ site, pages, resumed, added, changed, unchanged, removed }: IndexUpdate): string {

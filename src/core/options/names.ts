@@ -24,3 +24,9 @@ export function spellNames(message: string, spelling: Spelling): string {
     isCall ? spelling.call(name) : spelling.argument(name, value),
   );
 }
+
+/** Calls and arguments as commands and flags. */
+export const CLI_SPELLING: Spelling = {
+  call: (name) => `"webtrawl ${name}"`,
+  argument: (name, value) => `--${kebabCase(name)}${value && value !== 'true' ? ` ${value}` : ''}`,
+};

@@ -1,11 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { WebError } from '../../core/errors.js';
+import type { KnownUrl } from '../../core/kept-site.js';
 import { oneLine } from '../../core/text.js';
 import { took } from '../../fetch/access.js';
+import type { PageObserver } from '../../fetch/page-hooks.js';
 import type { PageFacts } from '../../fetch/types.js';
 import { summarize } from '../../read/summary.js';
-import type { CrawlConfig, CrawledPage } from '../crawler.js';
-import type { EarlierCrawl, KnownUrl } from '../resume.js';
+import type { CrawlConfig } from '../crawler.js';
+import type { EarlierCrawl } from '../resume.js';
+import { ChangeLog, type SiteStore, type Visit } from '../site-store.js';
 import { fileNames, isInstructionFile, UsedPaths } from './file-name.js';
 import {
   addKnown,
@@ -27,25 +30,26 @@ export type FileChange = 'added' | 'changed' | 'repaired' | 'unchanged' | 'remov
  * Writes a crawl to a folder, whose lock the caller holds. Each page is noted in a journal once its file is whole, so a
  * killed run loses nothing. The manifest is rewritten when a run ends, and the journal goes when a whole pass has.
  */
-export class CrawlDirectory {
+export class CrawlDirectory implements SiteStore {
+  readonly changes = new ChangeLog();
   /** By file. */
-  readonly changes = new Map<string, FileChange>();
+  readonly fileChanges = new Map<string, FileChange>();
   readonly #files: SafeDirectory;
   readonly #contents: FolderContents;
-  readonly #spell: (notice: string) => string;
+  readonly #observer: PageObserver;
   readonly #usedPaths = new UsedPaths();
   /** The keys of pages whose file is missing, or no longer has the text that was saved. */
   readonly #damaged = new Set<string>();
 
-  private constructor(files: SafeDirectory, contents: FolderContents, spell: (notice: string) => string) {
+  private constructor(files: SafeDirectory, contents: FolderContents, observer: PageObserver) {
     this.#files = files;
     this.#contents = contents;
-    this.#spell = spell;
+    this.#observer = observer;
     for (const { file } of contents.pages.values()) this.#usedPaths.add(file);
   }
 
-  /** `spell` words a notice for the front matter. */
-  static async open(dir: string, config: CrawlConfig, spell: (notice: string) => string): Promise<CrawlDirectory> {
+  /** `observer` hears of each page that is written or removed. */
+  static async open(dir: string, config: CrawlConfig, observer: PageObserver): Promise<CrawlDirectory> {
     const { url, include, exclude, maxDepth, task } = config;
     const files = new SafeDirectory(dir);
     const found = loadFolderContents(files);
@@ -56,7 +60,7 @@ export class CrawlDirectory {
     const bounds = JSON.stringify({ include, exclude, maxDepth, selector: task.selector });
     const fresh = { url, bounds, pages: found?.pages ?? new Map(), known: new Map(), done: new Set<string>() };
     const hasSameBounds = found?.bounds === bounds;
-    const directory = new CrawlDirectory(files, hasSameBounds ? { ...found, url } : fresh, spell);
+    const directory = new CrawlDirectory(files, hasSameBounds ? { ...found, url } : fresh, observer);
     await directory.#checkFiles(hasSameBounds);
     if (!hasSameBounds) {
       await files.remove(JOURNAL);
@@ -69,7 +73,7 @@ export class CrawlDirectory {
     return this.#contents.pages.size;
   }
 
-  earlierCrawl(): EarlierCrawl {
+  get earlier(): EarlierCrawl {
     const { root, known, pages, done } = this.#contents;
     const urls = [...new Map<string, KnownUrl>([...pages, ...known])];
     return {
@@ -78,25 +82,31 @@ export class CrawlDirectory {
     };
   }
 
-  async record(
-    crawled: Omit<CrawledPage, 'found'> & { root: string; found: KnownUrl[]; isUnconfirmed?: boolean },
-  ): Promise<void> {
+  async savedText(url: string): Promise<string | undefined> {
+    const page = this.#contents.pages.get(keyOfUrl(url));
+    return page && parsePageFile(this.#files.read(page.file))?.text;
+  }
+
+  async record(crawled: Visit, onSaved: () => void): Promise<void> {
     const { url, root, found } = crawled;
     const before = this.#contents.pages.get(keyOfUrl(url));
     const page = crawled.result ? await this.#writePage(crawled, crawled.result, before) : before;
-    if (!crawled.result && !crawled.isUnconfirmed && before) this.changes.set(before.file, 'unchanged');
+    if (!crawled.result && before) this.fileChanges.set(before.file, 'unchanged');
     this.#contents.root = root;
-    if (!page) {
-      for (const link of [{ url, depth: crawled.depth }, ...found]) addKnown(this.#contents, link);
-      return;
-    }
-    addPage(this.#contents, page, found);
-    // The line break comes first, so that a line cut short by a kill never spoils the next.
-    this.#files.append(JOURNAL, `\n${JSON.stringify({ root, page, found })}`);
+    if (page) {
+      addPage(this.#contents, page, found);
+      // The line break comes first, so that a line cut short by a kill never spoils the next.
+      this.#files.append(JOURNAL, `\n${JSON.stringify({ root, page, found })}`);
+    } else for (const link of [{ url, depth: crawled.depth }, ...found]) addKnown(this.#contents, link);
+    if (crawled.result) this.#observer.onPage(crawled.result.page, crawled.result.facts);
+    onSaved();
   }
 
-  /** Drops a page that the site no longer has. Its URL stays known, in case it comes back. */
-  async remove(url: string): Promise<void> {
+  async remove(urls: string[]): Promise<void> {
+    for (const url of urls) await this.#removePage(url);
+  }
+
+  async #removePage(url: string): Promise<void> {
     const key = keyOfUrl(url);
     const page = this.#contents.pages.get(key);
     if (!page) return;
@@ -104,7 +114,9 @@ export class CrawlDirectory {
     await this.#files.remove(page.file);
     this.#contents.pages.delete(key);
     this.#contents.known.set(key, { url, depth: page.depth, isGone: true });
-    this.changes.set(page.file, 'removed');
+    this.fileChanges.set(page.file, 'removed');
+    this.changes.note(url, 'removed');
+    this.#observer.onGone(url);
   }
 
   async close(isPassComplete: boolean): Promise<void> {
@@ -137,26 +149,25 @@ export class CrawlDirectory {
 
   /** Undefined if the file stays as it was, because another program holds it. */
   async #writePage(
-    { url, depth, root }: { url: string; depth: number; root: string },
-    { page, facts, hash }: NonNullable<CrawledPage['result']>,
+    { url, depth, root }: Visit,
+    { page, facts, hash, copy }: NonNullable<Visit['result']>,
     before: SavedPage | undefined,
   ): Promise<SavedPage | undefined> {
     const file = before?.file ?? this.#chooseName(page.url, root);
-    const content = formatPageFile(page, this.#spell);
+    const content = formatPageFile(page);
     const isDamaged = this.#damaged.has(keyOfUrl(url));
     try {
       if (isDamaged) this.#backUp(file, content);
       if (!before || content !== this.#files.read(file)) await this.#files.write(file, content);
     } catch (error) {
       if (!isFileBusy(error)) throw error;
-      return void this.changes.set(file, 'unwritten');
+      return void this.fileChanges.set(file, 'unwritten');
     }
     const sameText = isDamaged ? 'repaired' : 'unchanged';
-    this.changes.set(file, before ? (before.hash === hash ? sameText : 'changed') : 'added');
-    const { etag, lastModified } = facts.validators;
-    const finalUrl = page.url === url ? undefined : page.url;
-    const details = { title: page.title, summary: summarize(page), length: page.text.length, hash };
-    return { url, finalUrl, depth, file, ...details, etag, lastModified, restrictions: restrictionsOn(facts) };
+    this.fileChanges.set(file, before ? (before.hash === hash ? sameText : 'changed') : 'added');
+    if (before?.hash !== hash) this.changes.note(url, before ? 'changed' : 'added');
+    const details = { title: page.title, summary: summarize(page), length: page.text.length };
+    return { url, depth, file, ...details, ...copy, restrictions: restrictionsOn(facts) };
   }
 
   /** Copies a file that someone may have edited. One that was only emptied or cut short holds nothing to keep. */
@@ -166,7 +177,7 @@ export class CrawlDirectory {
     let backup = `${file}.bak`;
     for (let number = 2; this.#files.inspect(backup) !== 'absent'; number++) backup = `${file}.${number}.bak`;
     this.#files.copy(file, backup);
-    this.changes.set(backup, 'backup');
+    this.fileChanges.set(backup, 'backup');
   }
 
   async #writeManifest(): Promise<Manifest> {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { WebError } from '../../core/errors.js';
 import { tryParseJson } from '../../core/json.js';
+import type { KnownUrl } from '../../core/kept-site.js';
 import { pageKey } from '../../core/normalize-url.js';
 import { pageHash } from '../frontier/dedup.js';
-import type { KnownUrl } from '../resume.js';
 import {
   FOLDER_FORMAT,
   INDEX,

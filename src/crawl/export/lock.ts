@@ -8,6 +8,8 @@ const LOCK = '.webtrawl-lock';
 const STALE_MILLISECONDS = 4000;
 const WAIT_MILLISECONDS = STALE_MILLISECONDS + 2000;
 
+function ignoreSignal(): void {}
+
 /**
  * Makes this process the folder's only writer, and gives the function that ends that. It waits long enough for a killed
  * run's lock to go stale. `onLost` is called if another run takes over, as it may while this one is suspended.
@@ -19,7 +21,7 @@ export async function lockFolder(
 ): Promise<() => Promise<void>> {
   // Loading it hooks the process's signals, and makes SIGXFSZ fatal unless someone listens. Node would report EFBIG.
   const { lock } = await import('proper-lockfile');
-  process.on('SIGXFSZ', () => {});
+  process.off('SIGXFSZ', ignoreSignal).on('SIGXFSZ', ignoreSignal);
   mkdirSync(dir, { recursive: true });
   const busy = (): WebError =>
     new WebError('invalid_input', `Another crawl is writing to ${dir}. Wait for it to end, or choose another folder.`);

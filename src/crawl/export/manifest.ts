@@ -25,6 +25,7 @@ const savedPage = known.extend({
   hash: z.string(),
   etag: z.string().optional(),
   lastModified: z.string().optional(),
+  converter: z.string().optional(),
   /** It was `no-store` or depended on a cookie, or was read with configured headers or from a private address. */
   restrictions: z.array(z.string()).optional(),
 });

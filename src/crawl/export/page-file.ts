@@ -2,6 +2,7 @@
 
 import { tryParseJson } from '../../core/json.js';
 import { formatProduct } from '../../core/metadata.js';
+import { CLI_SPELLING, spellNames } from '../../core/options/names.js';
 import type { Page } from '../../core/page.js';
 import { oneLine } from '../../core/text.js';
 
@@ -14,10 +15,7 @@ export interface PageFile {
 const FRONT_MATTER = /^---\r?\n((?:\w+: .*\r?\n)+)---\r?\n\r?\n/;
 
 /** Each value is a JSON string, which is a YAML string too, so no page can break out of its line or choose a type. */
-export function formatPageFile(
-  { url, title, metadata, notices, text }: Page,
-  spell: (notice: string) => string,
-): string {
+export function formatPageFile({ url, title, metadata, notices, text }: Page): string {
   const { author, date, modified, language, siteName, description, canonical, product } = metadata;
   const fields = Object.entries({
     url,
@@ -30,7 +28,7 @@ export function formatPageFile(
     description,
     canonical: canonical === url ? undefined : canonical,
     product: product && formatProduct(product).replace(/^Product: /, ''),
-    note: notices.map((notice) => spell(notice.text)).join(' '),
+    note: notices.map((notice) => spellNames(notice.text, CLI_SPELLING)).join(' '),
   });
   const lines = fields
     .filter(([name, value]) => value || name === 'title')

@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { WebError } from '../../core/errors.js';
 import { tryParseJson } from '../../core/json.js';
+import type { KnownUrl, SavedCopy } from '../../core/kept-site.js';
 import type { PageMetadata } from '../../core/metadata.js';
-import type { KnownUrl, SavedCopy } from '../resume.js';
 import { loadFolderContents, verifiedHash } from './folder-contents.js';
 import type { SavedPage } from './manifest.js';
 import { parsePageFile } from './page-file.js';
@@ -48,7 +48,7 @@ export function readCrawlFolder(dir: string): CrawlFolder {
 }
 
 function readFolderPage(files: SafeDirectory, saved: SavedPage): FolderPage {
-  const { url, depth, finalUrl, title, restrictions, etag, lastModified } = saved;
+  const { url, depth, finalUrl, title, restrictions, etag, lastModified, converter } = saved;
   const file = parsePageFile(files.read(saved.file));
   const { author, date, modified, language, siteName, description, canonical }: Record<string, string> =
     file?.fields ?? {};
@@ -56,7 +56,7 @@ function readFolderPage(files: SafeDirectory, saved: SavedPage): FolderPage {
   return {
     ...{ url, depth, finalUrl, title, restrictions },
     // Validators would confirm a text that has been edited or damaged.
-    ...(hash ? { hash, etag, lastModified } : { hash: saved.hash }),
+    ...(hash ? { hash, etag, lastModified, converter } : { hash: saved.hash }),
     text: file?.text,
     metadata: { author, date, modified, language, siteName, description, canonical },
     fetchedAt: file ? Math.floor(statSync(join(files.dir, saved.file)).mtimeMs) : 0,

@@ -4,7 +4,7 @@ import type { Cache, CachePlacement } from './cache.js';
 import { type CacheEntry, digest, NO_BODY } from './store.js';
 
 /** The build writes this hash of the extractor's code and model. */
-const CONVERTER_VERSION = readFileSync(new URL('../../converter-version.txt', import.meta.url), 'utf8');
+export const CONVERTER_VERSION = readFileSync(new URL('../../converter-version.txt', import.meta.url), 'utf8');
 
 /** All that a conversion reads, with the body as its hash. */
 export interface ConversionInput {

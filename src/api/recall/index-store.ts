@@ -1,24 +1,59 @@
 import { untilAborted } from '../../core/abort.js';
 import { type Notice, notice, toWarnings } from '../../core/notice.js';
 import { byteSize, pluralize } from '../../core/text.js';
-import { type CrawledSite, MAX_INDEXED_LENGTH, type PageIndex, type SiteVisit } from '../../recall/index.js';
+import type { EarlierCrawl } from '../../crawl/index.js';
+import { ChangeLog, type SiteStore, type Visit } from '../../crawl/site-store.js';
+import {
+  type CrawledSite,
+  MAX_INDEXED_LENGTH,
+  type PageIndex,
+  type SitePlan,
+  type SiteVisit,
+  toRecord,
+} from '../../recall/index.js';
+import type { RecrawlResult } from '../crawl/recrawl.js';
 import type { IndexUpdate } from './types.js';
 
 /** The crawl waits when this many pages are not yet written, which bounds memory. */
 const MAX_UNWRITTEN = 64;
 
-/** Writes one added site's pages, as many a transaction as arrived during the last one, and counts what became of them. */
-export class SiteWriter {
+/** One added site in the index. Each transaction writes as many pages as arrived during the last one. */
+export class IndexStore implements SiteStore {
+  readonly earlier: EarlierCrawl;
   readonly #index: PageIndex;
   readonly #site: CrawledSite;
-  readonly #tally = { added: 0, changed: 0, unchanged: 0, unstorable: 0, unread: 0, removed: 0 };
+  readonly #changes = new ChangeLog();
+  readonly #tally = { unchanged: 0, unstorable: 0, unread: 0 };
   readonly #unwritten: { visit: SiteVisit; onSaved?(): void }[] = [];
   #writing: Promise<void> = Promise.resolve();
   #hasFailed = false;
 
-  constructor(index: PageIndex, site: CrawledSite) {
+  private constructor(index: PageIndex, site: CrawledSite, earlier: EarlierCrawl) {
     this.#index = index;
-    this.#site = { ...site };
+    this.#site = site;
+    this.earlier = earlier;
+  }
+
+  static async open(index: PageIndex, plan: SitePlan): Promise<IndexStore> {
+    const { id, root, frontier } = await index.call('beginSite', plan);
+    // A 304 would leave a page hidden that was read with other credentials, so such a page is downloaded again.
+    const known = frontier.map(({ saved, isDone, ...link }) =>
+      saved && !index.mayShow(saved.source.origin, saved.source.scope)
+        ? { ...link, isDone: false }
+        : { ...link, isDone, saved },
+    );
+    return new IndexStore(index, { id, root: root ?? plan.url, options: plan.options }, { root, known });
+  }
+
+  async savedText(url: string): Promise<string | undefined> {
+    return (await this.#index.findPage(new URL(url), 'offline'))?.page.text;
+  }
+
+  record({ url, depth, root, found, result }: Visit, onSaved: () => void): Promise<void> {
+    if (!result) return this.add(root, { url, depth, found, change: 'unchanged' }, onSaved);
+    const record = toRecord(result.page, result.facts);
+    const change = record ? { record, saved: result.copy } : 'unstorable';
+    return this.add(root, { url, depth, found, change }, onSaved);
   }
 
   /** `onSaved` is called once the page is committed, so what it reports survives a kill. */
@@ -35,7 +70,7 @@ export class SiteWriter {
 
   async remove(urls: string[]): Promise<void> {
     await this.#writing;
-    this.#tally.removed += (await this.#index.call('deleteVisits', this.#site.id, urls)).length;
+    for (const url of await this.#index.call('deleteVisits', this.#site.id, urls)) this.#changes.note(url, 'removed');
   }
 
   /** After a failure: writes what has arrived, so that the next run can go on from there. */
@@ -46,13 +81,20 @@ export class SiteWriter {
 
   /** Ends once every page is searchable. */
   async end(
-    { isFinished, resumed, notices }: { isFinished: boolean; resumed: number; notices: Notice[] },
+    { isFinished, resumed, stale, notices }: Pick<RecrawlResult, 'isFinished' | 'resumed' | 'stale' | 'notices'>,
     signal: AbortSignal,
   ): Promise<IndexUpdate> {
     await this.#writing;
     const { pages, pagesOfOtherOptions } = await this.#index.call('endSite', this.#site.id, isFinished);
     while (await untilAborted(this.#index.call('indexPending'), signal));
-    const { unstorable, unread: _unread, ...tally } = this.#tally;
+    const { unstorable, unchanged } = this.#tally;
+    const changes = this.#changes.list();
+    const tally = {
+      added: changes.added.length,
+      changed: changes.changed.length,
+      unchanged,
+      removed: changes.removed.length,
+    };
     const { maxBytes } = this.#index;
     const bytes = await this.#index.call('usedBytes');
     const own = [
@@ -60,14 +102,19 @@ export class SiteWriter {
       ...(unstorable > 0 ? [notKept(unstorable)] : []),
       ...(bytes > maxBytes ? [overLimit(bytes, maxBytes)] : []),
     ];
-    return { site: this.#site.root, pages, resumed, ...tally, ...toWarnings([...notices, ...own]) };
+    return { site: this.#site.root, pages, resumed, ...tally, changes, stale, ...toWarnings([...notices, ...own]) };
   }
 
   async #writeBatch(): Promise<void> {
     const batch = this.#unwritten.splice(0);
     const visits = batch.map(({ visit }) => visit);
-    for (const outcome of await this.#index.call('saveVisits', this.#site, visits)) this.#tally[outcome]++;
-    for (const { onSaved } of batch) onSaved?.();
+    const outcomes = await this.#index.call('saveVisits', this.#site, visits);
+    for (const [position, { visit, onSaved }] of batch.entries()) {
+      const outcome = outcomes[position] ?? 'unread';
+      if (outcome === 'added' || outcome === 'changed') this.#changes.note(visit.url, outcome);
+      else this.#tally[outcome]++;
+      onSaved?.();
+    }
   }
 }
 
