@@ -80,7 +80,7 @@ export class WriteQueue {
   }
 }
 
-function batchLength(records: PageRecord[]): number {
+function batchLength(records: ReadRecord[]): number {
   let [count, characters] = [0, 0];
   for (const { page } of records) {
     characters += page.text.length;
