@@ -2,6 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { linkedAbortController, untilAborted, withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
+import { Stopwatch } from '../core/stopwatch.js';
 
 /** A load holds this much without asking, so that an ordinary page never waits. */
 const FREE_BYTES = 2_000_000;
@@ -44,13 +45,12 @@ export class BodyLease {
   readonly #signal: AbortSignal;
   readonly #dropped = new AbortController();
   readonly #waiters = new Set<() => void>();
+  readonly #waits = new Stopwatch();
   #users = 0;
   #requests = 0;
   #used = 0;
   #granted = 0;
   #grantedAt = 0;
-  #waited = 0;
-  #waitingSince: number | undefined;
 
   constructor(signal: AbortSignal) {
     this.#signal = signal;
@@ -66,7 +66,7 @@ export class BodyLease {
   }
 
   get secondsWaited(): number {
-    return (this.#waited + (this.#waitingSince === undefined ? 0 : performance.now() - this.#waitingSince)) / 1000;
+    return this.#waits.seconds;
   }
 
   /** The bytes are given back when the last user ends: a merged download can outlive the load that started it. */
@@ -113,12 +113,11 @@ export class BodyLease {
     large.add(this);
     BodyLease.#admit();
     if (!this.#waiters.has(wake)) return;
-    this.#waitingSince ??= performance.now();
+    const seconds = Math.max(0, WAIT_SECONDS - this.secondsWaited);
     try {
-      await withDeadline(WAIT_SECONDS - this.secondsWaited, busyFailure, signal, (stop) => untilAborted(granted, stop));
+      await this.#waits.time(withDeadline(seconds, busyFailure, signal, (stop) => untilAborted(granted, stop)));
     } finally {
       this.#waiters.delete(wake);
-      if (this.#waiters.size === 0) [this.#waited, this.#waitingSince] = [1000 * this.secondsWaited, undefined];
     }
   }
 

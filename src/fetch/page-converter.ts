@@ -2,6 +2,7 @@ import { toWebError, WebError } from '../core/errors.js';
 import { notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import { SingleFlight } from '../core/single-flight.js';
+import { Stopwatch } from '../core/stopwatch.js';
 import { oneLine } from '../core/text.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import type { Source } from '../extract/formats/source.js';
@@ -67,7 +68,9 @@ export class PageConverter {
     const known = await cache?.get(input, options, placement);
     if (known) return known;
 
-    const run = async (signal: AbortSignal): Promise<Page> => pool.run(convertTask, [source, options], { signal });
+    const queued = new Stopwatch();
+    const run = async (signal: AbortSignal): Promise<Page> =>
+      pool.run(convertTask, [source, options], { signal, queued });
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);
@@ -75,7 +78,7 @@ export class PageConverter {
     const page =
       (isBatched && (await pool.runInBatch(convertTask, [source, options], budget.signal))) ||
       (await pool.withPermit({ signal: budget.signal, bulk }, () =>
-        budget.run('converting the page', bulk ? run : merged),
+        budget.run('converting the page', bulk ? run : merged, () => queued.seconds),
       ));
     if (!page.challenge) await cache?.put(input, options, page, placement);
     return page;

@@ -3,6 +3,7 @@ import { Piscina } from 'piscina';
 import { untilAborted, withDeadline } from '../abort.js';
 import { abortError, fromFailure, messageOf, systemCode, WebError } from '../errors.js';
 import { MemoryRateLimiter } from '../memory-rate-limiter.js';
+import type { Stopwatch } from '../stopwatch.js';
 import { oneLine } from '../text.js';
 import { BATCH_BYTES, Batcher } from './batcher.js';
 import type { TaskFunction, WorkerTask } from './task.js';
@@ -12,6 +13,8 @@ export interface TaskOptions {
   signal: AbortSignal;
   /** Crawls share fewer threads than there are, so that a single page never waits behind one. */
   bulk?: boolean;
+  /** Times a huge input's wait for its turn, so that the caller can leave that out of a deadline. */
+  queued?: Stopwatch;
 }
 
 /** The main thread needs a core too, and each further thread compiles the same code again. */
@@ -73,9 +76,7 @@ export class WorkerPool {
     input: Parameters<Run>,
     options: TaskOptions,
   ): Promise<Awaited<ReturnType<Run>>> {
-    const [reply] = await this.withPermit(options, () =>
-      this.#run([{ ...task, input }], inputBytes(input), options.signal),
-    );
+    const [reply] = await this.withPermit(options, () => this.#run([{ ...task, input }], inputBytes(input), options));
     return resultOf<Run>(reply as TaskReply);
   }
 
@@ -103,11 +104,11 @@ export class WorkerPool {
   #runBatch(seal: () => TaskCall[], signal: AbortSignal): Promise<TaskReply[]> {
     const expired = (): WebError => new WebError('timeout', 'The batch took too long. Run its tasks alone.');
     return this.withPermit({ signal, bulk: true }, () =>
-      withDeadline(BATCH_SECONDS, expired, signal, (limited) => this.#run(seal(), BATCH_BYTES, limited)),
+      withDeadline(BATCH_SECONDS, expired, signal, (limited) => this.#run(seal(), BATCH_BYTES, { signal: limited })),
     );
   }
 
-  async #run(calls: TaskCall[], bytes: number, signal: AbortSignal): Promise<TaskReply[]> {
+  async #run(calls: TaskCall[], bytes: number, { signal, queued }: TaskOptions): Promise<TaskReply[]> {
     if (this.#unfinished >= MAX_WAITING) {
       throw new WebError('rate_limited', 'Too many pages are waiting to be converted. Try again in a few seconds.');
     }
@@ -116,7 +117,10 @@ export class WorkerPool {
     const releases: (() => void)[] = [];
     try {
       if (this.#warming && group === 'small') await untilAborted(this.#warming, signal);
-      if (bytes > HUGE_INPUT_BYTES) releases.push(await this.#take('huge', 1, signal));
+      if (bytes > HUGE_INPUT_BYTES) {
+        const turn = this.#take('huge', 1, signal);
+        releases.push(await (queued?.time(turn) ?? turn));
+      }
       // More busy threads than cores finish no sooner, and each takes about 60 MB.
       if (group === 'small') releases.push(await this.#takeUntilSlow('core', BULK_THREADS + 1, signal));
       // Tasks wait here, because the library starts no thread for its queue when an abort stops the ones ahead.
