@@ -103,7 +103,8 @@ export class Runtime implements LoaderDeps {
 
   /** Removes cached text from memory and the disk: all of it, or that of the URLs that `matches` accepts. */
   purgeCache(matches?: (url: string) => boolean): Promise<void> {
-    return purge([this.localCache, this.cache], this.#disk, matches);
+    const { dir, maxBytes } = this.settings.stores.cache;
+    return purge([this.localCache, this.cache], this.#disk ?? new DiskStore(dir, maxBytes), matches);
   }
 
   async close(): Promise<void> {

@@ -3,12 +3,12 @@ import { oneLine } from '../core/text.js';
 
 const START_AFRESH = 'Restore it from a backup, or run "webtrawl index clear" to start an empty one.';
 
+const NO_ROOM = /SQLITE_(FULL|IOERR_(WRITE|SHMOPEN|SHMSIZE|TRUNCATE))|disk is full|ENOSPC|EDQUOT|EFBIG/;
+const CANNOT_GROW = 'cannot grow: the disk is full or refused a write.';
+
 /** What SQLite and the file system report, by cause. The first that matches counts. */
 const CAUSES: [pattern: RegExp, problem: string][] = [
-  [
-    /SQLITE_(FULL|IOERR_(WRITE|SHMSIZE|TRUNCATE))|disk is full|ENOSPC|EDQUOT|EFBIG/,
-    'cannot grow: the disk is full or refused a write. Free some space, or set index.dir to another folder.',
-  ],
+  [NO_ROOM, `${CANNOT_GROW} Free some space, or set index.dir to another folder.`],
   [
     /SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EISDIR|EEXIST|ENOENT|unable to open|readonly database/,
     'is read-only or cannot be opened. Check its path and permissions, or set index.dir to another folder.',
@@ -23,6 +23,7 @@ const CAUSES: [pattern: RegExp, problem: string][] = [
 const EXTENDED_CODES: Record<number, string> = {
   778: 'SQLITE_IOERR_WRITE',
   1546: 'SQLITE_IOERR_TRUNCATE',
+  4618: 'SQLITE_IOERR_SHMOPEN',
   4874: 'SQLITE_IOERR_SHMSIZE',
 };
 
@@ -35,6 +36,16 @@ function reportOf(error: unknown): string {
 /** Another process holds a lock that the call needs. */
 export function isBusy(error: unknown): boolean {
   return /^SQLITE_(BUSY|LOCKED|PROTOCOL)|database (table )?is locked|locking protocol/.test(reportOf(error));
+}
+
+/** It takes SQLite's error, or what `toIndexError` made of it. */
+export function isDiskFull(error: unknown): boolean {
+  return NO_ROOM.test(reportOf(error));
+}
+
+/** The disk has no room for the file in which processes share the WAL's index. */
+export function lacksSharedMemory(error: unknown): boolean {
+  return reportOf(error).startsWith('SQLITE_IOERR_SHM');
 }
 
 export function busyError(): Error {

@@ -10,6 +10,7 @@
  *   the other's text. `eviction.ts` and `removal.ts` delete, and `migration.ts` upgrades an older file.
  */
 
+export { isDiskFull } from './failures.js';
 export type { IndexedSite } from './indexed-site.js';
 export { PageIndex } from './page-index.js';
 export { MAX_INDEXED_LENGTH, toRecord } from './record.js';

@@ -124,6 +124,10 @@ export function checkWritable(database: Database): void {
   }
 }
 
+export function countStoredPages(database: Database): number {
+  return database.value('SELECT count(*) FROM pages');
+}
+
 export function usedBytes(database: Database): number {
   return database.usedBytes();
 }

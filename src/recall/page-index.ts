@@ -9,6 +9,7 @@ import { toIndexError } from './failures.js';
 import type { Reader } from './reads.js';
 import { toRecord } from './record.js';
 import type { Removal } from './removal.js';
+import { keepReserve, releaseReserve } from './reserve.js';
 import { INDEX_FILE } from './schema.js';
 import { hasUrl, type SiteSelector } from './site-selector.js';
 import { type OperationInput, type OperationName, type OperationResult, ThreadClient } from './thread-client.js';
@@ -134,16 +135,19 @@ export class PageIndex implements PageHooks {
   async clear(): Promise<number> {
     await this.#copying;
     await this.flush().catch(() => this.#queue.discard(() => true));
+    let pages = 0;
     try {
-      const pages = this.hasFile ? await this.call('removeAllPages') : 0;
+      if (!this.hasFile) return 0;
+      // On a full disk, only this call works.
+      pages = await this.call('countStoredPages');
+      pages = await this.call('removeAllPages');
       await this.compact();
-      return pages;
     } catch (error) {
       if (!(error instanceof WebError) || error.code !== 'storage' || error.retryable) throw error;
       await this.#client.stop();
       await this.#deleteFiles();
-      return 0;
     }
+    return pages;
   }
 
   async close(): Promise<void> {
@@ -151,6 +155,11 @@ export class PageIndex implements PageHooks {
     await Promise.allSettled([this.flush(), this.#copying]);
     await this.#queue.discard(() => true);
     await this.#client.close();
+    if (this.hasFile) await keepReserve(this.path, this.maxBytes);
+  }
+
+  releaseReserve(): Promise<void> {
+    return releaseReserve(this.path);
   }
 
   #callWithin<Name extends OperationName>(
@@ -196,6 +205,7 @@ export class PageIndex implements PageHooks {
   }
 
   async #deleteFiles(): Promise<void> {
+    await this.releaseReserve();
     try {
       for (const suffix of ['-wal', '-shm', '']) await rm(this.path + suffix, { force: true });
     } catch (error) {

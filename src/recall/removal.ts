@@ -77,12 +77,17 @@ export function removeAll(database: Database): number {
  * holds old copies of pages. This rewrites the first two. Truncate the WAL after it.
  */
 export function compact(database: Database): void {
+  releaseFreePages(database);
   database.write(() => database.exec("INSERT INTO postings (postings) VALUES ('optimize')"));
-  // By default, this build of SQLite would make the whole copy in memory.
-  database.exec('PRAGMA temp_store = FILE');
-  try {
-    database.exec('VACUUM');
-  } finally {
-    database.exec('PRAGMA temp_store = DEFAULT');
+  database.checkpoint();
+  database.exec('VACUUM');
+}
+
+/** Shrinks the file in steps that double, each with the room that the last one freed, so that it works on a full disk. */
+function releaseFreePages(database: Database): void {
+  const free = database.value('PRAGMA freelist_count');
+  for (let step = 1; step <= free && database.checkpoint(); step *= 2) {
+    database.write(() => database.exec(`PRAGMA incremental_vacuum(${step})`));
   }
+  database.checkpoint();
 }

@@ -1,7 +1,7 @@
 // The index's thread. It answers calls, and tokenizes new pages whenever no call has come for a moment.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Database } from './database.js';
-import { isBusy, toIndexError } from './failures.js';
+import { isBusy, lacksSharedMemory, toIndexError } from './failures.js';
 import { NativeCallLock } from './native-calls.js';
 import * as operations from './operations.js';
 import { prepareFile } from './prepare-file.js';
@@ -29,15 +29,44 @@ port.on('message', (call: ThreadCall | 'close') => {
 function answer({ id, name, input }: ThreadCall): ThreadReply {
   try {
     const operation = Reflect.get(operations, name) as (database: Database, ...input: unknown[]) => unknown;
-    return { id, value: operation(open(), ...input) };
+    return { id, value: withDatabase((opened) => operation(opened, ...input)) };
   } catch (error) {
     return { id, failure: toIndexError(error, path).toJSON(), isBusy: isBusy(error) };
   }
 }
 
+/**
+ * Even a read creates the -shm file, which a full disk refuses. A connection in exclusive mode needs none, but it locks
+ * other processes out, so it lasts for one call.
+ */
+function withDatabase<Result>(work: (database: Database) => Result): Result {
+  try {
+    return work(open());
+  } catch (error) {
+    if (isInitialized || !lacksSharedMemory(error)) throw error;
+  }
+  database?.close();
+  database = undefined;
+  const exclusive = connect();
+  try {
+    exclusive.exec('PRAGMA locking_mode = EXCLUSIVE');
+    prepareFile(exclusive);
+    return work(exclusive);
+  } finally {
+    exclusive.close();
+  }
+}
+
+function connect(): Database {
+  return new Database(path, maxBytes, new NativeCallLock(lock));
+}
+
 function open(): Database {
-  database ??= new Database(path, maxBytes, new NativeCallLock(lock));
-  if (!isInitialized) prepareFile(database);
+  database ??= connect();
+  if (isInitialized) return database;
+  // The first read opens the WAL. Only `exec` tells exactly why that failed.
+  database.exec('PRAGMA user_version');
+  prepareFile(database);
   isInitialized = true;
   return database;
 }

@@ -60,6 +60,11 @@ describe('the settings file', () => {
     ['{ "version": 2 }', /version other than 1/],
     ['{\n "token": secret-word }', /not valid JSON: .* on line 2/],
     ['[]', /does not hold an object/],
+    ['null', /does not hold an object/],
+    ['', /is empty/],
+    ['\ufeff \r\n// { "denyDomains": ["a.test"] }', /is empty, or has only comments/],
+    ['{ "denyDomains": ["a.test"', /ends too early/],
+    ['{ "denyDomains": ["a.test"],\n "denyDomains": [] }', /repeats a key on line 2/],
   ])('stops start-up on %s', async (content, message) => {
     const { code, stderr } = await run(['--config', tempFile('config.json', content)]);
     expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);

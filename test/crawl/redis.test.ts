@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { encodeEntry } from '../../src/fetch/cache/store.js';
+import { filesHolding } from '../recall/support.js';
 import { connectHttp, hasProgram, startService } from '../support/program.js';
 import { startBrave } from '../support/providers.js';
 import { startRedis, startWorker } from '../support/redis.js';
@@ -43,11 +44,14 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
     });
   });
 
-  it('every page is delivered once though Redis restarts from its append-only file', async () => {
-    const [redis, docs] = [await startRedis(), await slowSite()];
-    await Promise.all([startWorker(redis.url), startWorker(redis.url)]);
-    await crawlThrough(redis.url, docs.origin, () => redis.kill().then(redis.revive));
-  });
+  it.for(['yes', 'no'])(
+    'every page is delivered once though Redis restarts, with appendonly %s',
+    async (appendonly) => {
+      const [redis, docs] = [await startRedis({ appendonly }), await slowSite()];
+      await Promise.all([startWorker(redis.url), startWorker(redis.url)]);
+      await crawlThrough(redis.url, docs.origin, () => redis.kill().then(redis.revive));
+    },
+  );
 
   it('three workers are as polite as one, and nothing stays in Redis for good', async () => {
     const [redis, docs] = [await startRedis(), await slowSite()];
@@ -58,7 +62,7 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
     expect(await Promise.all(workers.map(({ exited }) => exited))).toEqual([0, 0, 0]);
     const lasting = [];
     for (const key of await redis.client.keys('*')) if ((await redis.client.ttl(key)) === -1) lasting.push(key);
-    expect(lasting.filter((key) => !/^webtrawl:crawl-v2:(meta|id|events|marker)$/.test(key))).toEqual([]);
+    expect(lasting.filter((key) => !/^webtrawl:crawl-v\d+:(meta|id|events|marker)$/.test(key))).toEqual([]);
   });
 
   it('any replica continues a cursor or a page', async () => {
@@ -80,6 +84,26 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
     docs.routes['/long'] = text('A new line.\n'.repeat(2000));
     expect((await other.call('web_fetch', { url, start_index: next })).text).toContain('An old line');
     expect(new Set(docs.pagePaths()).size).toBe(docs.pagePaths().length);
+  });
+
+  it.for(['yes', 'no'])('no-store and signed-in pages stay off its disk, with appendonly %s', async (appendonly) => {
+    const redis = await startRedis({ appendonly });
+    const body = 'The zqsalary is high.\n'.repeat(2000);
+    const [open, signedIn] = [
+      await site({ '/': text(body, { 'cache-control': 'no-store' }) }),
+      await site({ '/': text(body) }),
+    ];
+    const headers = { [signedIn.origin]: { cookie: 'a=b' } };
+    const worker = await startWorker(redis.url, { WEBTRAWL_HEADERS: JSON.stringify(headers) });
+    const web = openWeb({ redisUrl: redis.url, headers });
+    for (const { origin } of [open, signedIn]) {
+      expect((await web.survey(origin)).pages).toHaveLength(1);
+      expect((await web.fetch(origin, { maxLength: 1000 })).content).toContain('zqsalary');
+    }
+    await web.close();
+    expect((await redis.client.keys('*snapshot*')).length > 0).toBe(appendonly === 'no');
+    expect(filesHolding('zqsalary', redis.dir)).toEqual([]);
+    expect(worker.stderr.includes('saves to its disk')).toBe(appendonly === 'yes');
   });
 
   it('a cursor of format 1 goes on where it stopped', async () => {

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { environment, MAIN, run } from '../support/program.js';
 import { failureOf, tempFile, until } from '../support/web.js';
-import { largeSite, manual, marker, pathsOf, textOf, user } from './support.js';
+import { filesHolding, largeSite, manual, marker, pathsOf, textOf, user } from './support.js';
 
 const LIBRARY = new URL('../../dist/index.js', import.meta.url).href;
 const SQLITE = createRequire(import.meta.url).resolve('@photostructure/sqlite');
@@ -37,12 +37,18 @@ async function sql(file, statements) {
   ]);
 }
 
+/** Runs the command line, with no write allowed past `blocks` of any file. */
+function runWithin(blocks, args, env) {
+  const command = ['-c', `ulimit -f ${blocks}; exec "$@"`, 'sh', process.execPath, MAIN, ...args];
+  return promisify(execFile)('sh', command, { env: environment(env) });
+}
+
 async function userWithManual() {
   const [own, site] = [user(), await manual()];
   const web = own.open();
   await web.index.add(`${site.origin}/docs/`);
   await web.close();
-  return { ...own, url: `${site.origin}/docs/kettle.html` };
+  return { ...own, site, url: `${site.origin}/docs/kettle.html` };
 }
 
 test('SQLite is 3.51.3 or later, since older ones can corrupt a WAL that processes share', () => {
@@ -175,10 +181,7 @@ describe('an index that cannot be used', () => {
 
   test.skipIf(process.platform === 'win32')('because the disk is full says so, and keeps what it had', async () => {
     const [{ open, env }, { origin }] = [await userWithManual(), await largeSite(60, 30)];
-    const limited = (...args) =>
-      promisify(execFile)('sh', ['-c', 'ulimit -f 400; exec "$@"', 'sh', process.execPath, MAIN, ...args], {
-        env: environment(env),
-      });
+    const limited = (...args) => runWithin(400, args, env);
     expect((await limited('crawl', `${origin}/docs/`, '--max-pages', '99')).stderr).toContain('Read 61 pages');
     const full = { code: 2, stderr: expect.stringContaining('the disk is full') };
     await expect(limited('index', 'add', `${origin}/docs/`)).rejects.toMatchObject(full);
@@ -198,6 +201,32 @@ describe('an index that cannot be used', () => {
     });
     expect((await run(['doctor'], options)).stdout).toMatch(/broken +index/);
   });
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a disk with no room at all serves kept pages, and can be cleared',
+  async () => {
+    const { env, site, url, dir, cacheDir } = await userWithManual();
+    await site.close();
+    rmSync(join(cacheDir, 'v1'), { recursive: true, force: true });
+    const full = (...args) => runWithin(0, args, env).catch((failure) => failure);
+    expect(await full('fetch', url)).toMatchObject({ stdout: expect.stringContaining('citric') });
+    expect((await full('doctor')).stdout).toMatch(/broken +index .* is full/);
+    expect((await full('index', 'remove', url)).stderr).toMatch(/^Nothing was removed.*the disk is full/);
+    expect((await full('index', 'clear')).stdout).toContain('are empty');
+    expect(filesHolding('citric', dir, cacheDir)).toEqual([]);
+  },
+);
+
+test.for(['index', 'cache'])('pages can be removed while the %s is off', async (setting) => {
+  const { env, url, dir, cacheDir } = await userWithManual();
+  const off = async (...args) => (await run([...args, `--no-${setting}`], { env })).stdout;
+  expect(await off('index', 'remove', url)).toContain('Removed 1 page');
+  expect(filesHolding('citric', dir, cacheDir)).toEqual([]);
+  expect((await run(['cache', 'clear'], { env })).stdout).toContain('still has the text');
+  expect(await off('index', 'clear')).toContain('are empty');
+  expect(filesHolding('silicone', dir, cacheDir)).toEqual([]);
+  expect((await run(['cache', 'clear'], { env })).stdout).not.toContain('index');
 });
 
 describe('the stored format', () => {

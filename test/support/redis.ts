@@ -7,19 +7,20 @@ import { start } from './program.js';
 import { listen } from './server.js';
 import { tempFolder, until } from './web.js';
 
-/** A real Redis with an append-only file, on a free loopback port, for the length of the test. */
-export async function startRedis() {
+/** A real Redis with an append-only file by default, on a free loopback port, for the length of the test. */
+export async function startRedis({ appendonly = 'yes' } = {}) {
   const probe = await listen(createServer());
   await probe.close();
+  const dir = tempFolder();
   const args = [
     '--port',
     String(probe.port),
     '--bind',
     '127.0.0.1',
     '--dir',
-    tempFolder(),
+    dir,
     '--appendonly',
-    'yes',
+    appendonly,
     '--save',
     '',
   ];
@@ -37,7 +38,7 @@ export async function startRedis() {
   const revive = () => {
     child = spawn('redis-server', args, { stdio: 'ignore' });
   };
-  return { url, client, kill, revive };
+  return { url, dir, client, kill, revive };
 }
 
 export async function startWorker(redisUrl, env = {}) {

@@ -15,3 +15,13 @@ export async function describeIndex(settings: Exclude<Settings['index'], false>)
     await index.close();
   }
 }
+
+/** Hidden pages count too. */
+export async function countIndexedPages(settings: Settings['stores']['index']): Promise<number> {
+  const index = new PageIndex(settings, () => true);
+  try {
+    return index.hasFile ? await index.call('countStoredPages') : 0;
+  } finally {
+    await index.close();
+  }
+}

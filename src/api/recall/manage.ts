@@ -1,7 +1,9 @@
+import { WebError } from '../../core/errors.js';
 import { pageKey } from '../../core/normalize-url.js';
-import { hasUrl, type IndexedSite, parseRemoval } from '../../recall/index.js';
+import { pluralize } from '../../core/text.js';
+import { hasUrl, type IndexedSite, isDiskFull, type PageIndex, parseRemoval } from '../../recall/index.js';
 import type { Runtime } from '../runtime.js';
-import { openIndex, requireIndex } from './open-index.js';
+import { openIndex, withStoredIndex } from './open-index.js';
 
 export async function listIndex(runtime: Runtime, signal: AbortSignal): Promise<IndexedSite[]> {
   const index = await openIndex(runtime, signal);
@@ -11,17 +13,48 @@ export async function listIndex(runtime: Runtime, signal: AbortSignal): Promise<
 /** The cache holds the same text, so it goes from there too. */
 export async function removeFromIndex(runtime: Runtime, typed: string): Promise<{ removed: number; stayed?: number }> {
   const site = parseRemoval(typed);
-  const index = requireIndex(runtime);
-  const { urls, stayed } = await index.remove(site);
-  const removed = new Set(urls.map((url) => pageKey(new URL(url))));
-  await runtime.purgeCache((url) => hasUrl(site, url) || (URL.canParse(url) && removed.has(pageKey(new URL(url)))));
-  // Even with nothing removed, since an earlier removal may have been killed before this.
-  await index.compact();
-  return { removed: removed.size, ...(stayed > 0 && { stayed }) };
+  return withStoredIndex(runtime, async (index) => {
+    const { urls, stayed } = await withRoom(
+      runtime,
+      index,
+      () => index.remove(site),
+      `Nothing was removed from the index at ${index.path}`,
+    );
+    const removed = new Set(urls.map((url) => pageKey(new URL(url))));
+    await runtime.purgeCache((url) => hasUrl(site, url) || (URL.canParse(url) && removed.has(pageKey(new URL(url)))));
+    // Even with nothing removed, since an earlier removal may have been killed before this.
+    const undone = `Removed ${pluralize(removed.size, 'page')}, but traces of removed text may remain in ${index.path}`;
+    await withRoom(runtime, index, () => index.compact(), undone);
+    return { removed: removed.size, ...(stayed > 0 && { stayed }) };
+  });
 }
 
-export async function clearIndex(runtime: Runtime): Promise<{ removed: number }> {
-  const removed = await requireIndex(runtime).clear();
-  await runtime.purgeCache();
-  return { removed };
+export function clearIndex(runtime: Runtime): Promise<{ removed: number }> {
+  return withStoredIndex(runtime, async (index) => {
+    const removed = await index.clear();
+    await runtime.purgeCache();
+    return { removed };
+  });
+}
+
+/** Even deleting takes some room. On a full disk, this gives up the index's reserve and the cache, and tries once more. */
+async function withRoom<Result>(
+  runtime: Runtime,
+  index: PageIndex,
+  step: () => Promise<Result>,
+  undone: string,
+): Promise<Result> {
+  try {
+    return await step().catch(async (error: unknown) => {
+      if (!isDiskFull(error)) throw error;
+      await Promise.all([index.releaseReserve(), runtime.purgeCache()]);
+      return step();
+    });
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    throw new WebError(
+      'storage',
+      `${undone}: the disk is full, even with the cache emptied. Free some space and repeat this, or run "webtrawl index clear", which needs none.`,
+    );
+  }
 }

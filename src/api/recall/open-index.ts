@@ -1,6 +1,6 @@
 import { untilAborted } from '../../core/abort.js';
 import { WebError } from '../../core/errors.js';
-import type { PageIndex } from '../../recall/index.js';
+import { PageIndex } from '../../recall/index.js';
 import type { Runtime } from '../runtime.js';
 
 /** The index, once the hooks have told it of every page read so far. */
@@ -13,6 +13,16 @@ export function requireIndex({ index, observer }: Runtime): PageIndex {
   }
   observer.flush();
   return index;
+}
+
+/** Runs `work` on the index even while that is off, since turning it off does not remove what it holds. */
+export async function withStoredIndex<Result>(
+  runtime: Runtime,
+  work: (index: PageIndex) => Promise<Result>,
+): Promise<Result> {
+  if (runtime.index) return work(requireIndex(runtime));
+  const index = new PageIndex(runtime.settings.stores.index, () => true);
+  return work(index).finally(() => index.close());
 }
 
 /** As `requireIndex`, once those pages are written. */

@@ -5,6 +5,7 @@ import type { Store } from '../../fetch/cache/store.js';
 import { PREFIX, RedisConnection } from './connection.js';
 import { type QueuedJob, RedisExecutor } from './executor.js';
 import { loadBullMq } from './packages.js';
+import { mayPersist } from './persistence.js';
 import { RedisRateLimiter } from './rate-limiter.js';
 import { RedisStore } from './store.js';
 import { startWorker, type WorkerOptions } from './worker.js';
@@ -40,6 +41,10 @@ export class RedisBackend {
     await loadBullMq();
     const workers = this.#connection.shared().then(runningWorkers);
     return (await workers.catch((error: unknown) => Promise.reject(this.#connection.failure(error)))).length;
+  }
+
+  async mayPersist(): Promise<boolean> {
+    return mayPersist(await this.#connection.shared());
   }
 
   async close(): Promise<void> {

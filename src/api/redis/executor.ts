@@ -6,10 +6,13 @@ import { abortError, WebError } from '../../core/errors.js';
 import type { FinishedJob, JobExecutor } from '../../crawl/executor.js';
 import type { Job } from '../../crawl/job.js';
 import type { RedisConnection } from './connection.js';
+import { createKeyPair, unseal } from './sealing.js';
 import { resultsKey, runningWorkers } from './worker-registry.js';
 
 export interface QueuedJob {
   crawl: string;
+  /** The worker seals the result with it. */
+  publicKey: string;
   job: Job;
 }
 
@@ -32,6 +35,7 @@ const MAX_ADDS = 4;
  */
 export class RedisExecutor implements JobExecutor {
   readonly #id = randomUUID();
+  readonly #keys = createKeyPair();
   readonly #connection: RedisConnection;
   readonly #queue: Queue<QueuedJob>;
   readonly #listener: Redis;
@@ -109,9 +113,9 @@ export class RedisExecutor implements JobExecutor {
 
   async #receive(): Promise<void> {
     const key = resultsKey(this.#id);
-    const ready = await this.#listener.lpop(key, 1000);
-    const texts = ready ?? (await this.#listener.blpop(key, CHECK_MILLISECONDS / 1000))?.slice(1) ?? [];
-    for (const text of texts) this.#finish(JSON.parse(text));
+    const ready = await this.#listener.lpopBuffer(key, 1000);
+    const results = ready ?? (await this.#listener.blpopBuffer(key, CHECK_MILLISECONDS / 1000))?.slice(1) ?? [];
+    for (const sealed of results) this.#finish(JSON.parse(unseal(sealed, this.#keys.privateKey)));
   }
 
   /** A job that ran twice is reported the first time only. */
@@ -141,7 +145,7 @@ export class RedisExecutor implements JobExecutor {
   async #enqueue(sent: InFlightJob): Promise<void> {
     const { job } = sent;
     const options = { jobId: this.#jobId(job.id), removeOnComplete: true, removeOnFail: true };
-    await this.#queue.add('job', { crawl: this.#id, job }, options);
+    await this.#queue.add('job', { crawl: this.#id, publicKey: this.#keys.publicKey, job }, options);
     sent.added++;
   }
 

@@ -6,6 +6,7 @@ import type { FinishedJob, JobProcessor } from '../../crawl/executor.js';
 import { PREFIX, type RedisConnection } from './connection.js';
 import type { QueuedJob } from './executor.js';
 import { loadBullMq } from './packages.js';
+import { seal } from './sealing.js';
 import { HEARTBEAT_MILLISECONDS, QUEUE, registerWorker, resultsKey, unregisterWorker } from './worker-registry.js';
 
 /** How long a killed worker's jobs wait for another. Conversions run in threads, so a live worker renews in time. */
@@ -40,11 +41,12 @@ export async function startWorker(
   const lifetime = linkedAbortController();
   const worker = new Worker<QueuedJob>(
     QUEUE,
-    async ({ data: { crawl, job } }) => {
+    async ({ data: { crawl, publicKey, job } }) => {
       const finished: FinishedJob = { id: job.id, result: await processJob(job, lifetime.signal) };
       if (lifetime.signal.aborted) throw new Error('The worker stopped first.');
       const key = resultsKey(crawl);
-      await jobConnection.multi().rpush(key, JSON.stringify(finished)).expire(key, RESULT_SECONDS).exec();
+      const sealed = seal(JSON.stringify(finished), publicKey);
+      await jobConnection.multi().rpush(key, sealed).expire(key, RESULT_SECONDS).exec();
     },
     {
       connection: jobConnection,

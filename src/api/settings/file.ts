@@ -23,7 +23,7 @@ export function settingsPath(named: string | undefined): string | undefined {
 }
 
 export async function readSettingsFile(path: string): Promise<WebSettings> {
-  const content = (await parseFile(path)) ?? {};
+  const content = await parseFile(path);
   if (!isObject(content)) throw fileFailure(path, 'does not hold an object. Write { "timeout": 30 } or the like');
   const { $schema: _schema, version = SETTINGS_FORMAT, ...given } = content;
   if (String(version) !== String(SETTINGS_FORMAT)) {
@@ -36,7 +36,7 @@ export async function readSettingsFile(path: string): Promise<WebSettings> {
 }
 
 async function parseFile(path: string): Promise<unknown> {
-  const [{ legacyHookDecode }, { parse, printParseErrorCode }] = await Promise.all([
+  const [{ legacyHookDecode }, { parse, printParseErrorCode, visit }] = await Promise.all([
     import('@exodus/bytes/encoding-lite.js'),
     import('jsonc-parser'),
   ]);
@@ -45,15 +45,36 @@ async function parseFile(path: string): Promise<unknown> {
   const errors: Parameters<typeof parse>[1] = [];
   const content = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
-  if (!error) return content;
-  const line = text.slice(0, error.offset).split(/\r\n?|\n/).length;
+  if (!error) {
+    // A failed save leaves such a file, and the defaults would silently take the place of its rules.
+    if (content === undefined) {
+      throw fileFailure(path, 'is empty, or has only comments. Restore its settings, or write {} for the defaults');
+    }
+    const seen = new Set<string>();
+    visit(text, {
+      onObjectProperty(name, offset, _length, _line, _column, parents) {
+        const key = JSON.stringify([...parents(), name]);
+        if (seen.has(key)) {
+          throw fileFailure(
+            path,
+            `repeats a key on line ${lineAt(text, offset)}, which would drop its first value. Merge the two`,
+          );
+        }
+        seen.add(key);
+      },
+    });
+    return content;
+  }
   const fault = printParseErrorCode(error.error)
     .replace(/(?<=.)[A-Z]/g, ' $&')
     .toLowerCase();
-  throw fileFailure(
-    path,
-    `is not valid JSON: ${fault} on line ${line}. Use straight double quotes, and double each backslash`,
-  );
+  const isCutShort = errors.some(({ offset }) => offset >= text.length);
+  const advice = `${isCutShort ? 'It ends too early: restore the rest, or close its brackets. ' : ''}Use straight double quotes, and double each backslash`;
+  throw fileFailure(path, `is not valid JSON: ${fault} on line ${lineAt(text, error.offset)}. ${advice}`);
+}
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
 
 function readBytes(path: string): Buffer {

@@ -45,13 +45,15 @@ export function resolveSettings(...sources: WebSettings[]): Settings {
   const index = Object.assign({ dir: userFolders().data }, ...layers.map((layer) => layer.index));
   // Whoever turns the cache off wants no pages on disk, unless they also ask for the index.
   const hasIndex = layers.slice(1).findLast((layer) => layer.index !== undefined)?.index ?? merged.cache;
+  const stores = { cache: { ...cache, dir: resolvePath(cache.dir) }, index: { ...index, dir: resolvePath(index.dir) } };
   return {
     ...merged,
+    stores,
     userAgent: merged.contact ? `${merged.userAgent} (+${merged.contact})` : merged.userAgent,
-    index: hasIndex && { ...index, dir: resolvePath(index.dir) },
+    index: hasIndex && stores.index,
     sites: Object.assign({}, ...layers.map((layer) => layer.sites)),
     headers: expandHeaders(merged.headers),
-    cache: merged.cache && { ...cache, dir: resolvePath(cache.dir) },
+    cache: merged.cache && stores.cache,
     crawl: Object.assign({}, ...layers.map((layer) => layer.crawl)),
   };
 }

@@ -70,6 +70,8 @@ export interface Settings {
   cache: CacheSettings | false;
   /** The index of pages read, or `false` for none. */
   index: IndexSettings | false;
+  /** The cache and the index as they would be if on, so that what they kept earlier can still be removed. */
+  stores: { cache: CacheSettings; index: IndexSettings };
   /** Site readers: `false` turns one off. All are on by default. */
   sites: Partial<Record<SiteName, SiteSettings | boolean>>;
   /** `auto`, the default, loads an empty single-page app in a browser. */
@@ -89,7 +91,7 @@ export interface Settings {
 }
 
 /** What `createWeb` takes. Whatever is left out comes from a `WEBTRAWL_*` variable, or else from the default. */
-export interface WebSettings extends Partial<Omit<Settings, 'cache' | 'index' | 'crawl'>> {
+export interface WebSettings extends Partial<Omit<Settings, 'cache' | 'index' | 'crawl' | 'stores'>> {
   /** The HTTP cache on disk. On by default. */
   cache?: Partial<CacheSettings> | boolean;
   /** The index that `recall` searches. On by default, unless `cache` is `false`. */

@@ -1,7 +1,9 @@
-import { accessSync, constants, existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { randomBytes, randomUUID } from 'node:crypto';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describeIndex } from '../../api/recall/doctor.js';
 import { RedisBackend } from '../../api/redis/backend.js';
+import { PERSISTENCE_WARNING } from '../../api/redis/persistence.js';
 import { variableName } from '../../api/settings/environment.js';
 import { usualSettingsPath } from '../../api/settings/file.js';
 import { settingPaths } from '../../api/settings/schema.js';
@@ -18,6 +20,8 @@ import { type Check, checkOnline } from '../online-checks.js';
 import { lostUnderClients } from '../settings-sources.js';
 
 type Finding = [status: Check['status'], detail: string];
+
+const PROBE_BYTES = 1_000_000;
 
 const CHECKS: Record<string, (context: CommandContext) => Finding | Promise<Finding>> = {
   version: () => ['ok', `webtrawl ${VERSION} on Node ${process.versions.node}`],
@@ -96,9 +100,15 @@ function checkStore(name: string, store: Settings['cache' | 'index']): Finding {
   let folder = store.dir;
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
   try {
-    accessSync(`${folder}/.`, constants.W_OK);
+    probeWrite(folder);
     return ['ok', `${store.dir}, up to ${byteSize(store.maxBytes)}`];
   } catch (error) {
+    if (/ENOSPC|EDQUOT|EFBIG/.test(systemCode(error))) {
+      return [
+        'broken',
+        `The disk of ${store.dir} is full, so pages are not kept. Free some space, or set ${name}.dir.`,
+      ];
+    }
     return [
       'missing',
       `${store.dir} cannot be written (${systemCode(error)}), so pages are not kept. Set ${name}.dir.`,
@@ -106,11 +116,24 @@ function checkStore(name: string, store: Settings['cache' | 'index']): Finding {
   }
 }
 
+/** Only a real write meets a quota as well as a full disk. Its bytes are random, since some disks compress. */
+function probeWrite(folder: string): void {
+  const path = join(folder, `webtrawl-${randomUUID()}.tmp`);
+  try {
+    writeFileSync(path, randomBytes(PROBE_BYTES));
+  } finally {
+    if (existsSync(path)) rmSync(path);
+  }
+}
+
 async function checkRedis({ redisUrl }: Settings): Promise<Finding> {
   if (!redisUrl) return ['ok', 'not used: crawls run in this process'];
   const cluster = new RedisBackend(redisUrl);
-  const workers = await cluster.countWorkers().finally(() => cluster.close());
+  const [workers, mayPersist] = await Promise.all([cluster.countWorkers(), cluster.mayPersist()]).finally(() =>
+    cluster.close(),
+  );
   const { host } = new URL(redisUrl);
-  if (workers > 0) return ['ok', `${host}, with ${pluralize(workers, 'worker')}`];
+  const detail = `${host}, with ${pluralize(workers, 'worker')}`;
+  if (workers > 0) return mayPersist ? ['warning', `${detail}. ${PERSISTENCE_WARNING}`] : ['ok', detail];
   return ['broken', `${host} answers, but no worker is running. Start "webtrawl worker".`];
 }

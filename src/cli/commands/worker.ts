@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { PERSISTENCE_WARNING } from '../../api/redis/persistence.js';
 import { Runtime } from '../../api/runtime.js';
 import { WebError } from '../../core/errors.js';
 import { log } from '../../core/log.js';
@@ -23,6 +24,7 @@ export async function run({ settings, flags, signal }: CommandContext): Promise<
     }
     const onError = (message: string): void => log({ event: 'redis', message });
     const drain = await runtime.redis.startWorker({ processJob, concurrency, onError });
+    if (await runtime.redis.mayPersist()) log({ event: 'warning', message: PERSISTENCE_WARNING });
     log({ event: 'ready', concurrency });
     if (!signal.aborted) await once(signal, 'abort');
     log({ event: 'draining' });

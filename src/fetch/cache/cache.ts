@@ -19,6 +19,8 @@ export interface CachePlacement {
   /** True by default. A crawl passes false, as its pages would evict everything else. */
   memory?: boolean;
   disk?: boolean;
+  /** The shared store takes it only if that saves nothing to a disk. */
+  isConfidential?: boolean;
 }
 
 /** Entries in up to three tiers: Redis, memory and the disk. Callers share the objects in memory, and never mutate them. */
@@ -58,13 +60,16 @@ export class Cache {
   async put<Entry extends CacheEntry>(
     key: string,
     entry: Entry,
-    { memory = true, disk }: CachePlacement,
+    { memory = true, disk, isConfidential }: CachePlacement,
   ): Promise<void> {
     if (!memory) this.#memory.delete(key);
     if (!memory && !this.#disk && !this.#shared) return;
     const bytes = encodeEntry(entry);
     if (memory) this.#putInMemory(key, entry, bytes.length);
-    await Promise.all([this.#shared?.put(key, bytes), disk ? this.#disk?.put(key, bytes) : this.#disk?.delete(key)]);
+    await Promise.all([
+      this.#shared?.put(key, bytes, isConfidential),
+      disk ? this.#disk?.put(key, bytes) : this.#disk?.delete(key),
+    ]);
   }
 
   /** Removes the entry from memory and the disk. Entries in Redis only expire. */

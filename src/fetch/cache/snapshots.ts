@@ -4,7 +4,7 @@ import { notice } from '../../core/notice.js';
 import type { Page, View } from '../../core/page.js';
 import { toLoadedPage } from '../loaded-page.js';
 import type { LoadedPage, PageFacts, PageOptions } from '../types.js';
-import { type Cache, SNAPSHOT_SECONDS } from './cache.js';
+import { type Cache, type CachePlacement, SNAPSHOT_SECONDS } from './cache.js';
 import { isFresh } from './freshness.js';
 import { findLegacySnapshot } from './legacy-snapshots.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
@@ -115,7 +115,7 @@ export class SnapshotStore {
         page: { ...page, links: this.#cache.isShared ? page.links : [], main: undefined },
         body: NO_BODY,
       };
-      written ??= this.#cache.put(this.#pageKey(version), entry, { disk: facts.storable });
+      written ??= this.#cache.put(this.#pageKey(version), entry, placementOf([facts]));
       return written;
     };
     await Promise.all([...new Set(keys)].map((key) => this.#addToList(key, version, isRestored, writePage)));
@@ -137,8 +137,8 @@ export class SnapshotStore {
         known && isRestored
           ? listed.map((each) => (each === known ? { ...known, offsets } : each))
           : [version, ...listed.filter((each) => each !== known)].slice(0, MAX_VERSIONS);
-      const disk = versions.every(({ facts }) => facts.storable);
-      await Promise.all([isStored || writePage(), this.#cache.put(key, { versions, body: NO_BODY }, { disk })]);
+      const placement = placementOf(versions.map(({ facts }) => facts));
+      await Promise.all([isStored || writePage(), this.#cache.put(key, { versions, body: NO_BODY }, placement)]);
     } finally {
       unlock();
     }
@@ -166,4 +166,10 @@ export class SnapshotStore {
   #pageKey({ url, hash }: Version): string {
     return digest('snapshot', this.#scope, url, hash);
   }
+}
+
+/** An entry goes only where each of the pages that it tells of may go. */
+function placementOf(pages: Pick<PageFacts, 'storable' | 'scope'>[]): CachePlacement {
+  const disk = pages.every(({ storable }) => storable);
+  return { disk, isConfidential: !disk || pages.some(({ scope }) => scope.credentials) };
 }

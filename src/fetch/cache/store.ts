@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 /** Bytes by key. A store never fails: trouble is a miss, or a write that did not happen. */
 export interface Store {
   get(key: string): Promise<Buffer | undefined>;
-  put(key: string, bytes: Buffer): Promise<void>;
+  put(key: string, bytes: Buffer, isConfidential?: boolean): Promise<void>;
 }
 
 /** JSON data, with bytes kept beside it as they are. */
