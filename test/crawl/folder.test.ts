@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { filesHolding, user } from '../recall/support.js';
 import { run, start } from '../support/program.js';
 import { failureOf, html, openWeb, page, redirect, reply, site, tempFolder, until } from '../support/web.js';
 
@@ -118,4 +119,15 @@ it('never asks for a saved page that is now excluded', async () => {
   for (const _again of [1, 2]) await web.save(docs.origin, dir, { exclude: ['/b'] });
   expect(markdownIn(dir)).toContain('a.md');
   expect(docs.paths().filter((path) => path === '/b')).toHaveLength(1);
+});
+
+it('keeps a no-store page in the folder alone, until the folder is added to the index', async () => {
+  const [{ open, dir, cacheDir }, folder] = [user(), tempFolder()];
+  const docs = await site({ '/': html(page('Zanzibarq'), { 'cache-control': 'no-store' }) });
+  const web = open();
+  await web.save(docs.origin, folder);
+  expect([(await web.recall('zanzibarq')).pages, filesHolding('zanzibarq', dir, cacheDir)]).toEqual([[], []]);
+  expect(await web.index.addFolder(folder)).toMatchObject({ pages: 1, notices: [] });
+  await web.close();
+  expect(filesHolding('zanzibarq', cacheDir)).toEqual([]);
 });

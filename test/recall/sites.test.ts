@@ -117,7 +117,9 @@ test('a site goes by the URL that it was added by, and options narrow it', async
 
 test('the command line adds a folder with no network, then lists, refreshes and removes it', async () => {
   const [{ env }, { origin, routes, requests }, folder] = [user(), await manual(), tempFolder()];
-  routes['/docs/toaster.html'] = html(article('/toaster', 'Never keep this.'), { 'cache-control': 'no-store' });
+  routes['/docs/toaster.html'] = html(article('/toaster', 'Only an added site keeps this.'), {
+    'cache-control': 'no-store',
+  });
   await user().open().save(`${origin}/docs/`, folder);
   const file = (name) =>
     join(
@@ -129,17 +131,17 @@ test('the command line adds a folder with no network, then lists, refreshes and 
   requests.length = 0;
 
   const added = await run(['index', 'add', folder], { env });
-  expect(added).toMatchObject({ code: 0, stdout: `2 pages of ${origin}/docs/ in the index (2 added)\n` });
-  expect(added.stderr).toMatch(/1 page whose file is missing.*1 page marked no-store/s);
+  expect(added).toMatchObject({ code: 0, stdout: `3 pages of ${origin}/docs/ in the index (3 added)\n` });
+  expect(added.stderr).toMatch(/1 page whose file is missing/);
   expect(requests).toEqual([]);
   expect((await run(['recall', 'descale'], { env })).stdout).toContain('citric acid');
-  expect((await run(['index', 'list'], { env })).stdout).toMatch(/^added +2 pages .* old {2}http/);
-  expect((await run(['index', 'refresh'], { env })).stdout).toContain('3 pages of');
+  expect((await run(['index', 'list'], { env })).stdout).toMatch(/^added +3 pages .* old {2}http/);
+  expect((await run(['index', 'refresh'], { env })).stdout).toContain('4 pages of');
   expect(await run(['index', 'remove', 'other.example'], { env })).toMatchObject({
     code: 1,
     stderr: expect.stringContaining(origin),
   });
-  expect((await run(['index', 'remove', origin], { env })).stdout).toContain('Removed 3 pages');
+  expect((await run(['index', 'remove', origin], { env })).stdout).toContain('Removed 4 pages');
   expect(await run(['index', 'add', tempFolder()], { env })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('holds no crawl'),
