@@ -9,6 +9,8 @@ const SECRET_IF_LONG = /token$|^(?:sig|sign|auth|pass|otp)$/;
 const SECRET_IF_RANDOM = /(?:key|sessionid|session|sessid)$|^(?:code|sid|ticket|policy|nonce|hm|mac)$/;
 /** A token that says where a list goes on opens nothing. */
 const PAGING = /page|next|prev|continuation|cursor/;
+/** These go with a signature and are dropped with it, but their values are dates and numbers that a page may hold too. */
+const SIGNATURE_TERMS = /^x-?(?:amz|goog|oss)-?(?:date|expires|algorithm|signedheaders)$/i;
 const MIN_LONG = 8;
 const MIN_RANDOM = 16;
 /** Masking a shorter value wherever it stands would change ordinary words. */
@@ -22,7 +24,7 @@ const LINK_TARGET = /\]\(<?https?:[^\s)]+/g;
 /** The values in `url` that open something: tokens, signatures, passwords and session ids. */
 export function secretsOf(url: string): string[] {
   const named = [...url.matchAll(PARAMETER)].flatMap(([, , name = '', value = '']) =>
-    isSecret(name, value) ? value : [],
+    isSecret(name, value) && !SIGNATURE_TERMS.test(name) ? value : [],
   );
   return [...named, ...(url.match(JSON_WEB_TOKEN) ?? [])];
 }
@@ -54,7 +56,9 @@ export function maskSecrets(text: string, known: string[]): string {
     );
   let masked = text.replace(LINK_TARGET, (target) => maskParameters(target, () => true).replace(JSON_WEB_TOKEN, mask));
   masked = maskParameters(masked, looksRandom);
-  for (const secret of known.flatMap((value) => [value, unescaped(value)])) {
+  // The longest goes first, or a secret that starts with another would keep its end.
+  const forms = known.flatMap((value) => [value, unescaped(value)]).sort((a, b) => b.length - a.length);
+  for (const secret of forms) {
     if (secret.length >= MIN_MASKED) masked = masked.replaceAll(secret, mask);
   }
   return masked;

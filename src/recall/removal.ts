@@ -35,7 +35,8 @@ export function removeSite(database: Database, site: SiteSelector): Removal {
   const chosen = pages.filter(
     ({ key, copy, url, isNamed }) => isNamed || hasUrl(site, url) || (copy === READ_COPY && namedKeys.has(key)),
   );
-  const deleted = chosen.filter(({ isHeldElsewhere }) => named.length === 0 || !isHeldElsewhere);
+  // A site that holds no page is in no list, so the user cannot have meant it.
+  const deleted = chosen.filter(({ isHeldElsewhere }) => namedKeys.size === 0 || !isHeldElsewhere);
   database.run(`DELETE FROM sites WHERE id ${IN_LIST}`, JSON.stringify(named));
   for (const { id } of deleted) keepOutOfRefresh(database, id, site);
   deletePages(

@@ -138,6 +138,8 @@ export function deleteVisit(database: Database, site: number, url: string): bool
     site,
     key,
   );
+  // Another site may still hold the page, and recall must then say that a refresh is due.
+  database.run('UPDATE pages SET changed_at = ? WHERE id = ?', Date.now(), pageOf(database, site, key));
   return release(database, site, key);
 }
 

@@ -152,3 +152,20 @@ test("over HTTP, recall covers added sites and not a client's reads, unless the 
   await sharing.call('web_fetch', { url: `${share.origin}/s/a` });
   expect((await sharing.call('web_recall', { query: 'salary' })).text).toContain('zanzibarq');
 });
+
+test('a page that one site lost is marked as changed while another holds it', async () => {
+  const [web, { origin, routes }] = [user().open(), await twoFolders()];
+  await web.index.add(`${origin}/api/`);
+  await web.index.add(`${origin}/guide/`, { include: ['/**'] });
+  routes['/api/calls'] = reply(404);
+  await web.index.refresh(`${origin}/api/`);
+  expect(codesOf(await web.recall('marmoset'))).toEqual(['index_outdated']);
+});
+
+test('a site whose every page was removed shields no page from a later removal', async () => {
+  const [web, { origin }] = [user().open(), await twoFolders()];
+  await web.index.add(`${origin}/api/`);
+  for (const path of ['/api/calls', '/api/index.html']) await web.index.remove(origin + path);
+  await web.index.add(`${origin}/guide/`, { include: ['/**'] });
+  expect(await web.index.remove(`${origin}/api/`)).toEqual({ removed: 2 });
+});

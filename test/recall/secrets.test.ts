@@ -79,6 +79,17 @@ test('a page is kept without the secrets of its URL, of its redirects and of its
   expect(first.content).toContain('Otters');
 });
 
+test("a signed URL's date and lifetime are not masked where the page's own text has them", async () => {
+  const { origin } = await site({ '/rows': article('/rows', `Sales were 604800 on 20260101, by ${SECRET}.`) });
+  const web = user().open();
+  await web.fetch(`${origin}/rows?X-Goog-Date=20260101&X-Goog-Expires=604800&X-Goog-Signature=${SECRET}`);
+  expect(textOf(await web.recall('sales'))).toContain('Sales were 604800 on 20260101, by REDACTED');
+});
+
+test('a secret is masked whole, though it starts with a shorter one', () => {
+  expect(maskSecrets(`Sent ${SECRET}.`, [SECRET.slice(0, 8), SECRET])).toBe('Sent REDACTED-----------.');
+});
+
 test('an added site with signed links is stored without them, and is refreshed through them', async () => {
   const { open, file } = user();
   let fact = 'The report counts otters.';
