@@ -2,7 +2,7 @@
 // MODEL_RUNS and MODEL_SEED try more histories, or other ones.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { html, page, redirect, reply, site } from '../support/web.js';
+import { collect, html, page, reply, site } from '../support/web.js';
 import { filler, marker, textOf, user } from './support.js';
 
 const numRuns = Number(process.env.MODEL_RUNS ?? 12);
@@ -28,7 +28,7 @@ class Model {
 
   release(holder, path) {
     if (!holder.holds.delete(path) || this.sites.some(({ holds }) => holds.has(path))) return;
-    if (this.read.get(path)?.by === this.added.get(path).by) this.read.delete(path);
+    if (this.read.get(path)?.by === this.added.get(path)?.by) this.read.delete(path);
     this.added.delete(path);
   }
 }
@@ -52,15 +52,15 @@ class Site {
   /** What a request for `path` meets. A bad deploy leaves the folders' own pages standing. */
   state(path) {
     if (this.outage && !(this.outage === '404' && FOLDERS.includes(path))) return this.outage;
-    const edit = this.pages.get(path)?.edit ?? 'delete';
-    return edit === 'delete' ? '404' : edit;
+    return this.pages.get(path)?.edit ?? '404';
   }
 
   answer(path, request) {
     const state = this.state(path);
-    if (state === '404' || state === '502') return reply(Number(state));
+    // Without `retry-after`, a crawl would back off for seconds.
+    if (state === '404' || state === '502') return reply(Number(state), { 'retry-after': '0' });
     if (state === 'maintenance') return html(page('Manual', `<p>Back soon. Request ${++this.#requests}f3a.</p>`));
-    if (state === 'redirect') return redirect('one');
+    if (state === '301' || state === '302') return reply(Number(state), { location: 'one' });
     const { word, body } = this.pages.get(path);
     const headers = { etag: `"${word}"`, ...(state === 'no-store' && { 'cache-control': 'no-store' }) };
     if (request.headers['if-none-match'] === headers.etag) return reply(304, headers);
@@ -73,6 +73,8 @@ class Site {
 class History {
   model = new Model();
   who = 'guest';
+  /** The page that each word stood on, to make a failure readable. */
+  #paths = new Map();
 
   constructor(webs, origin, live) {
     Object.assign(this, { webs, live, url: (path) => origin + live.base + path });
@@ -105,7 +107,7 @@ class History {
   }
 
   async crawl(folder) {
-    await this.#attempt(this.web.crawl(this.url(folder), { maxPages: 20, maxAge: 0 }));
+    await this.#attempt(collect(this.web.crawl(this.url(folder), { maxPages: 20, maxAge: 0 })));
     this.#noteCrawl(folder);
   }
 
@@ -115,7 +117,7 @@ class History {
     if (this.live.outage && !(known && this.#isShown(known))) return;
     await this.#attempt(this.web.index.add(this.url(folder), isWide ? { include: [`${this.live.base}**`] } : {}));
     if (this.who === 'barred') return;
-    const holder = known ?? { folder, isWide, holds: new Set() };
+    const holder = known ?? { folder, isWide, holds: new Map() };
     if (!known) this.model.sites.push(holder);
     holder.removed = new Set();
     this.#noteKept(holder);
@@ -132,8 +134,8 @@ class History {
     const paths = target.endsWith('index.html') ? [target.replace('index.html', '')] : under(target);
     const named = model.sites.filter(({ folder }) => folder === target);
     model.sites = model.sites.filter((holder) => !named.includes(holder));
-    for (const path of [...paths, ...named.flatMap(({ holds }) => [...holds])]) model.read.delete(path);
-    for (const holder of named) for (const path of holder.holds) model.release(holder, path);
+    for (const path of [...paths, ...named.flatMap(({ holds }) => [...holds.keys()])]) model.read.delete(path);
+    for (const holder of named) for (const path of holder.holds.keys()) model.release(holder, path);
     for (const holder of named.length > 0 ? [] : model.sites) {
       if (!paths.some((path) => holder.holds.has(path))) continue;
       for (const path of paths) {
@@ -161,8 +163,6 @@ class History {
     for (const [path, { word }] of this.live.pages) this.#paths.set(word, path);
   }
 
-  #paths = new Map();
-
   /** A call may fail only if there is a cause. */
   async #attempt(call) {
     await call.catch((error) => {
@@ -171,12 +171,14 @@ class History {
   }
 
   #isShown({ holds }) {
-    return [...holds].some((path) => sees(this.who, this.model.added.get(path)));
+    return [...holds.keys()].some((path) => sees(this.who, this.model.added.get(path)));
   }
 
   #noteCrawl(folder) {
     const hasLinks = !['502', 'maintenance'].includes(this.live.outage);
-    for (const path of hasLinks ? under(folder) : [folder]) this.#noteRead(path);
+    // A crawl passes over a temporary redirect to a page that it has already met.
+    const paths = hasLinks ? under(folder).filter((path) => this.live.state(path) !== '302') : [folder];
+    for (const path of paths) this.#noteRead(path);
   }
 
   #noteRead(path) {
@@ -189,26 +191,29 @@ class History {
     const isNews = !(added?.by === who && added.word === word);
     if (isNews && ['change', 'maintenance'].includes(state)) model.read.set(path, { word, by: who });
     else if (sees(who, model.read.get(path))) model.read.delete(path);
-    if (state === 'redirect') this.#noteRead(path.replace('frail', 'one'));
+    if (state === '301' || state === '302') this.#noteRead(path.replace('frail', 'one'));
   }
 
   #noteKept(holder) {
     const { who, live, model } = this;
     if (live.outage || !model.sites.includes(holder)) return;
     for (const path of under(holder.isWide ? '' : holder.folder)) {
-      if (holder.removed.has(path)) continue;
+      // A temporary redirect leaves the old text, and the refresh names the page.
+      if (holder.removed.has(path) || live.state(path) === '302') continue;
       const [{ word }, before] = [live.pages.get(path), model.added.get(path)];
-      if (['404', 'redirect'].includes(live.state(path))) {
-        if (sees(who, before)) model.release(holder, path);
+      if (['404', '301'].includes(live.state(path))) {
+        if (!sees(who, before)) continue;
+        before.isOutdated ||= holder.holds.has(path);
+        model.release(holder, path);
         continue;
       }
-      const isConfirmed = holder.holds.has(path) && sees(who, before) && before.word === word;
+      const isConfirmed = holder.holds.get(path) === word && sees(who, before);
       model.added.set(path, { word, by: isConfirmed ? before.by : who });
-      holder.holds.add(path);
+      holder.holds.set(path, word);
     }
     // A crawl replaces an earlier one of its URL, with other options, if it has all of that one's pages.
     const earlier = model.sites.slice(0, model.sites.indexOf(holder)).find(({ folder }) => folder === holder.folder);
-    if (earlier && [...earlier.holds].every((path) => holder.holds.has(path)))
+    if (earlier && [...earlier.holds.keys()].every((path) => holder.holds.has(path)))
       model.sites.splice(model.sites.indexOf(earlier), 1);
   }
 }
@@ -226,13 +231,13 @@ const STEP = fc.oneof(
   step(1, 'crawl', oneOf(FOLDERS)),
   step(3, 'remove', inFolders('', '', 'sub/', 'frail', 'index.html')),
   step(2, 'edit', inFolders('', 'one', 'frail', 'sub/deep'), oneOf(['change', 'no-store'])),
-  step(2, 'edit', inFolders('frail'), oneOf(['delete', 'redirect'])),
+  step(2, 'edit', inFolders('frail'), oneOf(['404', '301', '302'])),
   step(3, 'outage', oneOf([undefined, undefined, '404', '502', 'maintenance'])),
   step(2, 'settings', oneOf(['guest', 'member', 'member', 'barred'])),
 );
 
 test('after any history, each user recalls what the model says', { timeout: 60_000 + numRuns * 20_000 }, async () => {
-  let live;
+  let live = new Site('/');
   let runs = 0;
   const { origin } = await site({
     '*': (request, response) =>
@@ -254,5 +259,5 @@ test('after any history, each user recalls what the model says', { timeout: 60_0
       await history.check();
     }
   });
-  await fc.assert(property, { seed, numRuns, endOnFailure: Boolean(process.env.QUICK), includeErrorInReport: true });
+  await fc.assert(property, { seed, numRuns, includeErrorInReport: true });
 });
