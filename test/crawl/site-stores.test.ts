@@ -19,7 +19,8 @@ const STORES = {
     };
   },
   'the index': (origin) => {
-    const { open, file } = user();
+    const { open: restart, file } = user();
+    const open = () => restart({ cache: false });
     const web = open();
     const query = (use) => {
       const database = new DatabaseSync(file);
@@ -28,13 +29,12 @@ const STORES = {
     };
     return {
       keep: (options) => web.index.add(origin, options),
-      // Each sentence that the tests look for has one of these words.
+      // A fetch from an offset gives the index's copy, which has an age, as no snapshot was kept.
       textOf: async (path) => {
-        const { pages } = await web.recall('about | clean', { site: origin, maxLength: 100_000 });
-        return pages
-          .find(({ url }) => url === origin + path)
-          ?.passages.map(({ text }) => text)
-          .join('\n');
+        const copy = await open()
+          .fetch(origin + path, { startIndex: 1 })
+          .catch(() => undefined);
+        return copy?.cacheAge === undefined ? undefined : copy.content;
       },
       forgetConverter: () => query((db) => db.exec("UPDATE frontier SET saved = json_remove(saved, '$.converter')")),
     };

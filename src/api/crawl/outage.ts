@@ -1,5 +1,5 @@
 import type { Visit } from '../../crawl/site-store.js';
-import type { Revision } from './placeholder.js';
+import type { TextChange } from './placeholder.js';
 
 /** A changed page is compared with this many of the latest ones, and as many of the latest placeholders. */
 const COMPARED_PAGES = 4;
@@ -26,7 +26,7 @@ export class OutageDetector {
   readonly #lost = new Set<string>();
   readonly #doubted = new Set<HeldPage>();
   readonly #placeholders = new Set<HeldPage>();
-  readonly #latest = { doubted: [] as [HeldPage, Revision][], placeholders: [] as [HeldPage, Revision][] };
+  readonly #latest = { doubted: [] as [HeldPage, TextChange][], placeholders: [] as [HeldPage, TextChange][] };
   readonly #expected: number;
   readonly #resumed: number;
   #heldLength = 0;
@@ -62,20 +62,20 @@ export class OutageDetector {
     this.#lost.add(savedUrl);
   }
 
-  /** Holds a page back. With a `revision`, it and any page that it has merged with become placeholders. */
-  hold(page: HeldPage, revision?: Revision): void {
+  /** Holds a page back. With a `change`, it and any page that it has merged with become placeholders. */
+  hold(page: HeldPage, change?: TextChange): void {
     const { doubted, placeholders } = this.#latest;
     this.#heldLength += lengthOf(page);
     this.#doubted.add(page);
     if (page.isPlaceholder) this.#markPlaceholder(page);
-    if (!revision) return;
-    const waiting = doubted.filter(([other]) => this.#doubted.has(other));
-    const twins = [...waiting, ...placeholders.slice(-COMPARED_PAGES)].filter(
-      ([other, theirs]) => other.savedUrl !== page.savedUrl && revision.hasMergedWith(theirs),
-    );
-    if (twins.length > 0) for (const each of [...twins.map(([other]) => other), page]) this.#markPlaceholder(each);
+    if (!change) return;
+    const isTwin = ([other, theirs]: [HeldPage, TextChange]): boolean =>
+      other.savedUrl !== page.savedUrl && change.hasMergedWith(theirs);
+    const twins = doubted.filter((entry) => this.#doubted.has(entry[0]) && isTwin(entry));
+    for (const [twin] of twins) this.#markPlaceholder(twin);
+    if (twins.length > 0 || placeholders.some(isTwin)) this.#markPlaceholder(page);
     const latest = page.isPlaceholder ? placeholders : doubted;
-    if (latest.push([page, revision]) > COMPARED_PAGES) latest.shift();
+    if (latest.push([page, change]) > COMPARED_PAGES) latest.shift();
   }
 
   /** Lets go of the pages that need not wait, or for which there is no room. Only sound ones may be written. */

@@ -11,14 +11,17 @@ const MOST_DIFFERENT = 0.2;
 /** A page whose other words survive to this degree has only had its numbers updated. */
 const NUMBERS_ONLY = 0.9;
 
+type WordPairs = Record<'before' | 'now' | 'wording' | 'newWording', Set<string>>;
+
 /** A saved page's text, and what its URL gives now. */
-export class Revision {
+export class TextChange {
   readonly #before: string[];
   readonly #now: string[];
   /** The new words. Any with a digit may be an id or a time, so all of those count as one. */
   readonly #vocabulary: Set<string>;
   /** The words of its URL and title, which an error page may repeat. */
   readonly #names: Set<string>;
+  #pairs: WordPairs | undefined;
 
   constructor(before: string, now: { text: string; title: string; url: string }) {
     this.#before = wordsOf(before);
@@ -41,26 +44,35 @@ export class Revision {
    * Whether two pages have become nearly the same text, and lost what told them apart. Pages of one template are nearly
    * the same too, but an edit to all of them leaves each its own words.
    */
-  hasMergedWith(other: Revision): boolean {
+  hasMergedWith(other: TextChange): boolean {
     return this.#isWithin(other) && other.#isWithin(this) && this.#lostOwnWords(other) && other.#lostOwnWords(this);
   }
 
-  #isWithin(other: Revision): boolean {
+  #isWithin(other: TextChange): boolean {
     const missing = [...this.#vocabulary].filter((word) => !other.#vocabulary.has(word) && !this.#names.has(word));
     const { size } = this.#vocabulary;
     return missing.length <= Math.max(size * MOST_DIFFERENT, size > 2 ? 1 : 0);
   }
 
-  #lostOwnWords(other: Revision): boolean {
-    const texts = [this.#before, other.#before, this.#now];
-    const [before, others, now] = texts.map(pairsOf) as [Set<string>, Set<string>, Set<string>];
-    if (shareIn(without(before, others), now) >= 0.5) return false;
+  #lostOwnWords(other: TextChange): boolean {
+    const [{ before, now, wording, newWording }, others] = [this.#wordPairs(), other.#wordPairs()];
+    if (shareIn(without(before, others.before), now) >= 0.5) return false;
     // Pages of prices or readings differ mostly in their numbers, which may all change at once.
-    const [wording, othersWording, newWording] = texts.map((words) =>
-      pairsOf(words.map((word) => (/^\d+$/.test(word) ? '0' : word))),
-    ) as [Set<string>, Set<string>, Set<string>];
-    const own = without(wording, othersWording);
+    const own = without(wording, others.wording);
     return own.size > 0 ? shareIn(own, newWording) < 0.5 : shareIn(wording, newWording) < NUMBERS_ONLY;
+  }
+
+  /** Each text's pairs of neighbouring words, and the same with all numbers made one. */
+  #wordPairs(): WordPairs {
+    const wordingOf = (words: string[]): Set<string> => pairsOf(words.map((word) => (/^\d+$/.test(word) ? '0' : word)));
+    const [before, now] = [this.#before, this.#now];
+    this.#pairs ??= {
+      before: pairsOf(before),
+      now: pairsOf(now),
+      wording: wordingOf(before),
+      newWording: wordingOf(now),
+    };
+    return this.#pairs;
   }
 }
 

@@ -10,7 +10,7 @@ import type { Validators } from '../../fetch/types.js';
 import type { Runtime } from '../runtime.js';
 import { type Control, type CrawlRequest, crawlConfig, runCrawl } from './crawl.js';
 import { type HeldPage, OutageDetector } from './outage.js';
-import { Revision } from './placeholder.js';
+import { TextChange } from './placeholder.js';
 import type { SavedCrawl } from './types.js';
 
 export type RecrawlRequest = Partial<CrawlRequest> & { url: string; maxPages: number; forceRemove?: boolean };
@@ -127,18 +127,15 @@ class Pass {
     const origin = own ?? this.#redirectedFrom.get(keyOf(visit.url));
     const isRedirected = origin !== own;
     const isDoubted = isChanged && !this.#isForced && !detector.isSettled;
-    const revision =
+    const change =
       origin && result && (isDoubted || isRedirected)
-        ? new Revision((await this.#store.savedText(origin.url)) ?? '', { ...result.page, url: origin.url })
+        ? new TextChange((await this.#store.savedText(origin.url)) ?? '', { ...result.page, url: origin.url })
         : undefined;
-    const hasMoved = isRedirected && revision?.keepsText;
+    const hasMoved = isRedirected && change?.keepsText;
     if (isDoubted && !hasMoved) {
       const isTiny = this.#savedByKey.size <= TINY_SITE;
-      const isPlaceholder = own && revision && ((hasLeft && !revision.keepsText) || (isTiny && revision.isStub));
-      detector.hold(
-        { visit: own ? { ...visit, url: own.url } : visit, savedUrl: origin?.url, isPlaceholder },
-        revision,
-      );
+      const isPlaceholder = own && change && ((hasLeft && !change.keepsText) || (isTiny && change.isStub));
+      detector.hold({ visit: own ? { ...visit, url: own.url } : visit, savedUrl: origin?.url, isPlaceholder }, change);
       onDone();
     } else {
       if (own) detector.markAnswered(own.url);
