@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { collect, html, page, reply, site } from '../support/web.js';
 import { filler, marker, textOf, user } from './support.js';
 
-const numRuns = Number(process.env.MODEL_RUNS ?? 12);
+const numRuns = Number(process.env.MODEL_RUNS ?? 18);
 const seed = Number(process.env.MODEL_SEED ?? 1);
 
 const FOLDERS = ['a/', 'b/'];
@@ -221,10 +221,9 @@ class History {
 const oneOf = (values) => fc.constantFrom(...values);
 const inFolders = (...names) => oneOf(FOLDERS.flatMap((folder) => names.map((name) => folder + name)));
 const step = (weight, name, ...inputs) => ({ weight, arbitrary: fc.tuple(fc.constant(name), ...inputs) });
-const ADD = step(3, 'add', oneOf(FOLDERS), fc.boolean());
 // Only a few pages ever go, as the loss of most is an outage.
 const STEP = fc.oneof(
-  ADD,
+  step(2, 'add', oneOf(FOLDERS), fc.boolean()),
   step(3, 'refresh'),
   step(3, 'fetch', inFolders('', 'one', 'frail', 'sub/deep')),
   step(2, 'grep', oneOf(FOLDERS)),
@@ -250,11 +249,13 @@ test('after any history, each user recalls what the model says', { timeout: 60_0
   const webs = { guest: open(), member: open({ headers }), barred: open({ headers, denyDomains: ['127.0.0.1'] }) };
 
   const steps = fc.array(STEP, { maxLength: 20, size: 'max' });
-  const property = fc.asyncProperty(ADD.arbitrary, steps, async (first, rest) => {
+  // Most rules matter only once sites overlap, so each history starts by adding both folders.
+  const opening = fc.tuple(...FOLDERS.map((folder) => fc.tuple(fc.constant('add'), fc.constant(folder), fc.boolean())));
+  const property = fc.asyncProperty(opening, steps, async (first, rest) => {
     live = new Site(`/run${++runs}/`);
     await webs.guest.index.clear();
     const history = new History(webs, origin, live);
-    for (const [name, ...inputs] of [first, ...rest]) {
+    for (const [name, ...inputs] of [...first, ...rest]) {
       await history[name](...inputs);
       await history.check();
     }
