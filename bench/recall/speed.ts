@@ -42,9 +42,10 @@ export async function multiply({ settings, pages }: IndexedManuals, copies: numb
   for (let copy = 1; copy < copies; copy++) {
     const records = pages.map((page) => {
       const url = page.url.replace(/\/\/[^/]+/, `//copy-${copy}.example`);
-      return { page: { ...page, url, links: [] }, requestedUrl: url, scope: {}, fetchedAt: Date.now() };
+      const facts = { requestedUrl: url, scope: {}, fetchedAt: Date.now(), storable: true, validators: { url } };
+      return { page: { ...page, url, links: [] }, ...facts };
     });
-    await index.call('savePages', records);
+    await index.call('savePages', records, { sources: [], addedOnly: false });
     while (await index.call('indexPending'));
   }
   await index.close();

@@ -20,3 +20,10 @@ export interface SavedCopy {
   /** The version of the converter that made its text. */
   converter?: string;
 }
+
+/** What a run did to a kept site. Each list holds URLs, sorted. */
+export interface SiteChanges {
+  added: string[];
+  changed: string[];
+  removed: string[];
+}

@@ -1,13 +1,6 @@
-import type { KnownUrl, SavedCopy } from '../core/kept-site.js';
+import type { KnownUrl, SavedCopy, SiteChanges } from '../core/kept-site.js';
 import type { CrawledPage } from './crawler.js';
 import type { EarlierCrawl } from './resume.js';
-
-/** What a run did to a kept site. Each list holds URLs, sorted. */
-export interface SiteChanges {
-  added: string[];
-  changed: string[];
-  removed: string[];
-}
 
 /** A page that answered, on its way into a store. */
 export interface Visit extends Pick<CrawledPage, 'url' | 'depth'> {

@@ -198,7 +198,7 @@ function hashOf({ text, title, metadata, anchors, definitions }: Page): string {
     .digest('base64url');
 }
 
-function sourceId(database: Database, { page, scope }: PageRecord): number {
+export function sourceId(database: Database, { page, scope }: PageRecord): number {
   const source = [new URL(page.url).origin, JSON.stringify(scope)];
   return (
     database.value('SELECT id FROM sources WHERE origin = ? AND scope = ?', ...source) ??

@@ -11,6 +11,7 @@ import {
   readPage,
   SOURCE_JSON,
   savePage,
+  sourceId,
 } from './pages.js';
 import { keyOf } from './site-selector.js';
 import type { IndexSource, ReadRecord, StoredPage } from './types.js';
@@ -44,8 +45,13 @@ export function saveRead(database: Database, record: ReadRecord & EncodedPage, r
       copy === addedCopy() && !isChanged && JSON.stringify(added.source.scope) === JSON.stringify(record.scope);
   }
   if (selector || reader.addedOnly) return;
-  if (storable && !isRedundant) savePage(database, record, READ_COPY);
-  else deleteRead(database, page.url, fetchedAt, reader);
+  if (!storable || isRedundant) {
+    deleteRead(database, page.url, fetchedAt, reader);
+    return;
+  }
+  savePage(database, record, READ_COPY);
+  // A later read in the same batch may find this page moved, and its source may be newer than `reader`.
+  reader.sources.push(sourceId(database, record));
 }
 
 /** The URL gave no page at `goneAt`: its read copy is deleted, and its added ones are marked. Later copies stay. */

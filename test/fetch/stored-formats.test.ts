@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { decodeEntry, encodeEntry } from '../../src/fetch/cache/store.js';
-import { run } from '../support/program.js';
+import { versioned } from '../recall/support.js';
 import { openWeb, reply, site, tempFolder } from '../support/web.js';
 import { moveClock } from './clock.js';
 
@@ -38,12 +38,28 @@ describe('format 1', () => {
     expect(docs.requests.map(({ headers }) => headers['if-none-match'])).toEqual(['"1"']);
   });
 
-  it('of a crawl folder is revalidated, not downloaded', async () => {
-    const [docs, folder] = [await site({ '/': reply(304), '/beavers': reply(304) }), tempFolder()];
+  it('of a crawl folder is converted again once, and then revalidated', async () => {
+    const [docs, folder] = [
+      await site({
+        '/': versioned(
+          '<h1>Otters</h1><p>Otters hold hands, unlike <a href="/beavers">beavers</a>. They float.',
+          '"1"',
+        ),
+        '/beavers': versioned('<h1>Beavers</h1><p>Beavers build dams. And lodges.', '"1"'),
+      }),
+      tempFolder(),
+    ];
     cpSync(join(STORED, 'folder'), folder, { recursive: true });
     const manifest = join(folder, 'manifest.json');
     writeFileSync(manifest, readFileSync(manifest, 'utf8').replace(/http:\/\/127\.0\.0\.1:\d+/g, docs.origin));
-    expect((await run(['crawl', docs.origin, '--out', folder])).stdout).toMatch(/^2 pages in .* \(2 unchanged\)/);
-    expect(readFileSync(join(folder, 'beavers.md'), 'utf8')).toContain('Beavers build dams');
+    const web = openWeb();
+    expect((await web.save(docs.origin, folder)).changes).toMatchObject({
+      added: [],
+      changed: { length: 2 },
+      removed: [],
+    });
+    expect(readFileSync(join(folder, 'beavers.md'), 'utf8')).toContain('And lodges');
+    expect((await web.save(docs.origin, folder)).changes).toEqual({ added: [], changed: [], removed: [] });
+    expect(docs.requests.filter(({ headers }) => headers['if-none-match'])).toHaveLength(2);
   });
 });

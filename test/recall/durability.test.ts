@@ -143,7 +143,7 @@ describe('an index that cannot be used', () => {
     ],
     // Permissions do not bind root, but SQLite opens a file read-only if its header has an unknown write version.
     ['is read-only', edit((bytes) => bytes.fill(3, 18, 19)), /is read-only/],
-    ['is from a newer release', (file) => sql(file, 'PRAGMA user_version = 2'), /newer webtrawl\. Upgrade/],
+    ['is from a newer release', (file) => sql(file, 'PRAGMA user_version = 99'), /newer webtrawl\. Upgrade/],
     ["is another program's", (file) => sql(file, 'PRAGMA application_id = 7'), /not webtrawl's/],
   ];
 

@@ -91,6 +91,7 @@ test('remove and clear leave no text on disk, while another process has the inde
   await web.index.add(`${removed.origin}/docs/`);
   removed.routes['/docs/7.html'] = SECRET;
   await web.fetch(`${removed.origin}/docs/7.html`, { maxAge: 0 });
+  await web.index.refresh(removed.host);
   await web.recall('zanzibarq');
   const words = ['zanzibarq', marker(8), marker(39), removed.host];
   for (const word of words) expect(filesHolding(word, dir)).not.toEqual([]);

@@ -1,6 +1,6 @@
+import type { SiteChanges } from '../../core/kept-site.js';
 import type { Warnings } from '../../core/notice.js';
 import type { CrawlReport } from '../../crawl/report.js';
-import type { SiteChanges } from '../../crawl/site-store.js';
 import type { LongCallOptions } from '../call-options.js';
 
 export type { Survey, SurveyOptions } from './summary-types.js';
