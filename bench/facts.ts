@@ -1,13 +1,13 @@
 // Titles, authors, dates and product facts against three labelled corpora. docs/facts.md gives the method.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode } from '../dist/extract/formats/decode.js';
-import { parse } from '../dist/extract/html/parse.js';
-import { extract, extractPage } from '../dist/extract/html-page.js';
-import { type Metadata, readMetadata } from '../dist/extract/metadata/metadata.js';
-import { toKey, toWords } from '../dist/extract/metadata/page-text.js';
-import { isUnavailable } from '../dist/extract/metadata/product/declared.js';
-import { segmentPage } from '../dist/extract/segmented-page.js';
+import { decode } from '../dist/formats/decode.js';
+import { parse } from '../dist/html/dom/parse.js';
+import { extract, extractPage } from '../dist/html/extract.js';
+import { type Metadata, readMetadata } from '../dist/html/metadata/metadata.js';
+import { toKey, toWords } from '../dist/html/metadata/page-text.js';
+import { isUnavailable } from '../dist/html/metadata/product/declared.js';
+import { segmentPage } from '../dist/html/segmented-page.js';
 import { readPlainOrGzipped, readWcxb } from '../training/corpus.js';
 import { printTable } from './extraction/table.js';
 

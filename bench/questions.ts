@@ -5,7 +5,7 @@ import { parseHTML } from 'linkedom';
 import { estimateTokenCount } from 'tokenx';
 import TurndownService from 'turndown';
 import type { Page } from '../dist/core/page.js';
-import { extractPage } from '../dist/extract/html-page.js';
+import { extractPage } from '../dist/html/extract.js';
 import { read } from '../dist/read/read.js';
 import { holdsAnswer, type Question, questionSets, SITE_FOLDERS, shows } from './support/questions.js';
 

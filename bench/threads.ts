@@ -1,15 +1,15 @@
 // Posts and listed items against WCXB, with and without the step that finds them. docs/structure.md gives the method.
-import { parse } from '../dist/extract/html/parse.js';
-import { Model, useModel } from '../dist/extract/main-content/model.js';
-import { selectMain } from '../dist/extract/main-content/select.js';
-import { write } from '../dist/extract/markdown/write.js';
-import { readMetadata } from '../dist/extract/metadata/metadata.js';
-import { toKey } from '../dist/extract/metadata/page-text.js';
-import { firstText, hasType, isThing, type Thing, values } from '../dist/extract/metadata/schema-org.js';
-import { segmentPage } from '../dist/extract/segmented-page.js';
-import { findListing } from '../dist/extract/structure/listings/find-listing.js';
-import { findThread } from '../dist/extract/structure/threads/find-thread.js';
-import { writeMain } from '../dist/extract/views.js';
+import { parse } from '../dist/html/dom/parse.js';
+import { Model, useModel } from '../dist/html/main-content/model.js';
+import { selectMain } from '../dist/html/main-content/select.js';
+import { readMetadata } from '../dist/html/metadata/metadata.js';
+import { toKey } from '../dist/html/metadata/page-text.js';
+import { firstText, hasType, isThing, type Thing, values } from '../dist/html/metadata/schema-org.js';
+import { segmentPage } from '../dist/html/segmented-page.js';
+import { findListing } from '../dist/html/structure/listings/find-listing.js';
+import { findThread } from '../dist/html/structure/threads/find-thread.js';
+import { writeMain } from '../dist/html/views.js';
+import { write } from '../dist/html/write/write.js';
 import { foldOf, type LabelledPage, readMultilingual, readWcxb } from '../training/corpus.js';
 import { examplesOf } from '../training/examples.js';
 import { scoreMarkdown, wordsOf } from '../training/score.js';

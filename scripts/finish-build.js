@@ -29,7 +29,10 @@ writeFileSync('dist/core/bundled/LICENSES.txt', notices.join('\n\n'));
 
 // The conversion cache keys on this, so any change to the extractor or its model converts cached pages again.
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`);
-const converter = [...['dist/extract', 'dist/core', 'model'].flatMap(filesIn), 'package.json'];
+const converter = [
+  ...['dist/formats', 'dist/html', 'dist/markdown', 'dist/core', 'model'].flatMap(filesIn),
+  'package.json',
+];
 const hash = createHash('sha256');
 for (const file of converter.filter((file) => /\.js(on)?$/.test(file)).sort()) hash.update(readFileSync(file));
 writeFileSync('dist/converter-version.txt', hash.digest('hex'));

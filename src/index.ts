@@ -2,7 +2,7 @@
 export * from './api/index.js';
 export * from './core/index.js';
 export type { CrawlReport, SkipReason } from './crawl/report.js';
-export * from './extract/index.js';
+export * from './html/index.js';
 export * from './mcp/index.js';
 export type { OutlineEntry, Passage } from './read/index.js';
 export {

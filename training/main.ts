@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../dist/core/errors.js';
-import { MODEL_FILE, Model } from '../dist/extract/main-content/model.js';
+import { MODEL_FILE, Model } from '../dist/html/main-content/model.js';
 import { readMultilingual, readWcxb } from './corpus.js';
 import { examplesOf } from './examples.js';
 import { goldenFeatures } from './golden.js';

@@ -1,4 +1,4 @@
-import { FEATURE_NAMES } from '../dist/extract/main-content/features/table.js';
+import { FEATURE_NAMES } from '../dist/html/main-content/features/table.js';
 
 /** The training report, in Markdown: what the model learnt from, and every feature by its importance. */
 export function formatReport(importance: Float64Array, pages: number, seed: number): string {
@@ -9,7 +9,7 @@ export function formatReport(importance: Float64Array, pages: number, seed: numb
   return `# Training report
 
 Written by \`npm run train\`, from ${pages.toLocaleString('en')} pages with seed ${seed}. A feature's importance is its
-share of the gain of all the trees' tests. \`src/extract/main-content/features/table.ts\` defines the ${rows.length} features.
+share of the gain of all the trees' tests. \`src/html/main-content/features/table.ts\` defines the ${rows.length} features.
 
 | Feature | Importance |
 |---|---|

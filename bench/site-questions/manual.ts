@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '../../dist/core/page.js';
-import { extractPage } from '../../dist/extract/html-page.js';
+import { extractPage } from '../../dist/html/extract.js';
 import { type Excerpt, excerptWords, type SearchTerm, splitIntoExcerpts, terms } from '../../dist/read/index.js';
 import { SITE_FOLDERS, type SiteName } from '../support/questions.js';
 

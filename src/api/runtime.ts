@@ -8,7 +8,6 @@ import type { Job, JobResult } from '../crawl/job.js';
 import { processJob } from '../crawl/process-job.js';
 import {
   Cache,
-  createReaders,
   DiskStore,
   digest,
   HookRunner,
@@ -21,6 +20,7 @@ import {
 import { closeEndpoints, createGuard, type GuardRules } from '../net/index.js';
 import { PageIndex } from '../recall/index.js';
 import type { Searcher } from '../search/index.js';
+import { createReaders } from '../sites/index.js';
 import { RedisBackend } from './redis/backend.js';
 import type { Settings } from './settings/types.js';
 

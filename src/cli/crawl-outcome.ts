@@ -1,6 +1,6 @@
 import type { SiteUpdate } from '../api/crawl/types.js';
 import type { CrawlReport } from '../crawl/report.js';
-import { describeReport, formatFailures } from '../mcp/format/crawl-report.js';
+import { describeReport, formatFailures } from '../present/crawl-report.js';
 import { note, noteQuote, spellFlags } from './context.js';
 
 /** Any large site has a few pages that fail and some dead links, so these are no failure of the command. */

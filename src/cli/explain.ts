@@ -1,13 +1,9 @@
 import { oneLine } from '../core/text.js';
 import { workerTask } from '../core/workers/task.js';
-import type { explainFile } from '../extract/main-content/explain-file.js';
-import type { ExplainedBlock, FeatureEffect } from '../extract/main-content/explained-block.js';
+import type { explainFile } from '../formats/explain-file.js';
+import type { ExplainedBlock, FeatureEffect } from '../html/main-content/explained-block.js';
 
-export const explainTask = workerTask<typeof explainFile>(
-  import.meta.url,
-  '../extract/main-content/explain-file.js',
-  'explainFile',
-);
+export const explainTask = workerTask<typeof explainFile>(import.meta.url, '../formats/explain-file.js', 'explainFile');
 
 const TEXT_LENGTH = 100;
 const INDENT = ' '.repeat(14);

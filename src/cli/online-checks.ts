@@ -3,8 +3,8 @@ import type { Settings, SiteName } from '../api/settings/types.js';
 import { toWebError } from '../core/errors.js';
 import { pluralize } from '../core/text.js';
 import type { SiteReader } from '../fetch/site-reader.js';
-import { missingTokenMessage, readToken } from '../fetch/sites/token.js';
 import { checkProviders } from '../search/index.js';
+import { missingTokenMessage, readToken } from '../sites/token.js';
 import type { CommandContext } from './context.js';
 
 /** One line of `doctor`. */

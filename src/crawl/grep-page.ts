@@ -1,5 +1,6 @@
 import { withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
+import { toPageText } from '../core/page-text.js';
 import type { TaskOptions, WorkerPool } from '../core/workers/pool.js';
 import { contentHash } from '../fetch/cache/store.js';
 import type { PageLoader } from '../fetch/page-loader.js';
@@ -8,7 +9,6 @@ import type { GrepRequest, MatchGroup } from '../read/grep/grep.js';
 import { mainOffsets } from '../read/grep/main-offsets.js';
 import type { Match } from '../read/grep/match.js';
 import { grepPageTask } from '../read/grep/worker-tasks.js';
-import { toPageText } from '../read/page-text.js';
 
 export interface PageMatches {
   url: string;

@@ -3,8 +3,8 @@ import { Parser } from 'htmlparser2';
 import { systemCode, WebError } from '../core/errors.js';
 import type { Link } from '../core/page.js';
 import { byteSize } from '../core/text.js';
-import { decode } from '../extract/formats/decode.js';
-import { findLinks, resolveLink } from '../extract/formats/links.js';
+import { decode } from '../formats/decode.js';
+import { findLinks, resolveLink } from '../markdown/links.js';
 
 export interface Sitemap {
   pages: Link[];

@@ -15,5 +15,4 @@ export { digest } from './cache/store.js';
 export { HookRunner } from './page-hooks.js';
 export { type LoaderDeps, PageLoader } from './page-loader.js';
 export type { SiteReader } from './site-reader.js';
-export { createReaders } from './sites/index.js';
 export type * from './types.js';

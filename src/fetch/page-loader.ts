@@ -4,7 +4,7 @@ import { notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
 import type { RateLimiter } from '../core/rate-limiter.js';
 import type { WorkerPool } from '../core/workers/pool.js';
-import { convertTask } from '../extract/worker-tasks.js';
+import { convertTask } from '../formats/worker-tasks.js';
 import type { Guard } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import { AccessRules, took } from './access.js';

@@ -6,7 +6,7 @@ import { abortError, toWebError, WebError } from '../core/errors.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import type { TaskFunction, WorkerTask } from '../core/workers/task.js';
-import type { Source } from '../extract/formats/source.js';
+import type { Source } from '../formats/source.js';
 import type { Headers } from '../net/client.js';
 import type { Guard } from '../net/guard/policy.js';
 import type { CachedResponse } from './cache/responses.js';

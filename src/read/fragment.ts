@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { headingSlugs } from '../core/slugs.js';
-import type { Structure } from './markdown/structure.js';
-import { sourceIndex, visibleIn, wordsSpan } from './markdown/visible.js';
-import { characterStart, type PageText } from './page-text.js';
+import { characterStart, type PageText } from '../core/page-text.js';
+import { headingSlugs } from '../markdown/slugs.js';
+import type { Structure } from '../markdown/structure.js';
+import { sourceIndex, visibleIn, wordsSpan } from '../markdown/visible.js';
 import { wordsPattern } from './words-pattern.js';
 
 const MAX_DIRECTIVE_TEXT = 500;

@@ -8,9 +8,10 @@
  *   `rank/rank.ts` runs those steps; training/ranking fits the weights.
  * - `grep/` finds lines.
  */
+
+export { type PageText, toPageText } from '../core/page-text.js';
 export { formatOutline, formatPassages } from './format.js';
 export type { OutlineEntry } from './outline.js';
-export { type PageText, toPageText } from './page-text.js';
 export type { Corpus, ExcerptedPage } from './rank/candidates.js';
 export { type Excerpt, excerptWords, splitIntoExcerpts } from './rank/excerpts.js';
 export { findLinkTexts, type LinkText, pageAddress } from './rank/link-text.js';

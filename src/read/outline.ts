@@ -1,8 +1,8 @@
 import { type Notice, notice } from '../core/notice.js';
+import type { Span } from '../core/page-text.js';
 import { oneLine, pluralize, truncate } from '../core/text.js';
+import { type Section, type Structure, shortName } from '../markdown/structure.js';
 import { formatEntry, formatOutline, OUTLINE_LEGEND } from './format.js';
-import { type Section, type Structure, shortName } from './markdown/structure.js';
-import type { Span } from './page-text.js';
 
 export interface OutlineEntry {
   /** How deep it is nested, from 1. */

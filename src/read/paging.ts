@@ -1,8 +1,8 @@
+import { characterStart, lastAtOrBefore, lineEnd, type Span, startOf } from '../core/page-text.js';
 import { oneLine } from '../core/text.js';
-import { fenceLines, type MarkdownBlock } from './markdown/blocks.js';
-import type { Structure } from './markdown/structure.js';
-import { withoutLinks } from './markdown/visible.js';
-import { characterStart, lastAtOrBefore, lineEnd, type Span, startOf } from './page-text.js';
+import { fenceLines, type MarkdownBlock } from '../markdown/blocks.js';
+import type { Structure } from '../markdown/structure.js';
+import { withoutLinks } from '../markdown/visible.js';
 
 const MAX_TABLE_HEADER = 500;
 /** Places to cut text, best first: after a line, a sentence, a word, an item of minified data. */

@@ -1,11 +1,11 @@
 import { WebError } from '../core/errors.js';
 import { type Notice, notice } from '../core/notice.js';
+import { characterStart, type PageText, type Span } from '../core/page-text.js';
 import { pluralize, truncate } from '../core/text.js';
+import { Structure } from '../markdown/structure.js';
 import { formatPassages } from './format.js';
 import { fragmentIndex } from './fragment.js';
-import { Structure } from './markdown/structure.js';
 import { buildOutline, type OutlineEntry, outlinePart, shortOutline } from './outline.js';
-import { characterStart, type PageText, type Span } from './page-text.js';
 import { missingClosing, missingOpening, partEnd } from './paging.js';
 import type { Passage } from './rank/passages.js';
 import { type MatchQuality, rankSpan } from './rank/rank.js';

@@ -1,10 +1,10 @@
 // What `section` finds besides headings and definitions.
 import { WebError } from '../core/errors.js';
+import { lastAtOrBefore, lineEnd, type Span, startOf } from '../core/page-text.js';
 import { pluralize } from '../core/text.js';
-import type { MarkdownBlock } from './markdown/blocks.js';
-import type { Structure } from './markdown/structure.js';
-import { toPlainText } from './markdown/visible.js';
-import { lastAtOrBefore, lineEnd, type Span, startOf } from './page-text.js';
+import type { MarkdownBlock } from '../markdown/blocks.js';
+import type { Structure } from '../markdown/structure.js';
+import { toPlainText } from '../markdown/visible.js';
 
 const PAGE_RANGE = /^(?:pages?|pp?\.?) ?(\d+)(?: ?(?:[-–—]|to) ?(?:page )?(\d+))?$/;
 /** A word and a number, such as `table 1.4`, `figure a-2` or `表1.4`, and perhaps the caption's own words. */

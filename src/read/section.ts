@@ -1,7 +1,7 @@
 import { WebError } from '../core/errors.js';
+import type { Span } from '../core/page-text.js';
+import { type Section, type Structure, shortName } from '../markdown/structure.js';
 import { anchorIndex } from './fragment.js';
-import { type Section, type Structure, shortName } from './markdown/structure.js';
-import type { Span } from './page-text.js';
 import { terms } from './rank/terms.js';
 import { findCaptions, findPageRange, findRows, findUnmarkedEntries, foldName } from './section-targets.js';
 

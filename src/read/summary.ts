@@ -1,6 +1,6 @@
 import type { Page } from '../core/page.js';
 import { oneLine } from '../core/text.js';
-import { toPlainText } from './markdown/visible.js';
+import { toPlainText } from '../markdown/visible.js';
 
 const SAMPLED_CHARACTERS = 4000;
 const SENTENCE_LENGTH = 40;

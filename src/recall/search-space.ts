@@ -1,5 +1,5 @@
+import { lastAtOrBefore } from '../core/page-text.js';
 import { TOKENIZER_VERSION } from '../read/index.js';
-import { lastAtOrBefore } from '../read/page-text.js';
 import type { Database } from './database.js';
 import { filterSql } from './pages.js';
 import { IDS_A_PAGE } from './postings.js';

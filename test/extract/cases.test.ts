@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import sniff from 'html-encoding-sniffer';
 import { expect, test } from 'vitest';
-import { extract } from '../../src/extract/html-page.js';
+import { extract } from '../../src/html/extract.js';
 
 const folder = new URL('../fixtures/cases/', import.meta.url);
 const origin = 'https://example.test';

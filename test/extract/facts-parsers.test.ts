@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { extract } from '../../src/extract/html-page.js';
-import { findDates } from '../../src/extract/metadata/parse-date.js';
-import { findPrices } from '../../src/extract/metadata/product/parse-price.js';
+import { extract } from '../../src/html/extract.js';
+import { findDates } from '../../src/html/metadata/parse-date.js';
+import { findPrices } from '../../src/html/metadata/product/parse-price.js';
 
 const options = { seed: 7, numRuns: 400 };
 const plainSpaces = (text) => text.replace(/\s/g, ' ');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatProduct } from '../../src/core/metadata.js';
-import { extract } from '../../src/extract/html-page.js';
+import { extract } from '../../src/html/extract.js';
 
 const url = 'https://shop.example.test/kettle';
 const jsonLd = (value) => `<script type="application/ld+json">${JSON.stringify(value)}</script>`;

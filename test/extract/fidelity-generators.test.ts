@@ -1,7 +1,7 @@
 // The same things as in the cases, written as other highlighters, editors, shops and icon sets write them.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { extract } from '../../src/extract/html-page.js';
+import { extract } from '../../src/html/extract.js';
 
 const folder = new URL('../fixtures/cases/generators/', import.meta.url);
 const samples = readdirSync(folder).flatMap((file) =>

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { extract } from '../../src/extract/html-page.js';
+import { extract } from '../../src/html/extract.js';
 
 const markdownIt = new MarkdownIt({ html: true });
 const tokensOf = (text) => text.match(/\p{L}+|\d+(?:\.\d+)?/gu) ?? [];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extract } from '../../src/extract/html-page.js';
+import { extract } from '../../src/html/extract.js';
 
 const markdownOf = (html) => extract(html, { url: 'https://example.test/' }).markdown;
 const refusal = (unit) => expect.objectContaining({ code: 'too_large', message: expect.stringContaining(unit) });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { extract, extractPage } from '../../src/extract/html-page.js';
+import { extract, extractPage } from '../../src/html/extract.js';
 
 const folder = new URL('../fixtures/markup/', import.meta.url);
 const read = (file) => readFileSync(new URL(file, folder), 'utf8');

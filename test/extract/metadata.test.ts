@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extract, extractPage } from '../../src/extract/html-page.js';
+import { extract, extractPage } from '../../src/html/extract.js';
 
 const url = 'https://example.test/news/tides';
 const jsonLd = (value) => `<script type="application/ld+json">${JSON.stringify(value)}</script>`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extractPage } from '../../src/extract/html-page.js';
+import { extractPage } from '../../src/html/extract.js';
 
 const url = 'https://example.test/page';
 const read = (html) => extractPage(html, { url });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { extract, extractPage } from '../../src/extract/html-page.js';
+import { extract, extractPage } from '../../src/html/extract.js';
 
 const options = { seed: 3, numRuns: 300 };
 const url = 'https://example.test/a/b';

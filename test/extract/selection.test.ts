@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { formatExplanation } from '../../src/cli/explain.js';
-import { parse } from '../../src/extract/html/parse.js';
-import { extract, extractPage } from '../../src/extract/html-page.js';
-import { explainFile } from '../../src/extract/main-content/explain-file.js';
-import { PageStats } from '../../src/extract/main-content/features/page-stats.js';
-import { lowestThresholds, pickThreshold } from '../../src/extract/main-content/threshold.js';
-import { segmentPage } from '../../src/extract/segmented-page.js';
+import { explainFile } from '../../src/formats/explain-file.js';
+import { parse } from '../../src/html/dom/parse.js';
+import { extract, extractPage } from '../../src/html/extract.js';
+import { PageStats } from '../../src/html/main-content/features/page-stats.js';
+import { lowestThresholds, pickThreshold } from '../../src/html/main-content/threshold.js';
+import { segmentPage } from '../../src/html/segmented-page.js';
 
 const url = 'https://example.test/story';
 const head = '<title>The last ferry</title><meta property="og:title" content="The last ferry">';

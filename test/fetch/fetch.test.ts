@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import zlib, { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { rawFileUrl } from '../../src/fetch/sites/raw-file.js';
+import { rawFileUrl } from '../../src/sites/raw-file.js';
 import { makeDocx, makePdf, pdfText } from '../support/documents.js';
 import { failureOf, html, openWeb, page, redirect, reply, resolveWith, site, text, until } from '../support/web.js';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { PageText } from '../../src/read/page-text.js';
+import type { PageText } from '../../src/core/page-text.js';
 
 export function markdown(text: string, more: Partial<PageText> = {}): PageText {
   return { text, isMarkdown: true, anchors: [], definitions: [], title: '', ...more };

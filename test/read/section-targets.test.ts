@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extractPage } from '../../src/extract/html-page.js';
+import { extractPage } from '../../src/html/extract.js';
 import { read } from '../../src/read/read.js';
 import { filler, markdown } from './pages.js';
 

@@ -3,7 +3,7 @@ import { inspect } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createTools, createWeb, runSearch } from '../../dist/index.js';
-import { outsideUntrusted } from '../../src/mcp/tools/untrusted.js';
+import { outsideUntrusted } from '../../src/present/untrusted.js';
 import { SERVICES } from '../../src/search/catalog.js';
 import { startProvider } from '../support/providers.js';
 import { serve } from '../support/server.js';

@@ -1,7 +1,7 @@
 import { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from '../../api/fetch/options.js';
 import type { FetchOutcome, FetchResult } from '../../api/fetch/types.js';
 import { joinLines, oneLine } from '../../core/text.js';
-import { cacheNote } from '../../mcp/format/cache-age.js';
+import { cacheNote } from '../../present/cache-age.js';
 import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
 
 export async function run({ web, input, flags, operands, signal }: CommandContext): Promise<number> {

@@ -4,7 +4,7 @@ import { INDEX_ADD_OPTIONS } from '../../api/recall/options.js';
 import type { IndexCrawl, IndexedSite, IndexUpdate } from '../../api/recall/types.js';
 import { WebError } from '../../core/errors.js';
 import { byteSize, oneLine, pluralize } from '../../core/text.js';
-import { ageOf, formatSites } from '../../mcp/format/recalled.js';
+import { ageOf, formatSites } from '../../present/recalled.js';
 import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
 import { hasFailed, needsAction, noteReport, noteUpdate } from '../crawl-outcome.js';
 import { type ProgressBar, progressBar } from '../progress.js';

@@ -1,7 +1,7 @@
 import { RECALL_OPTIONS } from '../../api/recall/options.js';
 import { WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
-import { describeMiss, formatRecalled, formatSites } from '../../mcp/format/recalled.js';
+import { describeMiss, formatRecalled, formatSites } from '../../present/recalled.js';
 import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
 
 export async function run({ web, input, flags, operands, signal }: CommandContext): Promise<number> {

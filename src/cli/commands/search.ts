@@ -1,5 +1,5 @@
 import { SEARCH_OPTIONS } from '../../api/search/options.js';
-import { formatAnswers, formatNoResults, formatNotices, formatResult } from '../../mcp/format/search-results.js';
+import { formatAnswers, formatNoResults, formatNotices, formatResult } from '../../present/search-results.js';
 import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
 
 export async function run({ web, input, flags, operands, signal }: CommandContext): Promise<number> {

@@ -2,11 +2,11 @@ import { CRAWL_OPTIONS } from '../../api/crawl/options.js';
 import type { Survey } from '../../api/crawl/summary-types.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { joinLines, pluralize } from '../../core/text.js';
-import { describeReport, formatFailures } from '../format/crawl-report.js';
-import { fitPassages, formatPages } from '../format/pages.js';
-import { weakMatchLine } from '../format/weak-match.js';
+import { describeReport, formatFailures } from '../../present/crawl-report.js';
+import { fitPassages, formatPages } from '../../present/pages.js';
+import { untrusted } from '../../present/untrusted.js';
+import { weakMatchLine } from '../../present/weak-match.js';
 import { type Call, defineTool, longCall } from './tool.js';
-import { untrusted } from './untrusted.js';
 
 /** What the report and the tags take of `max_length`, at most. */
 const MAX_REPORT_LENGTH = 650;

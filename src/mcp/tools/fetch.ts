@@ -3,7 +3,7 @@ import type { FetchResult } from '../../api/fetch/types.js';
 import { GATHER_SECONDS } from '../../core/deadline.js';
 import { WebError } from '../../core/errors.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
-import { formatFetchOutcomes, formatFetchResult } from '../format/fetch-result.js';
+import { formatFetchOutcomes, formatFetchResult } from '../../present/fetch-result.js';
 import { type Call, defineTool, type ToolContent, type ToolResult } from './tool.js';
 
 const { url: URL_SPEC, ...PAGE_OPTIONS } = FETCH_OPTIONS;

@@ -4,10 +4,10 @@ import type { GrepResult } from '../../api/grep/types.js';
 import { takeWithinBudget } from '../../core/budget.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { joinLines, oneLine, pluralize } from '../../core/text.js';
-import { cacheNote } from '../format/cache-age.js';
-import { describeReport, formatFailures } from '../format/crawl-report.js';
+import { cacheNote } from '../../present/cache-age.js';
+import { describeReport, formatFailures } from '../../present/crawl-report.js';
+import { untrusted } from '../../present/untrusted.js';
 import { type Call, defineTool, longCall } from './tool.js';
-import { untrusted } from './untrusted.js';
 
 /** Of a site's result, the shares that are kept for naming the other pages that match, and those that failed. */
 const OTHER_PAGES_SHARE = 0.15;

@@ -2,9 +2,9 @@ import { RECALL_OPTIONS } from '../../api/recall/options.js';
 import { fitByteLimit } from '../../core/budget.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { joinLines } from '../../core/text.js';
-import { describeMiss, formatRecalled, formatSites } from '../format/recalled.js';
+import { describeMiss, formatRecalled, formatSites } from '../../present/recalled.js';
+import { untrusted } from '../../present/untrusted.js';
 import { type Call, defineTool } from './tool.js';
-import { untrusted } from './untrusted.js';
 
 const TAGS_LENGTH = 60;
 const MIN_LENGTH = 100;

@@ -4,10 +4,10 @@ import { fitByteLimit, takeWithinBudget } from '../../core/budget.js';
 import { GATHER_SECONDS } from '../../core/deadline.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { joinLines, oneLine, pluralize } from '../../core/text.js';
-import { formatAnswers, formatNoResults, formatNotices, formatResult } from '../format/search-results.js';
+import { formatAnswers, formatNoResults, formatNotices, formatResult } from '../../present/search-results.js';
+import { untrusted } from '../../present/untrusted.js';
 import type { Call } from './tool.js';
 import { defineTool } from './tool.js';
-import { untrusted } from './untrusted.js';
 
 const SNIPPET_LENGTHS = [500, 300, 200, 120, 60];
 const SEPARATOR = '\n\n';

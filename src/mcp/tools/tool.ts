@@ -7,7 +7,7 @@ import { type ParsedOptions, parseOptions } from '../../core/options/parse.js';
 import type { OptionSpec, OptionSpecs } from '../../core/options/specs.js';
 import { joinLines, oneLine } from '../../core/text.js';
 import type { CrawlReport } from '../../crawl/report.js';
-import { outsideUntrusted, UNTRUSTED_NOTE, untrusted } from './untrusted.js';
+import { outsideUntrusted, UNTRUSTED_NOTE, untrusted } from '../../present/untrusted.js';
 
 export type ToolContent = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 

@@ -1,6 +1,6 @@
-import type { MarkdownBlock } from '../markdown/blocks.js';
-import type { Structure } from '../markdown/structure.js';
-import { isMadeOfLinks } from '../markdown/visible.js';
+import type { MarkdownBlock } from '../../markdown/blocks.js';
+import type { Structure } from '../../markdown/structure.js';
+import { isMadeOfLinks } from '../../markdown/visible.js';
 import type { PlainBlock } from './lines.js';
 import { type SharedBlock, sharedBlockAt } from './main-offsets.js';
 

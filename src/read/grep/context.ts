@@ -1,6 +1,6 @@
+import { characterStart, lastAtOrBefore, type Span, startOf } from '../../core/page-text.js';
 import { truncate } from '../../core/text.js';
-import type { Structure } from '../markdown/structure.js';
-import { characterStart, lastAtOrBefore, type Span, startOf } from '../page-text.js';
+import type { Structure } from '../../markdown/structure.js';
 import { plainLines, toPlainBlock } from './lines.js';
 
 interface ShownLine {

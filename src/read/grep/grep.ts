@@ -1,5 +1,5 @@
-import { Structure } from '../markdown/structure.js';
-import { lineEnd, type PageText } from '../page-text.js';
+import { lineEnd, type PageText } from '../../core/page-text.js';
+import { Structure } from '../../markdown/structure.js';
 import { AREAS, type Area, PageAreas } from './areas.js';
 import { ContextLines } from './context.js';
 import { type MatchedLine, mayBeSource, sourceExcerpts, visibleExcerpts } from './hits.js';

@@ -1,5 +1,5 @@
-import { isExact, sourceIndex, targetAt } from '../markdown/visible.js';
-import { characterStart, lastAtOrBefore, type Span, startOf } from '../page-text.js';
+import { characterStart, lastAtOrBefore, type Span, startOf } from '../../core/page-text.js';
+import { isExact, sourceIndex, targetAt } from '../../markdown/visible.js';
 import { type PlainBlock, type PlainLine, plainLines } from './lines.js';
 import type { Finder, Matcher, Pattern } from './pattern.js';
 

@@ -1,6 +1,6 @@
-import type { MarkdownBlock } from '../markdown/blocks.js';
-import { type Visible, visibleIn, wordsSpan } from '../markdown/visible.js';
-import { lineEnd, type Span } from '../page-text.js';
+import { lineEnd, type Span } from '../../core/page-text.js';
+import type { MarkdownBlock } from '../../markdown/blocks.js';
+import { type Visible, visibleIn, wordsSpan } from '../../markdown/visible.js';
 
 /** A block as a reader sees it. */
 export interface PlainBlock {

@@ -1,5 +1,5 @@
 import type { MainView, Page } from '../../core/page.js';
-import { lastAtOrBefore, lineEnd } from '../page-text.js';
+import { lastAtOrBefore, lineEnd } from '../../core/page-text.js';
 
 export type SharedBlock = MainView['blocks'][number];
 

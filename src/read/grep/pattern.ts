@@ -1,7 +1,7 @@
 import { RE2JS, RE2JSSyntaxException } from 're2js';
 import { WebError } from '../../core/errors.js';
+import { lineEnd, type Span } from '../../core/page-text.js';
 import { oneLine } from '../../core/text.js';
-import { lineEnd, type Span } from '../page-text.js';
 import { exactPattern, untypeset, wordsPattern } from '../words-pattern.js';
 
 export interface Pattern {

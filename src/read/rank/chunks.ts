@@ -1,6 +1,6 @@
-import type { MarkdownBlock } from '../markdown/blocks.js';
-import { isMadeOfLinks, sourceIndex, type Visible, visibleIn, wordsSpan } from '../markdown/visible.js';
-import { lastAtOrBefore, lineEnd, type Span } from '../page-text.js';
+import { lastAtOrBefore, lineEnd, type Span } from '../../core/page-text.js';
+import type { MarkdownBlock } from '../../markdown/blocks.js';
+import { isMadeOfLinks, sourceIndex, type Visible, visibleIn, wordsSpan } from '../../markdown/visible.js';
 import { textBreak } from '../paging.js';
 import type { Excerpt, ExcerptBlock } from './excerpts.js';
 

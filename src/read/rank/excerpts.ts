@@ -1,8 +1,8 @@
 import type { Anchor } from '../../core/page.js';
+import { lastAtOrBefore, type PageText, type Span } from '../../core/page-text.js';
 import { truncate } from '../../core/text.js';
-import { CONTAINER, fenceLines, type MarkdownBlock } from '../markdown/blocks.js';
-import { type Section, Structure } from '../markdown/structure.js';
-import { lastAtOrBefore, type PageText, type Span } from '../page-text.js';
+import { CONTAINER, fenceLines, type MarkdownBlock } from '../../markdown/blocks.js';
+import { type Section, Structure } from '../../markdown/structure.js';
 import { missingOpening, textBreak } from '../paging.js';
 
 /**

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { PageText } from '../page-text.js';
+import type { PageText } from '../../core/page-text.js';
 
 /** What a page calls the place that one of its links leads to. A site's index and contents are made of these. */
 export interface LinkText {

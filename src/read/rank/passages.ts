@@ -1,6 +1,6 @@
 import { truncate } from '../../core/text.js';
+import { isExact, withoutLinks } from '../../markdown/visible.js';
 import { formatPassage } from '../format.js';
-import { isExact, withoutLinks } from '../markdown/visible.js';
 import type { Chunk, Segment } from './chunks.js';
 import type { Excerpt } from './excerpts.js';
 

@@ -1,4 +1,4 @@
-import type { Span } from '../page-text.js';
+import type { Span } from '../../core/page-text.js';
 import { exactPattern } from '../words-pattern.js';
 import type { RankQuery } from './query.js';
 

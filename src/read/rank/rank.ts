@@ -1,5 +1,5 @@
-import { Structure } from '../markdown/structure.js';
-import type { PageText, Span } from '../page-text.js';
+import type { PageText, Span } from '../../core/page-text.js';
+import { Structure } from '../../markdown/structure.js';
 import { type Corpus, shortlist } from './candidates.js';
 import { describeMatch, findUnusedWords, type MatchFeatures, matchConfidence } from './confidence.js';
 import { excerptsIn } from './excerpts.js';

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { convert } from '../../../src/extract/formats/convert.js';
+import { convert } from '../../../src/formats/convert.js';
 import { makeDocx, makeOfficeBomb, makePptx, makeXlsx, PNG } from '../../support/documents.js';
 import { fixture } from './read.js';
 

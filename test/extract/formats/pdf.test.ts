@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { convert } from '../../../src/extract/formats/convert.js';
-import { layOut } from '../../../src/extract/formats/pdf/layout.js';
+import { convert } from '../../../src/formats/convert.js';
+import { layOut } from '../../../src/formats/pdf/layout.js';
 import { makePdf, makePdfBomb, PDF_SCAN, pdfText } from '../../support/documents.js';
 import { fixture } from './read.js';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { convert } from '../../../src/extract/formats/convert.js';
+import { convert } from '../../../src/formats/convert.js';
 
 export const fixture = (name) => readFileSync(new URL(`../../fixtures/documents/${name}`, import.meta.url));
 export const readBytes = (bytes) => convert({ url: 'https://example.com/dir/file', bytes }, { view: 'main' });

@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { formatPostHeading, withReplyTo } from '../../../src/core/thread.js';
+import { formatPostHeading, withReplyTo } from '../../../src/markdown/posts.js';
 
 const headingsOf = (posts) => withReplyTo(posts).map((post) => formatPostHeading(post, post.depth ?? 0));
 

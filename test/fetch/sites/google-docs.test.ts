@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseCsv } from '../../../src/fetch/sites/google-exports.js';
+import { parseCsv } from '../../../src/sites/google-exports.js';
 import { makeXlsx } from '../../support/documents.js';
 import { codes, standIn } from '../../support/sites.js';
 import { html, page, redirect, reply, site, text } from '../../support/web.js';

@@ -3,8 +3,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { createApiReaders } from '../../../dist/fetch/sites/api-reader.js';
-import { SITES } from '../../../dist/fetch/sites/catalog.js';
+import { createApiReaders } from '../../../dist/sites/api-reader.js';
+import { SITES } from '../../../dist/sites/catalog.js';
 import { run } from '../../support/program.js';
 import { codes, githubIssue, json, serveGitHubIssue, standIn, times } from '../../support/sites.js';
 import { ownWords, toolsOf } from '../../support/tools.js';

@@ -1,0 +1,75 @@
+// Word, Excel and PowerPoint files (Office Open XML). `package` opens the zip and `xml` parses its parts. `docx`, `xlsx`
+// and `pptx` each write Markdown, and share `drawing`, `chart`, `math`, `lists` and `symbols`. What they cannot give as
+// text is marked in place and collected in `omissions`.
+
+import { messageOf, WebError } from '../../core/errors.js';
+import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
+import { notice } from '../../core/notice.js';
+import type { Page } from '../../core/page.js';
+import { byteSize, dropInvisible, oneLine } from '../../core/text.js';
+import { asBuffer } from '../inflated-size.js';
+import { describeMarkdown } from '../markdown.js';
+import { newPage, type Source } from '../source.js';
+import { readDocx } from './docx.js';
+import { Omissions } from './omissions.js';
+import { openMainPart } from './package.js';
+import { readPptx } from './pptx.js';
+import { readXlsx } from './xlsx.js';
+
+/** Each format's main part, and the part names that give it away even in a zip too broken to open. */
+const FORMATS = [
+  { format: 'docx', read: readDocx, mainPart: '/word/document.xml', hints: ['word/document'] },
+  { format: 'pptx', read: readPptx, mainPart: '/ppt/presentation.xml', hints: ['ppt/presentation', 'ppt/slides/'] },
+  { format: 'xlsx', read: readXlsx, mainPart: '/xl/workbook.xml', hints: ['xl/work'] },
+] as const;
+
+/** Throws for the Office files that come as a compound file and not a zip. */
+function refuseCompoundFile(file: Buffer): void {
+  const hasStream = (name: string): boolean => file.includes(name, 0, 'utf16le');
+  if (['WordDocument', 'Workbook', 'PowerPoint Document'].some(hasStream)) {
+    const message = `This is an Office 97-2003 file (doc, xls or ppt, ${byteSize(file.length)}), which cannot be read. Look for a docx, xlsx, pptx or PDF version.`;
+    throw new WebError('unsupported', message);
+  }
+  if (hasStream('EncryptedPackage')) {
+    throw new WebError(
+      'unsupported',
+      'This Office file is encrypted and needs a password. Look for an unprotected copy.',
+    );
+  }
+}
+
+/** Converts docx, xlsx or pptx; undefined for any other file. `signature` is the extension that its bytes suggest. */
+export async function convertOffice({ url, bytes }: Source, signature: string): Promise<Page | undefined> {
+  const file = asBuffer(bytes);
+  if (signature === 'cfb') {
+    refuseCompoundFile(file);
+    return undefined;
+  }
+  const apparent = FORMATS.find(({ hints }) => hints.some((hint) => file.includes(hint)));
+  if (!apparent) return undefined;
+  try {
+    const part = await openMainPart(bytes, apparent.mainPart);
+    // An archive of Office files holds their part names too, but has no main part of its own.
+    if (!part && signature === 'zip') return undefined;
+    if (!part?.bytes.length) throw new Error('The main part is missing.');
+    // A deck may embed a document, so the main part's folder decides.
+    const { format, read } =
+      FORMATS.find(({ mainPart }) => mainPart.split('/')[1] === part.path.split('/')[1]) ?? apparent;
+    const omissions = new Omissions();
+    const { blocks, title } = read({ part, url, omissions });
+    enforce(
+      blocks.reduce((sum, block) => sum + block.length, 0),
+      MAX_MARKDOWN,
+      'characters of Markdown',
+    );
+    const text = dropInvisible(blocks.filter(Boolean).join('\n\n'));
+    const notices = omissions.toNotices();
+    if (!text) notices.push(notice('empty', `This ${format} file has no text.`));
+    const described = describeMarkdown(text, url);
+    return newPage(url, format, { ...described, title: title ?? described.title, text, isMarkdown: true, notices });
+  } catch (error) {
+    if (error instanceof WebError) throw error;
+    const message = `This ${apparent.format} file is broken or cut short. Look for another copy.`;
+    throw new WebError('bad_response', message, { quote: oneLine(messageOf(error), 120), cause: error });
+  }
+}

@@ -1,0 +1,111 @@
+// PDF.js gives positioned text (`read`), and `layout` finds its lines, columns, headings, tables and code.
+
+import { WebError } from '../../core/errors.js';
+import { type Notice, notice } from '../../core/notice.js';
+import type { Page } from '../../core/page.js';
+import { oneLine, pluralize } from '../../core/text.js';
+import { findLinks, uniqueLinks } from '../../markdown/links.js';
+import { newPage, type Source } from '../source.js';
+import { layOut } from './layout.js';
+import { MAX_PAGES_WITH_MARKERS, type PdfContent, readPdf } from './read.js';
+
+type PdfPage = PdfContent['pages'][number];
+
+const MAX_LISTED_RANGES = 20;
+/** What programs put in the title field when the author left it empty. */
+const PLACEHOLDER_TITLE =
+  /^untitled\b|^Microsoft \w+ - |^about:blank$|\.(?:docx?|dvi|indd|odt|pdf|pptx?|ps|qxd|tex|xlsx?)$/i;
+
+/** Such as "pages 2, 5-9", or an empty string. */
+function pagesWhere(pages: PdfPage[], test: (page: PdfPage) => boolean | undefined): string {
+  const numbers = pages.flatMap((page, index) => (test(page) ? [index + 1] : []));
+  const ranges: number[][] = [];
+  for (const number of numbers) {
+    const range = ranges.at(-1);
+    if (range?.at(-1) === number - 1) range[1] = number;
+    else ranges.push([number]);
+  }
+  const listed = ranges
+    .slice(0, MAX_LISTED_RANGES)
+    .map((range) => range.join('-'))
+    .join(', ');
+  return (
+    listed &&
+    `${numbers.length === 1 ? 'page' : 'pages'} ${listed}${ranges.length > MAX_LISTED_RANGES ? ' and more' : ''}`
+  );
+}
+
+/** A font that does not say which letters its shapes are yields private-use characters. */
+function isGarbled({ runs }: PdfPage): boolean {
+  const text = runs.map((run) => run.text).join('');
+  return text.replace(/[\ue000-\uf8ff\ufffd]/g, '').length < text.length * 0.7;
+}
+
+function whyEmpty({ pages, lacksCharacterMap }: PdfContent): WebError {
+  const size = pluralize(pages.length, 'page');
+  if (pages.some((page) => page.isScanned)) {
+    return new WebError(
+      'unsupported',
+      `This PDF (${size}) is scanned: it has images and no text, and there is no OCR here. Look for a text or HTML version.`,
+    );
+  }
+  if (lacksCharacterMap) {
+    return new WebError(
+      'unsupported',
+      `This PDF (${size}) uses CJK fonts that carry no character map, so its text cannot be read. Look for an HTML version.`,
+    );
+  }
+  if (pages.some((page) => page.isBroken)) {
+    return new WebError('bad_response', 'This PDF is broken: none of its pages can be read. Look for another copy.');
+  }
+  return new WebError(
+    'unsupported',
+    `This PDF (${size}) has no text: it is blank, scanned or broken. Look for another version.`,
+  );
+}
+
+function noticesFor({ pages, lacksCharacterMap, isCut, mayHaveUnmarkedPictures }: PdfContent): Notice[] {
+  const scanned = pagesWhere(pages, (page) => page.isScanned);
+  const broken = pagesWhere(pages, (page) => page.isBroken);
+  const garbled = pagesWhere(pages, isGarbled);
+  const marked = mayHaveUnmarkedPictures ? ` on the first ${MAX_PAGES_WITH_MARKERS} pages` : '';
+  return [
+    isCut && notice('truncated_file', 'The PDF seems to be cut short, so its end may be missing.'),
+    scanned &&
+      notice(
+        'scanned_pages',
+        `The content of ${scanned} is scanned or a picture, and is missing: there is no OCR here.`,
+      ),
+    (mayHaveUnmarkedPictures || pages.some((page) => page.hasPictures)) &&
+      notice('objects_omitted', `Pictures cannot be read as text; [image] stands for each${marked}.`),
+    broken && notice('broken_pages', `The content of ${broken} is missing: the PDF is broken there.`),
+    garbled &&
+      notice('garbled_text', `The text of ${garbled} is garbled: its fonts do not say which characters they draw.`),
+    lacksCharacterMap &&
+      notice('missing_character_map', 'Some text may be missing: the PDF uses CJK fonts that carry no character map.'),
+  ].flatMap((each) => each || []);
+}
+
+export async function convertPdf({ url, bytes }: Source): Promise<Page> {
+  const content = await readPdf(bytes, url);
+  const { pages, bookmarks, info } = content;
+  if (pages.every((page) => page.runs.length === 0)) throw whyEmpty(content);
+  const { text, anchors } = layOut(pages, bookmarks);
+  const field = (name: string): string => (typeof info[name] === 'string' ? oneLine(info[name], 300) : '');
+  const stated = PLACEHOLDER_TITLE.test(field('Title')) ? '' : field('Title');
+  return newPage(url, 'pdf', {
+    title: stated || oneLine(/^# (.*)/m.exec(text.slice(0, anchors[2]?.index))?.[1] ?? '', 300),
+    metadata: {
+      author: field('Author') || undefined,
+      date: /^D:(\d{4})(\d\d)(\d\d)/.exec(field('CreationDate'))?.slice(1).join('-'),
+      language: field('Language') || undefined,
+    },
+    text,
+    isMarkdown: true,
+    anchors,
+    links: uniqueLinks(
+      findLinks(text, '').concat(pages.flatMap((page) => page.links).filter((link) => link.url.startsWith('http'))),
+    ),
+    notices: noticesFor(content),
+  });
+}

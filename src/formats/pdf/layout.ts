@@ -1,0 +1,60 @@
+import type { Anchor, Link } from '../../core/page.js';
+import { dropInvisible } from '../../core/text.js';
+import { destination } from '../../markdown/escape.js';
+import { writeLink } from '../../markdown/spans.js';
+import { measureLeading, writeBlocks } from './blocks.js';
+import { inReadingOrder } from './columns.js';
+import { dropHeadersAndFooters } from './headers-footers.js';
+import { type BodyFont, markBookmarks, markHeadingsByFont } from './headings.js';
+import { commonest, groupIntoLines } from './lines.js';
+import type { Bookmark, PageLines, PdfRun } from './types.js';
+import { Unwrapper } from './wrapping.js';
+
+function findBodyFont(runs: PdfRun[]): BodyFont {
+  const prose = runs.filter((run) => !run.isMonospace);
+  // In a typescript the monospaced text is the body, and what little else there is stands out from it.
+  const sample = prose.length > runs.length / 5 ? prose : runs;
+  const length = (run: PdfRun): number => run.text.length;
+  return {
+    size: commonest(sample, (run) => run.size, length) ?? 0,
+    font: commonest(sample, (run) => run.font, length) ?? '',
+  };
+}
+
+/** The addresses of links over a picture or in code, which have no words to carry them. Each is listed once. */
+function listUnwrittenLinks(links: Link[], markdown: string, listed: Set<string>): string {
+  let text = '';
+  for (const { url } of links) {
+    if (!listed.has(url) && !markdown.includes(destination(url).replace(/\/$/, '')))
+      text += `\n\nLink: ${writeLink(url, url)}`;
+    listed.add(url);
+  }
+  return text;
+}
+
+/** Positioned text to Markdown, with a marker and an anchor for each page. */
+export function layOut(
+  content: { height: number; runs: PdfRun[]; links?: Link[] }[],
+  bookmarks: Bookmark[],
+): { text: string; anchors: Anchor[] } {
+  const body = findBodyFont(content.flatMap((page) => page.runs));
+  const pages: PageLines[] = content.map(({ height, runs }) => ({ height, lines: groupIntoLines(runs) }));
+  dropHeadersAndFooters(pages, body.size);
+  for (const page of pages) page.lines = inReadingOrder(page.lines);
+  const style = {
+    leading: measureLeading(pages.map((page) => page.lines)),
+    unwrapper: new Unwrapper(pages.flatMap((page) => page.lines.map((line) => line.text))),
+  };
+  markBookmarks(pages, bookmarks);
+  markHeadingsByFont(pages, body);
+  const anchors: Anchor[] = [];
+  const listed = new Set<string>();
+  let text = '';
+  for (const [index, { lines }] of pages.entries()) {
+    if (index > 0) text += '\n\n';
+    anchors.push({ id: `page=${index + 1}`, index: text.length });
+    const markdown = [`<!-- page ${index + 1} -->`].concat(writeBlocks(lines, style)).join('\n\n');
+    text += dropInvisible(markdown + listUnwrittenLinks(content[index]?.links ?? [], markdown, listed));
+  }
+  return { text, anchors };
+}

@@ -1,0 +1,58 @@
+// Positions are in points, in the text's own direction: x runs along a line, and y down the page to the baseline.
+
+import type { StyledSpan } from '../../markdown/spans.js';
+
+/** The rotation of text that joins no paragraph, table or heading, such as a running header. */
+export const OUT_OF_FLOW_ROTATION = -1;
+
+/** A stretch of text in one font. */
+export interface PdfRun {
+  text: string;
+  /** The text in pieces, if some of it is linked or struck out. */
+  spans?: StyledSpan[];
+  x: number;
+  right: number;
+  y: number;
+  size: number;
+  font: string;
+  isMonospace: boolean;
+  /** Quarter turns from upright, or `OUT_OF_FLOW_ROTATION`. */
+  rotation: number;
+}
+
+/** Runs on one line with no more than a word space between them. */
+export interface PdfCell {
+  text: string;
+  spans: StyledSpan[];
+  x: number;
+  right: number;
+  runs: PdfRun[];
+}
+
+/** The size and font are those of most of its text. */
+export interface PdfLine extends PdfRun {
+  spans: StyledSpan[];
+  cells: PdfCell[];
+  hasOneFont: boolean;
+  /** Set on a heading. */
+  level?: number;
+}
+
+export interface PdfArea {
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
+export interface PageLines {
+  height: number;
+  lines: PdfLine[];
+}
+
+export interface Bookmark {
+  title: string;
+  level: number;
+  pageIndex: number;
+  y?: number;
+}

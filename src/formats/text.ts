@@ -1,0 +1,89 @@
+import { WebError } from '../core/errors.js';
+import { notice } from '../core/notice.js';
+import type { ConvertOptions, Page } from '../core/page.js';
+import { dropInvisible } from '../core/text.js';
+import { extractPage } from '../html/extract.js';
+import { findLinks } from '../markdown/links.js';
+import { decode } from './decode.js';
+import { describeMarkdown } from './markdown.js';
+import type { TextKind } from './recognise.js';
+import { type DeclaredType, newPage, type Source } from './source.js';
+
+/** Up to this share of undecodable characters is a slip in the page, not a wrong charset. */
+const GARBLED_SHARE = 0.002;
+
+/** ECMA-48 escape sequences: CSI (colours, cursor moves), OSC (titles, links) and the short ones such as `ESC ( B`. */
+const TERMINAL_ESCAPE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they begin with ESC
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b(?:[(-+][ -~]|[=>78Mc])/g;
+
+function clean(source: string): string {
+  return dropInvisible(source.replace(TERMINAL_ESCAPE, '').replace(/\r\n?/g, '\n'));
+}
+
+async function read(kind: TextKind, source: string, url: string, { view, ...options }: ConvertOptions): Promise<Page> {
+  if (kind === 'html') {
+    // A log pasted into a page keeps its colour codes.
+    const html = source.includes('\x1b') ? source.replace(TERMINAL_ESCAPE, '') : source;
+    return extractPage(html, { ...options, url, wholePage: view !== 'main' });
+  }
+  const text = clean(source);
+  switch (kind) {
+    case 'feed':
+      return (await import('./feed.js')).readFeed(text, url, view);
+    case 'markdown':
+      return newPage(url, 'markdown', { ...describeMarkdown(text, url), text, isMarkdown: true });
+    case 'json':
+      return newPage(url, 'json', { text: (await import('./json.js')).layOutJson(text), isMarkdown: false });
+    case 'xml':
+      return newPage(url, 'text', { text: (await import('./xml.js')).layOutXml(text), isMarkdown: false });
+    case 'prose':
+      return newPage(url, 'text', { text, isMarkdown: false, links: findLinks(text, url) });
+    case 'code':
+      return newPage(url, 'text', { text, isMarkdown: false });
+  }
+}
+
+/** The source as it is, with what a crawl needs to know of the page. */
+async function readRaw(kind: TextKind, source: string, url: string): Promise<Page> {
+  const raw = { text: source, isMarkdown: false };
+  if (kind === 'json' || kind === 'xml') return newPage(url, kind === 'json' ? kind : 'text', raw);
+  try {
+    const { format, title, links, metadata, nofollow, redirect, challenge } = await read(kind, source, url, {
+      view: 'whole',
+    });
+    return newPage(url, format, { ...raw, title, links, metadata, nofollow, redirect, challenge });
+  } catch (error) {
+    if (!(error instanceof WebError) || error.code !== 'too_large') throw error;
+    return newPage(url, 'text', {
+      ...raw,
+      notices: [notice('links_unknown', 'The page is too large to parse, so its links are unknown.')],
+    });
+  }
+}
+
+function isGarbled(text: string): boolean {
+  const lost = text.length - text.replaceAll('\ufffd', '').length;
+  return lost > text.length * GARBLED_SHARE;
+}
+
+export async function convertText(
+  { url, bytes }: Source,
+  kind: TextKind,
+  label: DeclaredType,
+  options: ConvertOptions,
+): Promise<Page> {
+  const source = decode(bytes, label.charset, kind === 'html');
+  const page = options.view === 'raw' ? await readRaw(kind, source, url) : await read(kind, source, url, options);
+  if (options.view === 'raw' && options.selector) {
+    page.notices.push(notice('selector_ignored', '`selector` was not applied, since `raw` gives the whole source.'));
+  }
+  if (isGarbled(page.text)) {
+    page.notices.push(
+      notice('garbled_text', 'Some characters show as \ufffd, because the document names no charset or the wrong one.'),
+    );
+  }
+  if (label.mimeType === 'application/pdf')
+    page.notices.push(notice('wrong_content_type', 'The server labelled this a PDF, but sent text instead.'));
+  return page;
+}

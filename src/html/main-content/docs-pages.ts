@@ -1,0 +1,112 @@
+// Manuals and other plain documents, where whatever is not marked as boilerplate is content.
+import type { Block } from '../blocks/block.js';
+import type { Element } from '../dom/tree.js';
+import type { SegmentedPage } from '../segmented-page.js';
+import type { Container } from './features/containers.js';
+import { PROSE } from './features/row.js';
+import { type PrefixSums, sumEach } from './prefix-sums.js';
+import { closestMain, markBoilerplate, NAMED, UNMARKED } from './regions.js';
+import { BlockSelection } from './selection.js';
+
+/** A themed site has hundreds of differently named elements, and a plain document a few dozen. */
+const PLAIN_VOCABULARY = 45;
+/** So little text beside a document is its title, preface or date, not a menu that went unmarked. */
+const STRAY_TEXT = 400;
+/** Menus are made of links, so a linked character counts for this many. */
+const LINK_WEIGHT = 5;
+const NEARLY_WHOLE = 0.8;
+/** Outweighs any block's merit as an anchor. */
+const IN_MAIN = 4;
+
+/** Whether the page has the few styles and the bare head of one written by hand. */
+export function isPlain({ head: { meta, jsonLd } }: SegmentedPage, containers: Container[]): boolean {
+  if (meta.has('og:title') || jsonLd.length > 0) return false;
+  const vocabulary = new Set<number>();
+  return containers.every(({ styleHash }) => vocabulary.add(styleHash).size <= PLAIN_VOCABULARY);
+}
+
+function isSubstantial({ kind, text, linked }: Block): boolean {
+  return kind === 'code' || text.length - linked >= PROSE;
+}
+
+/** The element around `anchor` that holds nearly all of the kept text, with whatever plainly goes with it. */
+function findBody(blocks: Block[], kept: Uint8Array, marks: Uint8Array, anchor: Element): Element {
+  const unmarkedAt = (at: number): number => (marks[at] === UNMARKED ? (blocks[at]?.text.length ?? 0) : 0);
+  const passedOver = sumEach(blocks, (_, at) =>
+    kept[at] || marks[at] ? 0 : unmarkedAt(at) + (LINK_WEIGHT - 1) * (blocks[at]?.linked ?? 0),
+  );
+  const chosen = sumEach(blocks, (_, at) => (kept[at] ? unmarkedAt(at) : 0));
+  const marked = sumEach(blocks, (_, at) => marks[at] ?? 0);
+  const within = (sums: PrefixSums, { firstBlock, endBlock }: Element): number => sums.over(firstBlock, endBlock);
+  const main = closestMain(anchor);
+  let body = main ?? anchor.parent ?? anchor;
+  for (let outer = body.parent; outer; body = outer, outer = outer.parent) {
+    if (within(chosen, body) < chosen.total * 0.9) continue;
+    const addsBoilerplate = within(marked, outer) > within(marked, body);
+    if (main || (addsBoilerplate && within(passedOver, outer) - within(passedOver, body) > STRAY_TEXT)) break;
+  }
+  return body;
+}
+
+/** Keeps all that is unmarked in the document's body. Prose and code in its midst stay whatever their element is called. */
+export function keepDocument(blocks: Block[], selection: BlockSelection, marks: Uint8Array, anchor: number): void {
+  const start = blocks[anchor]?.element;
+  if (!start) return;
+  const { firstBlock, endBlock } = findBody(blocks, selection.kept, marks, start);
+  const last = blocks.findLastIndex((block, at) => at < endBlock && marks[at] === UNMARKED && isSubstantial(block));
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at] as Block;
+    if (at < firstBlock || at >= endBlock) continue;
+    if (marks[at] === UNMARKED || (marks[at] === NAMED && at > anchor && at < last && isSubstantial(block)))
+      selection.keep('document_body', at);
+  }
+}
+
+/** In a text with listings or definitions that the model keeps nearly whole, the gaps are its mistakes. */
+export function completeReference({ blocks, entries }: SegmentedPage, selection: BlockSelection, anchor: number): void {
+  const { kept } = selection;
+  const listings = blocks.filter((block, at) => kept[at] && block.kind === 'code').length;
+  if (listings + entries.filter(({ first }) => kept[first]).length < 2) return;
+  const marks = markBoilerplate(blocks, anchor, 'plain');
+  const isBody = (block: Block, at: number): boolean => kept[at] === 1 && isSubstantial(block);
+  const [first, end] = [blocks.findIndex(isBody), blocks.findLastIndex(isBody) + 1];
+  const lengthAt = (at: number): number => (marks[at] === UNMARKED ? (blocks[at]?.text.length ?? 0) : 0);
+  const all = sumEach(blocks, (_, at) => lengthAt(at)).over(first, end);
+  if (sumEach(blocks, (_, at) => (kept[at] ? lengthAt(at) : 0)).over(first, end) < all * NEARLY_WHOLE) return;
+  for (let at = first; at < end; at++) if (marks[at] === UNMARKED) selection.keep('between_content', at);
+}
+
+/** The block that a manual's text starts from: its top heading or else its longest, in the main landmark if any. */
+function findAnchor(blocks: Block[]): number {
+  let anchor = 0;
+  let best = -1;
+  for (let at = 0; at < blocks.length; at++) {
+    const { kind, level, element, text, linked } = blocks[at] as Block;
+    const isTop = kind === 'heading' && level <= 2;
+    const merit = isTop ? 3.5 - level - linked / text.length : text.length / (text.length + PROSE);
+    if (merit + IN_MAIN <= best) continue;
+    const rank = merit + (closestMain(element) ? IN_MAIN : 0);
+    if (rank <= best) continue;
+    anchor = at;
+    best = rank;
+  }
+  return anchor;
+}
+
+/** A manual needs no model, and must not lose a line to one. */
+export function selectDocsPage(blocks: Block[]): BlockSelection {
+  const anchor = findAnchor(blocks);
+  const marks = markBoilerplate(blocks, anchor, 'docs');
+  const hasMain = closestMain(blocks[anchor]?.element) !== undefined;
+  const selection = new BlockSelection(blocks.length, 'outside_body');
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at] as Block;
+    if (marks[at] !== UNMARKED) selection.drop('boilerplate', at);
+    else if (isSubstantial(block) && (!hasMain || closestMain(block.element))) selection.keep('document_body', at);
+  }
+  keepDocument(blocks, selection, marks, anchor);
+  // Some themes put the title above the main landmark.
+  const title = blocks.findLastIndex(({ kind, level }, at) => at <= anchor && kind === 'heading' && level === 1);
+  if (marks[title] === UNMARKED) selection.keep('title', title);
+  return selection;
+}

@@ -1,0 +1,203 @@
+import type { Block } from '../../blocks/block.js';
+import type { Element } from '../../dom/tree.js';
+import type { SegmentedPage } from '../../segmented-page.js';
+import { type PrefixSums, type RowRange, sumEach, sumLengths } from '../prefix-sums.js';
+import { type Container, ContainerTree } from './containers.js';
+import { type Hints, readDescriptions, readHints } from './hints.js';
+import { type HeadingSection, PROSE, Row, StyleGroup } from './row.js';
+import { measureOverlap } from './word-overlap.js';
+
+/** The distance to something that is not there. */
+export const FAR = 1000;
+
+/** Pictures and embeds have no words to judge, so the model skips them. */
+export function hasText(block: Block): boolean {
+  return block.kind !== 'image';
+}
+
+/** The index of the row with the highest score, or -1 if none is above zero. */
+function bestRow(rows: Row[], scoreRow: (row: Row) => number): number {
+  let best = -1;
+  let highest = 0;
+  for (const row of rows) {
+    const score = scoreRow(row);
+    if (score <= highest) continue;
+    best = row.index;
+    highest = score;
+  }
+  return best;
+}
+
+function scoreAsTitle(row: Row): number {
+  if (row.level === 0) return 0;
+  return row.perWord(row.titleWords) * Math.min(1.2, 0.5 + row.size / 50) + (row.level === 1 ? 1 : -0.65);
+}
+
+function largest<Thing extends RowRange>(things: Thing[], measure: (thing: Thing) => number): RowRange {
+  let best: RowRange = { first: 0, end: 0 };
+  let most = -Infinity;
+  for (const thing of things) {
+    const value = measure(thing);
+    if (value <= most) continue;
+    best = thing;
+    most = value;
+  }
+  return best;
+}
+
+const NO_SUMS = sumLengths([]);
+
+/** All that is measured once for a page, so that each feature of each block takes constant time. */
+export class PageStats {
+  readonly rows: Row[] = [];
+  /** For each block, the index of its row, or -1 if it has no text. */
+  readonly rowOfBlock: Int32Array;
+  /** The hashes of the words of every row. */
+  readonly words: number[] = [];
+  readonly containers = new ContainerTree();
+  readonly groups: StyleGroup[] = [];
+  readonly sections: HeadingSection[] = [];
+  readonly hints: Hints;
+  /** The row of the main heading, and the one that the page's description was taken from, or -1. */
+  readonly title: number;
+  readonly description: number;
+  /** The style group with the most prose: an article's paragraphs, a thread's posts. */
+  readonly body: RowRange;
+  readonly size: PrefixSums;
+  readonly linked: PrefixSums;
+  readonly prose: PrefixSums;
+  readonly headings: PrefixSums;
+  readonly prices: PrefixSums;
+  /** These three count characters: of rows that have a copy, that match the title, that are on the page's topic. */
+  readonly duplicated: PrefixSums;
+  readonly titleOverlap: PrefixSums;
+  readonly topicOverlap: PrefixSums;
+  /** The result of each `Lookup` that has been made, since several groups of features share one. */
+  readonly lookups = new Map<object, Int32Array>();
+  /** Each row's word score times its size. Set by `applyLexicon`. */
+  wordScore = NO_SUMS;
+  /** The first stage's scores, and each score times its row's size. Set by `applyScores`. */
+  scores: Float32Array = new Float32Array(0);
+  content = NO_SUMS;
+  /** The container that would be the best answer if the first stage's scores were right. */
+  bestContainer: RowRange = { first: 0, end: 0 };
+
+  constructor(source: SegmentedPage) {
+    const { title, meta } = source.head;
+    const { rows } = this;
+    this.hints = readHints(source);
+    this.rowOfBlock = new Int32Array(source.blocks.length).fill(-1);
+    this.#readRows(source.blocks);
+    measureOverlap(rows, this.words, `${title} ${meta.get('og:title') ?? ''}`, readDescriptions(source));
+    this.#countCopies();
+    this.#findNextProse();
+    this.#sumGroups();
+    this.size = this.sum((row) => row.size);
+    this.linked = this.sum((row) => row.linked);
+    this.prose = this.sum((row) => row.prose);
+    this.headings = this.sum((row) => Number(row.level > 0));
+    this.prices = this.sum((row) => Number(row.text.currencies > 0 && row.size < PROSE));
+    this.duplicated = this.sum((row) => (row.copies > 1 ? row.size : 0));
+    this.titleOverlap = this.sum((row) => Math.round(row.size * row.perWord(row.titleWords)));
+    this.topicOverlap = this.sum((row) => Math.round((row.size * row.topicPercent) / 100));
+    this.body = largest(this.groups, (group) => group.prose);
+    this.title = bestRow(rows, scoreAsTitle);
+    this.description = bestRow(rows, (row) => row.perWord(row.descriptionWords) * Math.min(1, row.prose / 120));
+  }
+
+  sum(value: (row: Row) => number): PrefixSums {
+    return sumEach(this.rows, value);
+  }
+
+  #readRows(blocks: Block[]): void {
+    const { rows, containers } = this;
+    const groups = new Map<number, StyleGroup>();
+    let section: HeadingSection | undefined;
+    let menu: Element | undefined;
+    for (let at = 0; at < blocks.length; at++) {
+      const block = blocks[at] as Block;
+      if (!hasText(block)) continue;
+      const continuesMenu = menu !== undefined && block.menu === menu;
+      const index = continuesMenu ? rows.length - 1 : rows.length;
+      this.rowOfBlock[at] = index;
+      menu = block.menu;
+      if (continuesMenu) {
+        rows[index]?.addLink(block);
+        continue;
+      }
+      const own = containers.enter(block.element, index);
+      const isWrapped = block.lead.size * 2 > block.text.length && block.kind !== 'table';
+      const lead: Container = isWrapped ? containers.enter(block.lead, index) : own;
+      let group = groups.get(lead.pathHash);
+      if (!group) {
+        group = new StyleGroup(this.groups.length, index);
+        groups.set(lead.pathHash, group);
+        this.groups.push(group);
+      }
+      if (!section || block.kind === 'heading') section = this.#openSection(section, block.level, index);
+      const row: Row = new Row(block, index, this.words, own, lead, group, section);
+      if (row.level > 0) section.heading = row;
+      section.end = rows.push(row);
+    }
+    containers.finish();
+  }
+
+  #openSection(previous: HeadingSection | undefined, level: number, first: number): HeadingSection {
+    let outer = previous;
+    while (outer && (outer.heading?.level ?? level) >= level) outer = outer.outer;
+    const index = this.sections.length;
+    const section = { first, end: first, index, heading: undefined, outer, headingScore: 0, worstHeadingScore: 0 };
+    this.sections.push(section);
+    return section;
+  }
+
+  #countCopies(): void {
+    const originals = new Map<number, Row>();
+    for (const row of this.rows) {
+      const original = originals.get(row.text.hash);
+      if (original) original.copies++;
+      else originals.set(row.text.hash, row);
+    }
+    for (const row of this.rows) row.copies = originals.get(row.text.hash)?.copies ?? 1;
+  }
+
+  #findNextProse(): void {
+    const { rows } = this;
+    let nearest = rows.length + FAR;
+    for (let index = rows.length - 1; index >= 0; index--) {
+      const row = rows[index] as Row;
+      row.proseAfter = nearest - index;
+      if (row.prose > 0) nearest = index;
+    }
+  }
+
+  #sumGroups(): void {
+    for (const row of this.rows) {
+      const { group, size } = row;
+      group.count++;
+      group.end = row.index + 1;
+      group.size += size;
+      group.linked += row.linked;
+      group.prose += row.prose;
+      if (row.copies > 1) group.duplicates++;
+      if (row.text.ending === 'stop') group.sentences++;
+      if (row.text.ending === 'ellipsis') group.teasers++;
+      group.titleOverlap += Math.round(size * row.perWord(row.titleWords));
+      group.repeatedOverlap += Math.round(size * row.perWord(row.repeatedWords));
+      group.topicOverlap += Math.round((size * row.topicPercent) / 100);
+    }
+  }
+
+  /** Records the first stage's scores, which the second stage's features read. */
+  applyScores(scores: Float32Array): void {
+    this.scores = scores;
+    this.content = this.sum((row) => row.size * (scores[row.index] as number));
+    const { content, size } = this;
+    this.bestContainer = largest(
+      this.containers.enclosing,
+      (span) => content.within(span) / (size.within(span) + content.total),
+    );
+    for (const group of this.groups) group.content = 0;
+    for (const row of this.rows) row.group.content += row.size * (scores[row.index] as number);
+  }
+}

@@ -1,0 +1,123 @@
+import type { Block } from '../blocks/block.js';
+import { isMainLandmark } from '../blocks/landmarks.js';
+import { HEADING, LIST } from '../dom/tags.js';
+import type { Element } from '../dom/tree.js';
+
+/** What the markup around a block says outright. A block takes the last of these that any ancestor has. */
+export const UNMARKED = 0;
+/** Named like a menu, a sidebar or a toolbar. */
+export const NAMED = 1;
+/** Opens over the page. Shops put a product's details in one. */
+export const DIALOG = 2;
+/** A landmark outside the main content. */
+const OUTSIDE = 3;
+/** A consent dialog, an advertisement or a sign-up box. */
+const INTRUSION = 4;
+
+/** A manual is made by a documentation tool, a plain page by hand, and the rest by a site's theme. */
+export type PageType = 'docs' | 'plain' | 'themed';
+
+const INTRUSION_NAME =
+  /cookies?[-_]?(?:banner|consent|notice|bar|popup)|consent[-_]?(?:banner|sdk|manager)|onetrust|cookiebot|(?:^|\s)ad[-_]?(?:slot|container|unit|wrapper)|(?:^|\s)advertisement(?:\s|$)|newsletter[-_]?(?:signup|form)/i;
+const BOILERPLATE_NAME =
+  /(?:^|[\s_-])(?:nav(?!y)|(?:main|sub|top)?menu(?![a-z])|footer|(?:sphinx)?sidebar(?!-title)|breadcrumb|pagina|pager|share|social|comments|related|feedback|skip|splash|preloader|edit(?!or|ion)|masthead|widget|topbar|(?<!code-)toolbar(?!\S))/i;
+const DROPDOWN_NAME = /dropdown/i;
+const NOTE_NAME = /note|admonition|callout|topic|aside--|^contents(?: local)?(?: \S+)?$/i;
+const LANDMARK_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search']);
+const LANDMARK_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
+const MAX_NAME = 300;
+/** An element named for search that has more text than this holds results, and not just the form. */
+const SEARCH_FORM_TEXT = 200;
+const SEARCH_NAME = /(?:^|[\s_-])search(?![-_]?(?:result|summary))/i;
+const MASTHEAD_TEXT = 100;
+
+export function closestMain(element: Element | undefined): Element | undefined {
+  let outer = element;
+  while (outer && !isMainLandmark(outer)) outer = outer.parent;
+  return outer;
+}
+
+function isSection({ tag, className }: Element): boolean {
+  return tag === 'section' || className.includes('sect');
+}
+
+/** The id of a section or a term comes from its words, and a manual may well have a section on search or cookies. */
+function hasSlug(element: Element, pageType: PageType): boolean {
+  const { tag, flags, className } = element;
+  if (pageType === 'docs' && (className !== '' || tag !== 'div')) return true;
+  return tag === 'dt' || (flags & HEADING) !== 0 || isSection(element);
+}
+
+function isSearchForm({ size, flags }: Element, name: string): boolean {
+  return size <= SEARCH_FORM_TEXT && !(flags & LIST) && SEARCH_NAME.test(name);
+}
+
+/** Most names are a class list alone, which remembers its answers. */
+function hasName({ classList }: Element, name: string, pattern: RegExp): boolean {
+  return name === classList.text ? classList.matches(pattern) : pattern.test(name);
+}
+
+function markOn(element: Element, pageType: PageType): number {
+  const { tag, role, className, id } = element;
+  const name = (id === '' || hasSlug(element, pageType) ? className : `${className} ${id}`).slice(0, MAX_NAME);
+  if (name.length > 5 && hasName(element, name, INTRUSION_NAME)) return INTRUSION;
+  if (role === 'dialog' || role === 'alertdialog') return DIALOG;
+  if (pageType === 'themed') return UNMARKED;
+  // Documentation tools fold a manual's own text into dropdowns.
+  if (pageType === 'plain' && hasName(element, name, DROPDOWN_NAME)) return NAMED;
+  const isLandmark = LANDMARK_TAGS.has(tag) || LANDMARK_ROLES.has(role);
+  const isControl = tag === 'form' || tag === 'button' || isSearchForm(element, name);
+  if (!isLandmark && !isControl && !hasName(element, name, BOILERPLATE_NAME)) return UNMARKED;
+  if (NOTE_NAME.test(name) || role.includes('note')) return UNMARKED;
+  // A manual's authors set notes and examples beside a section's text.
+  const isInset = pageType === 'docs' && (tag === 'aside' || className === 'sidebar');
+  if (isInset && element.parent && isSection(element.parent)) return UNMARKED;
+  if (!isLandmark) return NAMED;
+  if (!closestMain(element)) return OUTSIDE;
+  return tag === 'header' ? UNMARKED : NAMED;
+}
+
+/** An element before the document that holds a menu and otherwise only a few words, such as a logo and a slogan. */
+function markMastheads(blocks: Block[], marks: Uint8Array, anchor: number): void {
+  for (let first = 0, end = 0; first < anchor; first = Math.max(end, first + 1)) {
+    let wrapper = blocks[first]?.element;
+    if (!wrapper || wrapper.endBlock > anchor) continue;
+    while (wrapper.parent && wrapper.parent.endBlock <= anchor) wrapper = wrapper.parent;
+    end = wrapper.endBlock;
+    const unmarked = blocks.slice(first, end).filter((_, at) => marks[first + at] === UNMARKED);
+    const isSlight = unmarked.reduce((length, { text }) => length + text.length, 0) < MASTHEAD_TEXT;
+    if (isSlight && unmarked.length * 2 < end - first) marks.fill(OUTSIDE, first, end);
+  }
+}
+
+/** The highest mark on an element or its ancestors. `known` remembers those that hold several blocks. */
+function markOf(element: Element | undefined, anchor: number, pageType: PageType, known: Map<Element, number>): number {
+  if (!element || (element.firstBlock <= anchor && anchor < element.endBlock)) return UNMARKED;
+  const isShared = element.endBlock - element.firstBlock > 1;
+  let mark = isShared ? known.get(element) : undefined;
+  if (mark === undefined) {
+    mark = Math.max(markOn(element, pageType), markOf(element.parent, anchor, pageType, known));
+    if (isShared) known.set(element, mark);
+  }
+  return mark;
+}
+
+/**
+ * For each block, its mark. What wraps the block at `anchor` is the page's layout, and counts for nothing.
+ * Blocks for which `matters` is false stay unmarked, which saves reading the names in every menu.
+ */
+export function markBoilerplate(
+  blocks: Block[],
+  anchor: number,
+  pageType: PageType,
+  matters?: (at: number) => boolean,
+): Uint8Array {
+  const marks = new Uint8Array(blocks.length);
+  const known = new Map<Element, number>();
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at] as Block;
+    if (!matters || matters(at)) marks[at] = markOf(block.element, anchor, pageType, known);
+  }
+  if (pageType !== 'themed') markMastheads(blocks, marks, anchor);
+  return marks;
+}

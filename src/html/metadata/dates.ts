@@ -1,0 +1,181 @@
+import type { PageMetadata } from '../../core/metadata.js';
+import type { Element } from '../dom/tree.js';
+import { metaValues } from './head-data.js';
+import { elementAt, type Line, labelAbove, MAX_LINE } from './lines.js';
+import type { PageContext } from './page-context.js';
+import { anyWord, isNamed, isSentence } from './page-text.js';
+import { findDates, MAY_HOLD_DATE, parseDate, toDay } from './parse-date.js';
+import { firstText } from './schema-org.js';
+
+const PUBLISHED_META =
+  `article:published_time og:article:published_time og:published_time citation_publication_date citation_date
+  citation_online_date dc.date.issued dcterms.issued parsely-pub-date sailthru.date article.published published_time pubdate
+  publishdate publish-date publish_date publication_date published-date cxenseparse:recs:publishtime`.split(/\s+/);
+/** Content management systems fill these with any of a page's dates, so the visible byline comes first. */
+const VAGUE_META = 'date dc.date dcterms.date dcterms.created dc.date.created created datepublished'.split(' ');
+const MODIFIED_META =
+  `article:modified_time og:updated_time dcterms.modified dc.date.modified datemodified last-modified
+  lastmod revised`.split(/\s+/);
+
+const SAYS_MODIFIED = anyWord(
+  'updated?|modified|edited|revised|reviewed|aktualisiert|aktualisierung|geändert|änderung|bearbeitet|stand',
+  'mise? à jour|modifiée?|actualizad[oa]|actualización|atualizad[oa]|aggiorna(?:to|mento)|bijgewerkt|aktualizacja|обновлено|更新|수정',
+);
+/** German and Dutch put the verb after the date. */
+const ENDS_MODIFIED = /^[^.|]{0,20} (?:geändert|bearbeitet|aktualisiert|bewerkt|gewijzigd)\.$/;
+const SAYS_PUBLISHED = anyWord(
+  'published|posted|created|written|released|veröffentlicht|publiziert|erstellt|erschienen|geschrieben|verfasst',
+  'publiée?|posté|publicad[oa]|pubblicato|gepubliceerd|geplaatst|opublikowano|publicerad|опубликовано|发布|發布|公開|投稿|입력',
+);
+/** A label only outside a sentence, which may speak of any date. */
+const SAYS_DATE = anyWord('date|datum|fecha');
+/** A forum prints the day on which a member joined beside each post. */
+const SAYS_JOINED = anyWord(
+  'joined|join date|registered|since|founded|registriert|seit|inscription|inscrite?|registrado|iscritto|регистрация',
+);
+/** A `time` element may show only how long ago its day was. */
+const MAY_HOLD_TIME = new RegExp(`${MAY_HOLD_DATE.source}|\\bago\\b|\\b(?:vor|il y a|hace|há) \\d`);
+const DATE_CLASS = /date(?!d)|datum|publish|posted|byline|timestamp|(?:^|[\s_-])(?:meta|time)|postmeta|fecha/i;
+const MODIFIED_CLASS = /updated|modified/i;
+const IN_PATH = /(?<!\d)((?:19|20)\d\d)([/_-]?)(\d\d)\2(\d\d)(?!\d)/;
+/** As in /2024/3/5/ and /2024/mar/05/. */
+const IN_FOLDERS = /\/((?:19|20)\d\d)\/(\d\d?|[a-z]{3,9})\/(\d\d?)\//;
+/** A time in UTC that is on another day in some time zones. */
+const MAY_SHIFT_DAY = /T(?:0[0-7]|1[4-9]|2\d)[\d:.]*(?:Z|\+00:?00)$/;
+/** 01/02/2024, a month or a year: true as written, though it names no single day. */
+const NO_SINGLE_DAY = /^(?:(?:0?[1-9]|1[0-2])[/-]){0,2}(?:19|20)\d\d(?:[/-](?:0?[1-9]|1[0-2]))?$/;
+const DAY = 86_400_000;
+
+interface ShownDate {
+  day: string;
+  isModified: boolean;
+  /** Whether its markup or its label says that it is the date of a text. */
+  isMarked: boolean;
+  /** Whether it stands just under the headline, and opens its line or is called the day of publication. */
+  isSure: boolean;
+}
+
+/** NaN if either day is unknown. */
+function daysBetween(from = '', to = ''): number {
+  return (Date.parse(to) - Date.parse(from)) / DAY;
+}
+
+function findTime(inner: Element): Element | undefined {
+  if (inner.tag === 'time' || inner.tag.endsWith('-time')) return inner;
+  return inner.parent?.tag === 'time' ? inner.parent : undefined;
+}
+
+function isInTime({ element }: Line['parts'][number]): boolean {
+  return findTime(element) !== undefined;
+}
+
+function readLine(line: Line, language: string): ShownDate[] {
+  if (line.text.length > MAX_LINE) return [];
+  const written = findDates(line.text, language);
+  if (written.length === 0 && !line.parts.some(isInTime)) return [];
+  const timed = line.parts.flatMap(({ start, element }) => {
+    const stated = findTime(element)?.attribute('datetime');
+    const day = stated && parseDate(stated, language);
+    return day ? { day, start, end: start } : [];
+  });
+  let previousEnd = 0;
+  return (written.length > 0 ? written : timed).flatMap(({ day, start, end }) => {
+    const label = start === 0 ? labelAbove(line) : line.text.slice(Math.max(previousEnd, start - 35), start);
+    previousEnd = end;
+    if (SAYS_JOINED.test(label.slice(-16))) return [];
+    const element = elementAt(line, start);
+    const isModified =
+      SAYS_MODIFIED.test(label) ||
+      ENDS_MODIFIED.test(line.text.slice(end)) ||
+      (isNamed(element, MODIFIED_CLASS) && !isNamed(element, /publish|entry-date/i));
+    const isLabelled = SAYS_PUBLISHED.test(label) || (SAYS_DATE.test(label) && !isSentence(line.text));
+    const isMarked = isModified || !!findTime(element) || isLabelled || isNamed(element, DATE_CLASS, 2);
+    // A date in a sentence or a heading is one that the text speaks of.
+    const room = line.distance > 4 ? 35 : 70;
+    const isAlone =
+      line.distance !== 0 &&
+      line.text.length - (end - start) < room &&
+      !/\p{Ll}{2}[.!?]$|:$/u.test(line.text) &&
+      !isSentence(line.text);
+    const isNear = line.distance >= -4 || !!findTime(element) || isLabelled;
+    const opensLine = start === 0 && line.text.length - end < 20;
+    const isSure = line.distance > 0 && line.distance <= 5 && (opensLine || /publi|posted|veröffentlicht/i.test(label));
+    return isNear && (isMarked || isAlone) ? { day, isModified, isMarked, isSure } : [];
+  });
+}
+
+function readLines(lines: Line[], language: string): ShownDate[] {
+  const dates: ShownDate[] = [];
+  for (const line of lines) dates.push(...readLine(line, language));
+  return dates;
+}
+
+function findInPath({ url, language }: PageContext): string | undefined {
+  const path = url?.pathname ?? '';
+  const [, year, , month, day] = IN_PATH.exec(path) ?? [];
+  if (Number(year) >= 1995) return toDay(Number(year), Number(month), Number(day));
+  const folders = IN_FOLDERS.exec(path)?.slice(1);
+  const written = folders?.join(Number(folders[1]) ? '-' : ' ') ?? /\d\d-\d\d-\d{4}/.exec(path)?.[0];
+  return parseDate(written ?? '', language);
+}
+
+/** A news report that opens with its place and date, such as "Berlin, 5 March 2024 -". */
+function findDateline({ bylines, language }: PageContext): string | undefined {
+  for (const { text, distance } of bylines) {
+    const [date] = distance > 0 ? findDates(text.slice(0, 60), language) : [];
+    if (
+      date &&
+      /^(?:[\p{Lu}(][^,.]{2,30}(?:, (?:den )?| ?\(| ))?$/u.test(text.slice(0, date.start)) &&
+      /^\)? ?[-–—.:|)]/.test(text.slice(date.end))
+    )
+      return date.day;
+  }
+  return undefined;
+}
+
+/** The dates further down, unless there are so many that they date the entries of a list. */
+function findInBody(page: PageContext): ShownDate[] {
+  const dates = readLines(page.findBelow(MAY_HOLD_TIME), page.language);
+  const marked = dates.filter(({ isMarked }) => isMarked);
+  const likely = marked.length > 0 ? marked : dates;
+  return new Set(likely.map(({ day }) => day)).size > (marked.length > 0 ? 2 : 1) ? [] : likely;
+}
+
+/** When the page was published and last changed. A page that gives only the second is dated by it. */
+export function readDates(page: PageContext): Pick<PageMetadata, 'date' | 'modified'> {
+  const { works, head, language } = page;
+  const stated = (...properties: string[]): string[] => works.flatMap((work) => firstText(work, ...properties) ?? []);
+  const firstDay = (values: string[]): string | undefined =>
+    values.map((value) => parseDate(value, language)).find(Boolean);
+  const published = (dates: ShownDate[]): string | undefined => dates.find(({ isModified }) => !isModified)?.day;
+  const changed = (dates: ShownDate[]): string | undefined => dates.find(({ isModified }) => isModified)?.day;
+
+  const declaredValues = [...stated('datePublished'), ...metaValues(head, PUBLISHED_META)];
+  if (!firstDay(declaredValues)) declaredValues.push(...stated('dateCreated'));
+  const vagueValues = [...metaValues(head, VAGUE_META), ...stated('uploadDate')];
+  const shown = readLines(page.bylines, language);
+  const byline = published(shown);
+  const inPath = findInPath(page);
+  const declaredChange = firstDay([...stated('dateModified'), ...metaValues(head, MODIFIED_META)]);
+  let modified = declaredChange ?? changed(shown);
+
+  const days = declaredValues.flatMap((value) => parseDate(value, language) ?? []);
+  const [first] = days;
+  // A page that is published again gets a new date in some places only, so a clearly earlier one is the true one.
+  const mayBeReset = Math.abs(daysBetween(first, declaredChange)) <= 1;
+  const earlier = [...days, published(shown.filter(({ isSure }) => isSure && mayBeReset)), inPath].find(
+    (day) => daysBetween(day, first) > 1,
+  );
+  // A timestamp in UTC may be on another day than the one that the page shows.
+  const isLocalDay =
+    Math.abs(daysBetween(byline, first)) <= 1 && (!declaredChange || MAY_SHIFT_DAY.test(declaredValues[0] ?? ''));
+  const declared = earlier ?? (isLocalDay ? byline : first);
+  let date = declared ?? byline ?? inPath ?? findDateline(page) ?? firstDay(vagueValues);
+  if (!date) {
+    const below = findInBody(page);
+    modified ??= changed(below);
+    date = published(below) ?? changed(shown) ?? modified;
+  }
+  date ??= [...declaredValues, ...vagueValues].find((value) => NO_SINGLE_DAY.test(value));
+  return { date, modified };
+}

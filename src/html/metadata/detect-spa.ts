@@ -1,0 +1,88 @@
+import { type Notice, notice } from '../../core/notice.js';
+import type { Block } from '../blocks/block.js';
+import { BLOCK } from '../dom/tags.js';
+import { type Document, type Element, find, textOf } from '../dom/tree.js';
+import { isBoilerplate, isInPageFrame, textLength } from './page-text.js';
+
+/** A shell has at most this many characters of its own, and this many with its menus and footer. */
+const MAX_SHELL_TEXT = 200;
+const MAX_SHELL_TOTAL = 3000;
+/** With more characters of its own than this, a page has its content, and an empty box in it is an extra. */
+const MAX_PARTIAL_TEXT = 800;
+const MAX_PARTIAL_LINKS = 15;
+
+const MOUNT_ID =
+  /^(?:root|app|__next|__nuxt|___gatsby|svelte|q-app|main-app|application|react-?(?:root|app)|app-?(?:root|container|mount)|mount|swagger-ui|redoc)$/i;
+const LOADING = /^\W*(?:loading|searching|fetching|please wait)\b[\w\s]*(?:\.\.\.|…)?\s*$/i;
+const WAITING =
+  /^\W*(?:loading|please wait)|(?:enable|requires?|turn on|activate|without|need) javascript|javascript (?:is |must be )?(?:required|disabled|enabled)/i;
+
+/** The id or class of a box that a script fills with what the visitor came for. */
+const CONTENT_SLOT =
+  /(?:^|[\s_-])(?:(?:search-?)?results?(?:-?(?:list|container))?|hits|listings?|(?:product|item|job|post|event|article|data)s?[_-]?(?:list|grid|table)|skeleton)(?:$|\s)/i;
+
+const SCRIPT_CONTENT = notice(
+  'script_content',
+  'The page has an empty area that its scripts seem to fill. If content is missing, `render: true` runs them.',
+);
+
+function isJavaScript(element: Element): boolean {
+  return (
+    element.tag === 'script' &&
+    /^(?:$|module|(?:text|application)\/(?:java|ecma)script)/i.test(element.attribute('type') ?? '')
+  );
+}
+
+/** Whether the page runs scripts that could fill it. */
+export function hasScripts({ head }: Document): boolean {
+  return head.some((element) => isJavaScript(element) && (element.attribute('src') || textOf(element).length > 20));
+}
+
+function hasEmptyMount({ root, byId }: Document): boolean {
+  const isEmpty = (element: Element): boolean => element.size < 40 && !element.hidden;
+  for (const [id, element] of byId) if (MOUNT_ID.test(id) && isEmpty(element)) return true;
+  return (
+    find(
+      root,
+      (element) => /^(?:main|app-root|router-outlet|router-view|redoc)$/.test(element.tag) && element.size === 0,
+    ) !== undefined
+  );
+}
+
+/** Whether the page is an SPA shell that its scripts have yet to fill. */
+export function isSpaShell(document: Document, blocks: Block[]): boolean {
+  let own = 0;
+  let isWaiting = false;
+  for (const block of blocks) {
+    if (block.text.length < 300 && WAITING.test(block.text)) isWaiting = true;
+    else if (!isBoilerplate(block)) own += block.text.length;
+    if (own > MAX_SHELL_TEXT) return false;
+  }
+  if (!document.head.some(isJavaScript) || textLength(blocks) > MAX_SHELL_TOTAL) return false;
+  if (hasEmptyMount(document) && own < 100) return true;
+  if (isWaiting) return own < 60;
+  const isBlank =
+    textLength(blocks) < MAX_SHELL_TEXT && blocks.every((block) => block.kind !== 'image' && isBoilerplate(block));
+  return isBlank && hasScripts(document);
+}
+
+function isPlaceholder(element: Element): boolean {
+  if (element.size > 40 || element.images > 0 || !(element.flags & BLOCK || element.tag.includes('-'))) return false;
+  if (element.size > 0) return LOADING.test(textOf(element));
+  if (element.tag === 'tbody' || element.attribute('aria-busy') === 'true' || MOUNT_ID.test(element.id)) return true;
+  return CONTENT_SLOT.test(element.id) || CONTENT_SLOT.test(element.className);
+}
+
+/** A hint for a page that is no shell, but has little text beside a placeholder for more. It starts no browser. */
+export function scriptContentNotices(document: Document, blocks: Block[]): Notice[] {
+  let own = 0;
+  for (const block of blocks) {
+    if (!isBoilerplate(block)) own += block.text.length;
+    if (own > MAX_PARTIAL_TEXT) return [];
+  }
+  // A page of links, such as an index or a list of results, has its content too.
+  const links = blocks.reduce((sum, block) => sum + (isInPageFrame(block.element) ? 0 : block.links), 0);
+  if (links > MAX_PARTIAL_LINKS || !hasScripts(document)) return [];
+  const placeholder = find(document.root, (element) => isPlaceholder(element) && !isInPageFrame(element));
+  return placeholder ? [SCRIPT_CONTENT] : [];
+}

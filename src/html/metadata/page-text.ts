@@ -1,0 +1,100 @@
+import type { Block } from '../blocks/block.js';
+import { MAX_NAMES } from '../dom/class-list.js';
+import { BLOCK, UNSEEN } from '../dom/tags.js';
+import type { Element } from '../dom/tree.js';
+
+/** Unicode classes are several times slower to match, so plain text is spared them. */
+const NOT_ASCII = /[^ -~]/;
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu;
+const LOWER_CASE_WORDS = /(?:(?:^| )\p{Ll}{1,20}(?= |[.,]|$)){5}/u;
+const MAX_VALUE_NODES = 100;
+const FRAME_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
+const FRAME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'dialog']);
+
+export function textLength(blocks: Block[]): number {
+  return blocks.reduce((length, block) => length + block.text.length, 0);
+}
+
+/** Whether an element is in a menu, header, footer, sidebar or dialog. */
+export function isInPageFrame(element: Element): boolean {
+  for (let outer: Element | undefined = element; outer; outer = outer.parent) {
+    if (FRAME_TAGS.has(outer.tag) || FRAME_ROLES.has(outer.role)) return true;
+  }
+  return false;
+}
+
+export function isBoilerplate(block: Block): boolean {
+  return block.linked * 2 > block.text.length || isInPageFrame(block.element);
+}
+
+/** An element's text on one line, or nothing if it is too long to be one value. The work is bounded. */
+export function shortText(element: Element, limit = 300): string {
+  if (element.size > limit * 4) return '';
+  const only = element.children.length === 1 ? element.children[0] : undefined;
+  let text = typeof only === 'string' ? only.slice(0, limit * 4) : '';
+  let nodes = 0;
+  const read = ({ children }: Element): void => {
+    for (const node of children) {
+      if (++nodes > MAX_VALUE_NODES) return;
+      if (typeof node === 'string') text += node.slice(0, limit * 4);
+      else if (!(node.flags & UNSEEN)) {
+        if (node.flags & BLOCK || node.tag === 'br') text += ' ';
+        read(node);
+      }
+    }
+  };
+  if (typeof only !== 'string') read(element);
+  const line = text.trim().replace(/\s\s+|[^\S ]/g, ' ');
+  return line.length > limit ? '' : line;
+}
+
+/** Text reduced to its letters and digits in lower case, for comparing two spellings of a name. */
+export function toKey(text: string): string {
+  return text.toLowerCase().replace(NOT_ASCII.test(text) ? /[^\p{L}\p{N}]+/gu : /[^a-z\d]+/g, '');
+}
+
+export function toWords(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(NOT_ASCII.test(text) ? WORD : /[a-z\d]+/g));
+}
+
+/** Whether a short line reads as a sentence. A byline has names, numbers or separators between its few words. */
+export function isSentence(text: string): boolean {
+  return LOWER_CASE_WORDS.test(text.slice(0, 300));
+}
+
+/** The Dice coefficient of two sets of words, from 0 to 1. */
+export function similarity(one: Set<string>, other: Set<string>): number {
+  let shared = 0;
+  for (const word of one) if (other.has(word)) shared++;
+  return shared && (2 * shared) / (one.size + other.size);
+}
+
+/** Whether the block at `index` is inside the element. */
+export function holdsBlock(element: Element, index: number): boolean {
+  return element.firstBlock <= index && index < element.endBlock;
+}
+
+/** Whether the id or a class of the element, or of one of its nearest `levels` ancestors, matches. */
+export function isNamed(element: Element, pattern: RegExp, levels = 0): boolean {
+  for (
+    let outer: Element | undefined = element, left = levels;
+    outer?.parent && left >= 0;
+    outer = outer.parent, left--
+  ) {
+    const { className, classList } = outer;
+    // An element that `keepVisible` did not reach has no `classList`.
+    if (
+      className !== '' &&
+      (classList.id > 0 ? classList.matches(pattern) : pattern.test(className.slice(0, MAX_NAMES)))
+    )
+      return true;
+    if (outer.id !== '' && pattern.test(outer.id.slice(0, MAX_NAMES))) return true;
+  }
+  return false;
+}
+
+/** A case-blind pattern for any of these alternatives, where no Latin, Greek or Cyrillic letter touches either end. */
+export function anyWord(...alternatives: string[]): RegExp {
+  const spaced = '[a-zà-öø-ɏͰ-ӿ]';
+  return new RegExp(`(?<!${spaced})(?:${alternatives.join('|')})(?!${spaced})`, 'i');
+}

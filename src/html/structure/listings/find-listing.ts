@@ -1,0 +1,197 @@
+// Finds the items of a category, search or index page, and tells them from the teasers beside an article.
+import type { Block } from '../../blocks/block.js';
+import { LIST } from '../../dom/tags.js';
+import type { Element } from '../../dom/tree.js';
+import { readHints } from '../../main-content/features/hints.js';
+import { type PrefixSums, sumEach, sumLengths } from '../../main-content/prefix-sums.js';
+import { closestMain } from '../../main-content/regions.js';
+import { isDocsPage } from '../../metadata/detect-docs.js';
+import { holdsBlock, isNamed } from '../../metadata/page-text.js';
+import { firstText, hasType } from '../../metadata/schema-org.js';
+import type { SegmentedPage } from '../../segmented-page.js';
+import { pathTo, sumBy } from '../signature.js';
+import { findGrids, MIN_ITEMS } from './grids.js';
+import { amountsIn, ItemReader, type ListedItem } from './items.js';
+
+export interface ItemGrid {
+  items: ListedItem[];
+  reader: ItemReader;
+  /** The items are goods, each with a price. */
+  isPriced: boolean;
+  /** The model found no content on the page, so its choice among the cards' details says nothing. */
+  isAllThereIs: boolean;
+}
+
+/** A card with more characters or blocks is a section of an article. */
+const MAX_CARD = 1200;
+const MAX_LABEL = 80;
+/** So many pictured goods above the page's first heading are no menu's. */
+const FULL_GRID = 12;
+const MAX_CARD_BLOCKS = 40;
+/** The most kept text above a shop's grid, and around a list that is all that its page has. */
+const MAX_INTRODUCTION = 1500;
+const MAX_BESIDE = 400;
+const MAX_GRIDS_READ = 12;
+const MIN_VALID = 0.6;
+const MIN_DESCRIPTION = 8;
+/** Of its structured data, its body's classes and its path, so many must call a page a listing. */
+const MIN_SIGNS = 2;
+const ASIDE_CLASS =
+  /related|recommend|upsell|cross-?sell|recently|sidebar(?:$|\s)|mega-?menu|(?:^|[\s_-])(?:menu|nav|footer|drawer|minicart)(?:$|[\s_-])/i;
+const ASIDE_HEADING =
+  /related|recommend|(?:may|might) (?:also )?like|also (?:bought|viewed|like)|recently viewed|similar|more from/i;
+const MAY_HOLD_PRICE =
+  /[$€£¥￥₹₽₴₩₪₺₫฿₱₦円元원]|\d[.,](?:\d\d|[-–])(?!\d|[./]\d)|\d ?(?:[A-Z]{3}|kr|zł|Kč|Ft|lei|руб|грн)|(?:[A-Z]{3}|kr|Rs|Rp)\.? ?\d/;
+
+/** The model kept the cards, they have prices, the page has nothing else, or it calls itself a category or an archive. */
+type Evidence = 'kept' | 'priced' | 'alone' | 'declared';
+
+/** A list of features with no picture is a price plan, which one line would not do justice. */
+function isForSale({ card, prices, isTitled }: ListedItem): boolean {
+  return prices.length > 0 && (card.images > 0 || (isTitled && !(card.descendantFlags & LIST)));
+}
+
+export class ListingFinder {
+  readonly #page: SegmentedPage;
+  readonly #text: PrefixSums;
+  readonly #kept: PrefixSums;
+  /** The kept text that is in paragraphs, not in labels. */
+  readonly #prose: PrefixSums;
+  readonly #headline: number;
+  readonly #isDeclared: boolean;
+
+  constructor(page: SegmentedPage, kept: Uint8Array) {
+    const { blocks } = page;
+    this.#page = page;
+    this.#text = sumLengths(blocks);
+    this.#kept = sumLengths(blocks, kept);
+    this.#prose = sumEach(blocks, ({ text }, at) => (kept[at] && text.length > MAX_LABEL ? text.length : 0));
+    // The model may prefer a long text under the items to the title above them.
+    this.#headline = blocks.findIndex(
+      ({ kind, level, links, element }, at) =>
+        kind === 'heading' && (kept[at] || (level === 1 && links === 0 && closestMain(element))),
+    );
+    this.#isDeclared = readHints(page).votes.listing >= MIN_SIGNS;
+  }
+
+  #sum(sums: PrefixSums, cards: Element[]): number {
+    return sumBy(cards, ({ firstBlock, endBlock }) => sums.over(firstBlock, endBlock));
+  }
+
+  #isAside(card: Element): boolean {
+    const above = this.#page.blocks.slice(Math.max(0, card.firstBlock - 3), card.firstBlock);
+    if (above.some(({ text }) => text.length < 60 && ASIDE_HEADING.test(text))) return true;
+    return pathTo(card, undefined).some(
+      (box) => box.parent && !holdsBlock(box, this.#headline) && (box.tag === 'header' || isNamed(box, ASIDE_CLASS)),
+    );
+  }
+
+  /** The sections of an article repeat too, but their links are words in prose. */
+  #mayBeCard({ firstBlock, endBlock }: Element): boolean {
+    const isOwnLine = ({ kind, text, linked, runs }: Block): boolean =>
+      kind === 'image'
+        ? runs.some(({ link }) => link)
+        : linked * 2 > text.length || (text.length < MAX_LABEL && MAY_HOLD_PRICE.test(text));
+    return endBlock - firstBlock <= MAX_CARD_BLOCKS && this.#page.blocks.slice(firstBlock, endBlock).some(isOwnLine);
+  }
+
+  /** Why these cards may be the page's content. It takes only sums, since most pages repeat some boxes. */
+  #findEvidence(cards: Element[]): Evidence | undefined {
+    const first = cards[0] as Element;
+    const text = this.#sum(this.#text, cards);
+    const keptInside = this.#sum(this.#kept, cards);
+    const keptOutside = this.#kept.total - keptInside;
+    if (text > MAX_CARD * cards.length || text === 0) return undefined;
+    if (keptInside > 2 * keptOutside && keptInside * 3 > text)
+      return cards.slice(0, 2 * MIN_ITEMS).filter((card) => this.#mayBeCard(card)).length >= MIN_ITEMS
+        ? 'kept'
+        : undefined;
+    const isAboveTitle =
+      (cards.at(-1)?.firstBlock ?? 0) < this.#headline && (cards.length < FULL_GRID || first.images === 0);
+    if (isAboveTitle || this.#prose.over(0, first.firstBlock) > MAX_INTRODUCTION) return undefined;
+    const hasPrice = ({ firstBlock, endBlock }: Element): boolean =>
+      this.#page.blocks.slice(firstBlock, endBlock).some((block: Block) => MAY_HOLD_PRICE.test(block.text));
+    if (cards.slice(0, MIN_ITEMS).some(hasPrice)) return this.#isAside(first) ? undefined : 'priced';
+    const isAlone = keptOutside < Math.min(MAX_BESIDE, text);
+    const isDeclared = this.#isDeclared && cards.length >= 2 * MIN_ITEMS;
+    if (this.#headline < 0 || !(isAlone || isDeclared) || this.#isAside(first)) return undefined;
+    return isAlone ? 'alone' : 'declared';
+  }
+
+  #showsAmount({ firstBlock, endBlock }: Element): boolean {
+    return this.#page.blocks.slice(firstBlock, endBlock).some((block) => amountsIn(block).length > 0);
+  }
+
+  /** A bare link is an entry of a menu or of a table of contents, which needs no help. */
+  #isDescribed({ card, name, isTitled, ownsLink }: ListedItem, evidence: Evidence): boolean {
+    if (evidence === 'priced' || !isTitled || !ownsLink) return false;
+    if (evidence !== 'alone') return card.endBlock - card.firstBlock > 1;
+    const { linked, text } = this.#page.blocks[name] as Block;
+    return this.#sum(this.#text, [card]) > (linked || text.length) + MIN_DESCRIPTION;
+  }
+
+  /** A teaser's picture may be a box of its own. Its caption names nothing, as a heading has the same link. */
+  #isPictureOf({ card, name, url }: ListedItem, headed: Set<string>): boolean {
+    return card.images > 0 && this.#page.blocks[name]?.kind !== 'heading' && headed.has(url);
+  }
+
+  #read(cards: Element[], evidence: Evidence): ItemGrid | undefined {
+    const needed = MIN_VALID * cards.length;
+    // Reading a card is costly, so it stops as soon as too few can have a price or a description.
+    if (evidence === 'priced' && cards.filter((card) => this.#showsAmount(card)).length < needed) return undefined;
+    const reader = new ItemReader(cards, this.#page);
+    const items: ListedItem[] = [];
+    let priced = 0;
+    let described = 0;
+    let unread = cards.length;
+    for (const card of cards) {
+      const item = card.endBlock - card.firstBlock > MAX_CARD_BLOCKS ? undefined : reader.read(card);
+      if (item) {
+        items.push(item);
+        priced += Number(isForSale(item));
+        described += Number(this.#isDescribed(item, evidence));
+      }
+      if (Math.max(priced, described) + --unread < needed) return undefined;
+    }
+    if (new Set(items.map(({ url }) => url)).size < MIN_ITEMS) return undefined;
+    if (priced >= needed) return { items, reader, isPriced: true, isAllThereIs: false };
+    const isHeading = ({ name }: ListedItem): boolean => this.#page.blocks[name]?.kind === 'heading';
+    const headed = new Set(items.filter(isHeading).map(({ url }) => url));
+    return {
+      items: items.filter((item) => item.isTitled && item.ownsLink && !this.#isPictureOf(item, headed)),
+      reader,
+      isPriced: false,
+      isAllThereIs: evidence === 'alone',
+    };
+  }
+
+  find(): ItemGrid[] {
+    const candidates = findGrids(this.#page.document.root).flatMap((boxes) => {
+      // A box inside one of its own kind would count twice.
+      const cards = boxes.filter((box, at) => box.endBlock <= (boxes[at + 1]?.firstBlock ?? box.endBlock));
+      const evidence = cards.length >= MIN_ITEMS && this.#findEvidence(cards);
+      // The square root favours many cards over the few rows that hold them.
+      return evidence
+        ? { cards, evidence, score: sumBy(cards, (card) => Math.sqrt(this.#sum(this.#text, [card]))) }
+        : [];
+    });
+    const taken = new Uint8Array(this.#page.blocks.length);
+    const grids: ItemGrid[] = [];
+    for (const { cards, evidence } of candidates.sort((a, b) => b.score - a.score).slice(0, MAX_GRIDS_READ)) {
+      if (cards.some(({ firstBlock, endBlock }) => taken.subarray(firstBlock, endBlock).includes(1))) continue;
+      const grid = this.#read(cards, evidence);
+      if (!grid) continue;
+      grids.push(grid);
+      for (const { firstBlock, endBlock } of cards) taken.fill(1, firstBlock, endBlock);
+    }
+    return grids;
+  }
+}
+
+/** The grids of items on a page that is a listing; none for any other page. `kept` is the model's choice of blocks. */
+export function findListing(page: SegmentedPage, kept: Uint8Array): ItemGrid[] {
+  // A listing may describe each of its items as an article.
+  const articles = page.head.jsonLd.filter((thing) => hasType(thing, /Article|BlogPosting|Recipe/));
+  const isArticle = new Set(articles.map((thing) => firstText(thing, 'headline', 'name'))).size === 1;
+  return isArticle || isDocsPage(page) ? [] : new ListingFinder(page, kept).find();
+}

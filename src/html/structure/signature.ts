@@ -1,0 +1,84 @@
+import type { Element } from '../dom/tree.js';
+import { isNamed } from '../metadata/page-text.js';
+
+const FIRST_CLASS = /\S{1,100}/;
+const DIGITS = /\d+/g;
+/** `post_123` and `c_a9x`: what comes before the part that numbers the element. */
+const ID_PREFIX = /^[a-z]{0,100}/i;
+
+/**
+ * What the elements that one template repeats have in common: the tag and the first class, less its digits. Later
+ * classes vary, as `odd` and `even` do. An element with no name is known by its parent's.
+ */
+export function signatureOf(element: Element, levels = 2): string {
+  const { tag, classList, id, parent } = element;
+  if (classList.hashes.length > 0) {
+    classList.stem ??= FIRST_CLASS.exec(classList.text)?.[0].replace(DIGITS, '');
+    return `${tag}.${classList.stem}`;
+  }
+  if (id !== '') return `${tag}#${ID_PREFIX.exec(id)?.[0]}`;
+  return parent && levels > 0 ? `${signatureOf(parent, levels - 1)}>${tag}` : tag;
+}
+
+/** The tag of an element that stands for a run of siblings. Its children still have their own parent. */
+export const RUN_TAG = '#run';
+
+/** The elements from `inner` outward, up to but not including `outer`. */
+export function pathTo(inner: Element, outer: Element | undefined): Element[] {
+  const end = outer?.tag === RUN_TAG ? outer.parent : outer;
+  const path: Element[] = [];
+  for (let element: Element | undefined = inner; element && element !== end; element = element.parent)
+    path.push(element);
+  return path;
+}
+
+/** Whether `inner` is `outer`, or inside it. */
+export function contains(outer: Element, inner: Element): boolean {
+  if (outer.tag === RUN_TAG) return inner.firstBlock >= outer.firstBlock && inner.firstBlock < outer.endBlock;
+  for (let element: Element | undefined = inner; element; element = element.parent) if (element === outer) return true;
+  return false;
+}
+
+/** Sorts elements into the page's order, each before those inside it. */
+export function byPosition(one: Element, other: Element): number {
+  return one.firstBlock - other.firstBlock || other.endBlock - one.endBlock;
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first item with the highest score. */
+export function maxBy<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | undefined {
+  let best: T | undefined;
+  let highest = Number.NEGATIVE_INFINITY;
+  for (const item of items) {
+    const score = scoreOf(item);
+    // Not `[best, highest] = …`: that array would turn an index into a float, and V8 then boxes it in every element.
+    if (score > highest) {
+      best = item;
+      highest = score;
+    }
+  }
+  return best;
+}
+
+export function sumBy<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) sum += amountOf(item);
+  return sum;
+}
+
+/** Whether an element from `inner` outward, up to but not including `outer`, has a matching id or class. */
+export function isNamedWithin(inner: Element, outer: Element, pattern: RegExp): boolean {
+  for (const element of pathTo(inner, outer)) if (isNamed(element, pattern)) return true;
+  return false;
+}

@@ -1,0 +1,135 @@
+// Rewrites the main content of a discussion: a header for each post, then its text and nothing else.
+import { formatPostHeading, levelInPost, withReplyTo } from '../../../markdown/posts.js';
+import { type Block, BOLD, copyBlock, copyRun, type Nesting, type Run } from '../../blocks/block.js';
+import { HEADING } from '../../dom/tags.js';
+import type { Element } from '../../dom/tree.js';
+import { isSentence, toKey } from '../../metadata/page-text.js';
+import type { Revision } from '../revision.js';
+import { pathTo } from '../signature.js';
+import { SENTENCE } from './bodies.js';
+import { findDepths } from './depths.js';
+import { blockOf } from './draft.js';
+import { isQuote } from './patterns.js';
+import type { FoundPost } from './posts.js';
+import { shortenRepeatedQuotes } from './quotes.js';
+
+const MAX_NESTING = 16;
+
+/**
+ * The lists and quotations of a block inside its post. A post that is itself a list item, or whose whole text the
+ * template indents, is no longer one, and a quotation that is only a styled box becomes one.
+ */
+function nestingInPost(block: Block, frame: Set<Element>, made: Map<Element, Nesting>): Nesting | undefined {
+  const original = new Map<Element, Nesting>();
+  for (let nesting = block.nesting; nesting; nesting = nesting.outer) original.set(nesting.element, nesting);
+  let outer: Nesting | undefined;
+  let inBox = false;
+  for (const element of pathTo(block.element, undefined).reverse()) {
+    if (frame.has(element) || (outer?.depth ?? 0) >= MAX_NESTING) continue;
+    const own = original.get(element);
+    const quotes = isQuote(element) && !(inBox && element.tag === 'blockquote');
+    if (isQuote(element)) inBox = element.tag !== 'blockquote';
+    if (!quotes && !own?.list) continue;
+    const list = quotes ? undefined : (outer?.list ?? own?.list);
+    const { marker, indent, flatLevel } = quotes ? { marker: '> ', indent: '> ', flatLevel: 0 } : (own as Nesting);
+    outer = made.get(element) ?? { outer, marker, indent, list, element, depth: (outer?.depth ?? 0) + 1, flatLevel };
+    made.set(element, outer);
+  }
+  return outer;
+}
+
+/** A block less the post's byline, where only a `br` parts that from the text. */
+function withoutByline(block: Block, index: number, { bylines }: FoundPost): Block {
+  const keys = bylines
+    .filter((line) => blockOf(line) === index && line.text.length < 2 * SENTENCE)
+    .map(({ text }) => toKey(text));
+  if (keys.length === 0) return block;
+  const lines: Run[][] = [[]];
+  for (const run of block.runs) if (lines.at(-1)?.push(run) && run.kind === 'break') lines.push([]);
+  const textOf = (runs: Run[]): string => runs.map(({ kind, text }) => (kind === 'image' ? '' : text)).join('');
+  const runs = lines.filter((line) => !keys.includes(toKey(textOf(line)))).flat();
+  return runs.length > 0 && runs.length < block.runs.length ? copyBlock(block, { runs, text: textOf(runs) }) : block;
+}
+
+function underHeader(block: Block, depth: number): Block {
+  if (block.kind !== 'heading') return block;
+  // Some sites give each post's text the role of a heading, for screen readers to jump to.
+  if (!(block.element.flags & HEADING)) return copyBlock(block, { kind: 'paragraph' });
+  const level = levelInPost(block.level, depth);
+  if (level) return copyBlock(block, { level });
+  return copyBlock(block, {
+    kind: 'paragraph',
+    runs: block.runs.map((run) => copyRun(run, { style: run.style | BOLD })),
+  });
+}
+
+/** The thread's title: the last heading above the first post's text that has the page's title, or is an `h1`. */
+function findTitle(blocks: Block[], end: number, title: string): number {
+  const headings = [...blocks.keys()].slice(0, end + 1).filter((at) => blocks[at]?.kind === 'heading');
+  const isMain = (at: number): boolean => at < end && blocks[at]?.level === 1;
+  return (
+    headings.findLast((at) => isMain(at) && blocks[at]?.text.includes(title)) ??
+    headings.findLast((at) => blocks[at]?.text === title) ??
+    headings.findLast(isMain) ??
+    -1
+  );
+}
+
+/**
+ * What the model kept between and below the posts would read as part of the post above it. Page numbers and "18
+ * answers" are dropped; a sentence stays, and a stretch with more prose stays whole.
+ */
+function clearGaps(posts: FoundPost[], blocks: Block[], kept: Uint8Array, first: number): void {
+  const owned = new Set(posts.flatMap(({ draft }) => draft.blocks));
+  let [start, prose] = [first, 0];
+  for (let at = first; at <= blocks.length; at++) {
+    const block = blocks[at];
+    if (block && !owned.has(at)) {
+      const unlinked = block.text.length - block.linked;
+      if (kept[at] && (block.kind === 'code' || unlinked >= SENTENCE / 2)) prose += unlinked;
+      continue;
+    }
+    for (let gap = start; gap < at && prose < 2 * SENTENCE; gap++) {
+      const { text, linked } = blocks[gap] as Block;
+      if (kept[gap] && (text.length - linked < SENTENCE || !isSentence(text))) kept[gap] = 0;
+    }
+    [start, prose] = [at + 1, 0];
+  }
+}
+
+export function reviseThread(posts: FoundPost[], original: Block[], chosen: Uint8Array, pageTitle: string): Revision {
+  const revision: Revision = { blocks: original.slice(), kept: chosen.slice(), headers: new Map() };
+  const { blocks, kept, headers } = revision;
+  const first = posts.find(({ body }) => body.blocks.length > 0)?.body.blocks[0] ?? 0;
+  const title = findTitle(original, first, pageTitle);
+  for (const { draft } of posts) for (const index of draft.blocks) if (index > title) kept[index] = 0;
+  clearGaps(posts, original, kept, first);
+  if (title >= 0) {
+    // A breadcrumb or a bar for small screens repeats the title.
+    for (let at = 0; at < first; at++) if (original[at]?.text === original[title]?.text) kept[at] = 0;
+    blocks[title] = copyBlock(original[title] as Block, { level: 1, nesting: undefined });
+    kept[title] = 1;
+  }
+  const depths = findDepths(posts);
+  const entries = withReplyTo(posts.map((post, at) => ({ ...post.header, post, depth: depths[at] ?? 0 })));
+  const nestings = new Map<Element, Nesting>();
+  for (const { post, depth, ...header } of entries) {
+    const { draft, body, name } = post;
+    const own = body.blocks.filter((index) => index > title);
+    const frame = new Set(
+      [draft.element, name?.element].flatMap((element) => (element ? pathTo(element, undefined) : [])),
+    );
+    if (own[0] !== undefined) headers.set(own[0], formatPostHeading(header, depth));
+    for (const index of own) {
+      const block = withoutByline(original[index] as Block, index, post);
+      blocks[index] = underHeader(copyBlock(block, { nesting: nestingInPost(block, frame, nestings) }), depth);
+      kept[index] = 1;
+    }
+  }
+  shortenRepeatedQuotes(
+    posts.map(({ body }) => body.blocks),
+    blocks,
+    kept,
+  );
+  return revision;
+}

@@ -1,0 +1,119 @@
+import type { Block } from '../../blocks/block.js';
+import type { Element } from '../../dom/tree.js';
+import { isNamed } from '../../metadata/page-text.js';
+import type { SegmentedPage } from '../../segmented-page.js';
+import { byPosition, contains, pathTo } from '../signature.js';
+import { LINKED, MARKED } from './authors.js';
+import { isQuote, REPLY_CLASS } from './patterns.js';
+import { type FoundPost, isComplete, readPosts, type ThreadSource } from './posts.js';
+
+/** The share of a group's elements that must have an author and a text. */
+const MIN_COMPLETE = 0.6;
+/** A link with a longer text, and more than one word, is a title. */
+const SHORTEST_TITLE = 12;
+/** A reply's subject, a date, an address, or the source of a quotation. */
+const NOT_TITLE = /^(?:re|aw|sv|https?):|\d:\d\d|\d{4}$| ago$|:$|^\P{L}*$|#\d/iu;
+
+/** A title above a post's text, or a linked heading in it. Comments may have subjects, so theirs counts only if it links to another page. */
+function findTitle({ draft, body, header }: FoundPost, { blocks, urls }: SegmentedPage): string | undefined {
+  const isComment = isNamed(draft.element, REPLY_CLASS);
+  const isTitle = (text: string): boolean => !NOT_TITLE.test(text) && !(header.author && text.includes(header.author));
+  for (const index of draft.blocks) {
+    const { kind, text, runs, linked } = blocks[index] as Block;
+    const isAbove = index < (body.core[0] ?? index) || (index === body.core[0] && linked * 2 > text.length);
+    if (!isAbove && kind !== 'heading') continue;
+    if (kind === 'heading' && index <= (body.core[0] ?? 0) && isTitle(text) && !isComment) return text;
+    for (const { link, text: written } of runs) {
+      const words = written.trim();
+      const isLong = kind === 'heading' || (words.length >= SHORTEST_TITLE && words.includes(' '));
+      if (link && isLong && isTitle(words) && urls.target(link.attribute('href') ?? '') !== '') return words;
+    }
+  }
+  return undefined;
+}
+
+/** Teasers, as on a blog's front page or a forum's, have a byline and a text too, but each has a title of its own. */
+function areTeasers(posts: FoundPost[], page: SegmentedPage): boolean {
+  const titles = posts.flatMap((post) => findTitle(post, page) ?? []);
+  // A forum may repeat the thread's subject above each post.
+  const titled = new Set(titles).size > 1 ? titles.length : 0;
+  const inLinks = posts.filter(({ body }) =>
+    body.core.every((at) => page.blocks[at]?.linked === page.blocks[at]?.text.length),
+  );
+  return Math.max(titled, inLinks.length) > Math.max(1, posts.length / 2);
+}
+
+function areDated(posts: FoundPost[]): boolean {
+  return posts.filter(({ header }) => header.date).length * 2 >= posts.length;
+}
+
+/** Whether elements that nothing declares as posts read as posts. With no date, a name over a text may be a staff list. */
+export function looksLikeThread(posts: FoundPost[], page: SegmentedPage): boolean {
+  const isComment = ({ draft, name }: FoundPost): boolean =>
+    isNamed(draft.element, REPLY_CLASS, 1) && (name?.rank ?? MARKED) >= MARKED;
+  // One date is no pattern.
+  const hasDates = areDated(posts) && posts.filter(({ header }) => header.date).length > 1;
+  return (hasDates || posts.every(isComment)) && !areTeasers(posts, page);
+}
+
+/** The same for elements that would join a thread, where a box of buttons must not pass for a reply. */
+export function hasBylines(posts: FoundPost[]): boolean {
+  return areDated(posts) && posts.every(({ name }) => (name?.rank ?? MARKED) >= MARKED);
+}
+
+/** Whether most names link to a member's page, as on a forum. A blog's commenters have none. */
+export function areMembers(posts: FoundPost[]): boolean {
+  return posts.filter(({ name }) => (name?.rank ?? 0) >= LINKED).length * 2 > posts.length;
+}
+
+/** The posts found so far. They come in groups, each made from one template: answers, their comments, the question. */
+export class Thread {
+  /** In the page's order. */
+  posts: FoundPost[] = [];
+  #groups: FoundPost[][] = [];
+  readonly #source: ThreadSource;
+
+  constructor(source: ThreadSource) {
+    this.#source = source;
+  }
+
+  /**
+   * Adds a group if most of its posts have an author and a text, those found before keep theirs, and `passes` agrees.
+   * `needsDates` says that it will not unless half of those have a date.
+   */
+  add(elements: Element[], passes: (posts: FoundPost[]) => boolean = () => true, needsDates = false): boolean {
+    const all = [...this.posts.map(({ draft }) => draft.element), ...elements];
+    const needed = Math.max(1, MIN_COMPLETE * elements.length);
+    const quorum = { authors: needed, dates: needsDates ? needed / 2 : 0 };
+    const added = readPosts(elements, all, this.#groups.length, this.#source, quorum);
+    const complete = added.filter(isComplete);
+    if (complete.length < needed || !passes(complete)) return false;
+    // A post that is around a new one must be read again without it.
+    const around = new Set(elements.flatMap((element) => pathTo(element, undefined)));
+    const earlier = this.#groups.map((group, number) => {
+      const own = group.map(({ draft }) => draft.element);
+      return own.some((element) => around.has(element)) ? readPosts(own, all, number, this.#source) : group;
+    });
+    const posts = [...earlier, added].flat();
+    if (posts.filter(isComplete).length - this.posts.filter(isComplete).length < needed) return false;
+    this.#groups = [...earlier, added];
+    this.posts = posts.sort((a, b) => byPosition(a.draft.element, b.draft.element));
+    return true;
+  }
+
+  holds(element: Element): boolean {
+    return this.posts.some(({ draft }) => contains(draft.element, element));
+  }
+
+  /** Those of `elements` that are no post found so far, nor a part of one, nor a mere wrapper around some. */
+  unclaimed(elements: Element[]): Element[] {
+    const owners = new Map(this.posts.flatMap((post) => post.draft.blocks.map((index) => [index, post] as const)));
+    return elements.filter((element) => {
+      const owner = owners.get(element.firstBlock);
+      if (pathTo(element, owner?.draft.element).some(isQuote)) return false;
+      if (!owner) return true;
+      const holdsName = owner.name !== undefined && contains(element, owner.name.element);
+      return !holdsName && element.firstBlock > (owner.body.core[0] ?? element.firstBlock);
+    });
+  }
+}

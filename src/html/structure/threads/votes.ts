@@ -1,0 +1,97 @@
+import type { Element } from '../../dom/tree.js';
+import { elementAt, type Line } from '../../metadata/lines.js';
+import { isNamed, shortText } from '../../metadata/page-text.js';
+import { pathTo } from '../signature.js';
+import type { Draft } from './draft.js';
+
+const NUMBER = /^[[(]?([-+−]?\d{1,3}(?:,\d{3})+|[-+−]?\d{1,7}(?:\.\dk|k)?)[\])]?$/i;
+const COUNTED =
+  /(?:^|\s|\((?=score))(?:([-+−]?\d[\d,]{0,8}(?:\.\dk|k)?) (?:points?|likes?|(?:up)?votes?|kudos)\b|score: ?(-?\d{1,7}))/i;
+const SCORE_CLASS = /score|vote|points|kudos|(?<!dis)likes?(?![a-z])|like_?count/i;
+/** A member's own totals are no post's score. */
+const MEMBER_CLASS = /-who|user|author|profile|poster|member|reputation|badge|karma|down-?vote|poll/i;
+const ACCEPTED_CLASS =
+  /(?:^|[\s_-])(?<!(?:not|no|has|un|can)[_-])(?:(?:is)?accepted|solution|(?:best|chosen|correct)[_-]?answer|item-selected)(?:$|[\s_-])/i;
+const ACCEPTED_LABEL =
+  /^[✓✔✅\s]*(?:(?:accepted|best|correct|chosen|verified) (?:answer|solution|reply)|accepted|solution|marked as (?:the )?(?:best )?(?:answer|solution)|(?:akzeptierte|beste) (?:antwort|lösung)|meilleure réponse|mejor respuesta)[✓✔✅\s]*$/i;
+
+function toNumber(written: string | undefined): number | undefined {
+  const digits = NUMBER.exec(written?.trim() ?? '')?.[1];
+  if (!digits) return undefined;
+  return Math.round(Number.parseFloat(digits.replace('−', '-').replaceAll(',', '')) * (/k$/i.test(digits) ? 1000 : 1));
+}
+
+function readValue(element: Element | undefined): number | undefined {
+  return element && toNumber(element.attribute('content') ?? shortText(element, 20));
+}
+
+/** A post's element, and the wrappers that hold nothing else. */
+export function wrappersOf(post: Element): Element[] {
+  return pathTo(post, undefined)
+    .slice(0, 4)
+    .filter(
+      ({ firstBlock, endBlock, parent }) => parent && firstBlock === post.firstBlock && endBlock === post.endBlock,
+    );
+}
+
+function readLikes({ properties }: Draft): number | undefined {
+  const likes = properties
+    .get('interactionType')
+    ?.find((type) => /LikeAction/.test(type.attribute('content') ?? type.attribute('href') ?? ''));
+  const count = properties.get('userInteractionCount')?.find(({ parent }) => parent === likes?.parent);
+  return readValue(count) || undefined;
+}
+
+function isMembers(element: Element, post: Element): boolean {
+  return pathTo(element, post).some((outer) => outer.tag === 'dl' || isNamed(outer, MEMBER_CLASS));
+}
+
+function marksScore(element: Element): boolean {
+  return isNamed(element, SCORE_CLASS) || /\b(?:up)?votes?\b/i.test(element.attribute('aria-label') ?? '');
+}
+
+/** Adds the scores that a line shows to `shown`. */
+function readShown(line: Line, post: Element, isByline: boolean, shown: Set<number>): void {
+  if (!/\d/.test(line.text)) return;
+  const counted = line.text.length < 30 || isByline ? COUNTED.exec(line.text) : undefined;
+  if (counted) {
+    const number = toNumber(counted[1] ?? counted[2]);
+    if (number !== undefined && !isMembers(elementAt(line, counted.index + 1), post)) shown.add(number);
+    return;
+  }
+  for (const [at, { start, element }] of line.parts.entries()) {
+    const number = toNumber(line.text.slice(start, line.parts[at + 1]?.start));
+    if (number !== undefined && pathTo(element, post).slice(0, 3).some(marksScore) && !isMembers(element, post))
+      shown.add(number);
+  }
+}
+
+function readAttribute(wrapper: Element): number | [] {
+  return toNumber(wrapper.attribute('data-score') ?? wrapper.attribute('score')) ?? [];
+}
+
+/** A post's votes or likes. `margin` is its lines outside its text. Numbers that disagree give none. */
+export function readScore(draft: Draft, margin: Line[], byline: Line | undefined): number | undefined {
+  const { element, properties } = draft;
+  const stated =
+    readValue(properties.get('upvoteCount')?.[0]) ?? wrappersOf(element).flatMap(readAttribute)[0] ?? readLikes(draft);
+  if (stated !== undefined) return stated;
+  const shown = new Set<number>();
+  for (const line of margin) readShown(line, element, line === byline, shown);
+  // A counter that nobody has used says nothing.
+  return (shown.size === 1 && [...shown][0]) || undefined;
+}
+
+export function isAccepted({ element }: Draft, margin: Line[]): boolean {
+  const isMarked = (wrapper: Element): boolean =>
+    ACCEPTED_CLASS.test(wrapper.className) || /acceptedAnswer/.test(wrapper.attribute('itemprop') ?? '');
+  if (wrappersOf(element).some(isMarked)) return true;
+  // "Accepted" on a button is an offer, and on a link it leads to another post.
+  return margin.some(({ text, parts }) =>
+    parts.some(
+      (part, at) =>
+        ACCEPTED_LABEL.test(text.slice(part.start, parts[at + 1]?.start)) &&
+        !pathTo(part.element, element).some(({ tag }) => tag === 'a' || tag === 'button'),
+    ),
+  );
+}

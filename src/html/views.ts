@@ -1,0 +1,95 @@
+// The three ways to write a page: its main content, all of it, or what a CSS selector matches.
+import type { WebError } from '../core/errors.js';
+import { type Notice, notice } from '../core/notice.js';
+import type { MainView } from '../core/page.js';
+import type { Block } from './blocks/block.js';
+import { selectMain } from './main-content/select.js';
+import type { Metadata } from './metadata/metadata.js';
+import type { SegmentedPage } from './segmented-page.js';
+import { findListing } from './structure/listings/find-listing.js';
+import { dropOtherProducts } from './structure/listings/other-products.js';
+import { reviseListing } from './structure/listings/revise.js';
+import { type Revision, withHeaders } from './structure/revision.js';
+import { selectPart } from './structure/selector/select.js';
+import { findThread } from './structure/threads/find-thread.js';
+import { reviseThread } from './structure/threads/revise.js';
+import { areMembers } from './structure/threads/thread.js';
+import { type Written, write } from './write/write.js';
+
+export interface WrittenView {
+  /** The blocks that `kept` and `written` count. */
+  source: SegmentedPage;
+  /** For each block, 1 if its words are in the text. */
+  kept: Uint8Array;
+  written: Written;
+  /** Where a link to each block leads, if not to its start: a post's first block is reached at the post's header. */
+  entries?: Int32Array;
+  omittedLength: number;
+  notices: Notice[];
+  /** The selector matched nothing visible. */
+  unmatched?: WebError;
+}
+
+/** Menus and footers are left out of nearly every page, so only a loss beyond both of these is worth a warning. */
+const NOTABLE_CHARACTERS = 1000;
+const NOTABLE_SHARE = 0.3;
+
+function measureOmission(blocks: Block[], kept: Uint8Array): Pick<WrittenView, 'omittedLength' | 'notices'> {
+  let total = 0;
+  let omitted = 0;
+  for (let index = 0; index < blocks.length; index++) {
+    const { text } = blocks[index] as Block;
+    total += text.length;
+    if (!kept[index]) omitted += text.length;
+  }
+  const notices: Notice[] = [];
+  if (omitted > 0 && omitted === total) {
+    const text = `Found no main content, only ${total} characters of menus and footers; \`wholePage\` gives them.`;
+    notices.push(notice('no_main_content', text));
+  } else if (omitted >= NOTABLE_CHARACTERS && omitted >= total * NOTABLE_SHARE) {
+    const share = Math.min(99, Math.round((100 * omitted) / total));
+    const text = `Left out ${omitted} characters (${share}% of the page's text) as not main content; \`wholePage\` gives everything.`;
+    notices.push(notice('content_omitted', text));
+  }
+  return { omittedLength: omitted, notices };
+}
+
+export function writeWhole(source: SegmentedPage): WrittenView {
+  const kept = new Uint8Array(source.blocks.length).fill(1);
+  return { source, kept, written: write(source.blocks, kept, source), omittedLength: 0, notices: [] };
+}
+
+export function writeSelected(page: SegmentedPage, html: string, selector: string): WrittenView {
+  const { part, unmatched } = selectPart(page, html, selector);
+  return { ...writeWhole(part), unmatched };
+}
+
+/** The model's choice, revised if the page is a product's, a thread or a listing. */
+function chooseMain(page: SegmentedPage, { title, product, language = '' }: Metadata): Revision {
+  const kept = selectMain(page);
+  const unchanged = { blocks: page.blocks, kept, headers: new Map() };
+  if (product) return { ...unchanged, kept: dropOtherProducts(page, kept) };
+  const posts = findThread(page, kept, language);
+  const grids = areMembers(posts) ? [] : findListing(page, kept);
+  // Goods may have a maker's name and a date too.
+  if (posts.length > 0 && !grids.some(({ isPriced }) => isPriced)) return reviseThread(posts, page.blocks, kept, title);
+  return grids.length > 0 ? reviseListing(grids, page.blocks, kept) : unchanged;
+}
+
+export function writeMain(source: SegmentedPage, metadata: Metadata): WrittenView {
+  const { blocks, kept, headers, moved = [] } = chooseMain(source, metadata);
+  const { entries, ...written } = withHeaders(write(blocks, kept, source), headers);
+  for (const at of moved) kept[at] = 1;
+  return { source: { ...source, blocks }, kept, written, entries, ...measureOmission(source.blocks, kept) };
+}
+
+/** The blocks that both views have with the same words. */
+export function sharedBlocks(whole: WrittenView, main: WrittenView): MainView['blocks'] {
+  const blocks: MainView['blocks'] = [];
+  main.written.starts.forEach((start, at) => {
+    const wholeStart = whole.written.starts[at] ?? -1;
+    const isSame = start >= 0 && wholeStart >= 0 && main.source.blocks[at]?.text === whole.source.blocks[at]?.text;
+    if (isSame) blocks.push([wholeStart, whole.written.ends[at] ?? 0, start, main.written.ends[at] ?? 0]);
+  });
+  return blocks;
+}

@@ -1,0 +1,144 @@
+import { lastAtOrBefore, type PageText, type Span, startOf } from '../core/page-text.js';
+import { oneLine } from '../core/text.js';
+import { type MarkdownBlock, PAGE_MARKER, scanBlocks } from './blocks.js';
+import { toPlainText, visibleIn } from './visible.js';
+
+/** A named stretch of a page: a heading with its subsections, a definition, or a page of a PDF. */
+export interface Section extends Span {
+  kind: 'heading' | 'definition' | 'page';
+  /** Where its heading, term or marker ends. */
+  nameEnd: number;
+  /** As a reader sees it, on one line. */
+  name: string;
+  parent?: Section;
+}
+
+const MAX_NAME_SOURCE = 4000;
+const MAX_PATH_STEP = 80;
+const MAX_PATH = 80;
+
+/** A page's blocks and sections. Each is worked out when first asked for, so plain paging pays for blocks alone. */
+export class Structure {
+  readonly page: PageText;
+  #blocks: MarkdownBlock[] | undefined;
+  #headings: Section[] | undefined;
+  #sections: Section[] | undefined;
+  #pdfPages: Section[] | undefined;
+
+  constructor(page: PageText) {
+    this.page = page;
+  }
+
+  get blocks(): MarkdownBlock[] {
+    this.#blocks ??= scanBlocks(this.page);
+    return this.#blocks;
+  }
+
+  get headings(): Section[] {
+    this.#headings ??= findHeadings(this.page.text, this.blocks);
+    return this.#headings;
+  }
+
+  /** Headings and definitions, in order. */
+  get sections(): Section[] {
+    this.#sections ??= withDefinitions(this.page, this.headings);
+    return this.#sections;
+  }
+
+  get pdfPages(): Section[] {
+    this.#pdfPages ??= findPdfPages(this.page.text, this.blocks);
+    return this.#pdfPages;
+  }
+
+  /** The last block that starts at or before `index`. */
+  blockAt(index: number): MarkdownBlock | undefined {
+    return this.blocks[lastAtOrBefore(this.blocks, index, startOf)];
+  }
+
+  /** The innermost heading or definition that holds `index`. */
+  sectionAt(index: number): Section | undefined {
+    let section = this.sections[lastAtOrBefore(this.sections, index, startOf)];
+    while (section && section.end <= index) section = section.parent;
+    return section;
+  }
+
+  /** The number of the PDF page that holds `index`. Undefined in other formats. */
+  pdfPageAt(index: number): number | undefined {
+    const page = this.pdfPages[lastAtOrBefore(this.pdfPages, index, startOf)];
+    return page && Number(page.name.slice('page '.length));
+  }
+
+  /** `Section > Subsection > term`: the innermost steps, less a top heading that spans the page and so says nothing. */
+  pathTo(section: Section | undefined): string {
+    let path = section ? shortName(section) : '';
+    for (let step = section?.parent; step; step = step.parent) {
+      if (step === this.headings[0] && step.end === this.page.text.length) break;
+      const longer = `${shortName(step)} > ${path}`;
+      if (longer.length > MAX_PATH && step !== section?.parent) break;
+      path = longer;
+    }
+    return path;
+  }
+}
+
+/** A section's name, less the parameters of a signature. */
+export function shortName({ kind, name }: Section): string {
+  return oneLine(kind === 'definition' ? name.replace(/(?<=\w)(?:\(| \( ).*/, '()') : name, MAX_PATH_STEP);
+}
+
+function findHeadings(text: string, blocks: MarkdownBlock[]): Section[] {
+  const headings: Section[] = [];
+  const open: { level: number; heading: Section }[] = [];
+  for (const block of blocks) {
+    if (block.kind !== 'heading') continue;
+    const words = { start: block.bodyStart, end: Math.min(block.bodyEnd, block.bodyStart + MAX_NAME_SOURCE) };
+    const name = oneLine(visibleIn(text, block, words).text);
+    if (name === '') continue;
+    for (let last = open.at(-1); last && last.level >= block.level; last = open.at(-1)) {
+      last.heading.end = block.start;
+      open.pop();
+    }
+    const parent = open.at(-1)?.heading;
+    const heading: Section = {
+      kind: 'heading',
+      start: block.start,
+      nameEnd: block.end,
+      end: text.length,
+      name,
+      parent,
+    };
+    headings.push(heading);
+    open.push({ level: block.level, heading });
+  }
+  return headings;
+}
+
+function withDefinitions({ text, definitions }: PageText, headings: Section[]): Section[] {
+  const headingStarts = new Set(headings.map(startOf));
+  const terms = definitions
+    .filter(({ start, termEnd, end }) => start < termEnd && end <= text.length && !headingStarts.has(start))
+    .map(({ start, termEnd, end }): Section => {
+      const term = text.slice(start, Math.min(termEnd, start + MAX_NAME_SOURCE)).replace(/^ *```.*$/gm, '');
+      return { kind: 'definition', start, nameEnd: termEnd, end, name: oneLine(toPlainText(term).text) };
+    });
+  const sections = [...headings, ...terms].sort((a, b) => a.start - b.start);
+  let previous: Section | undefined;
+  for (const section of sections) {
+    while (previous && previous.end <= section.start) previous = previous.parent;
+    if (section.kind === 'definition') section.parent = previous;
+    previous = section;
+  }
+  return sections;
+}
+
+function findPdfPages(text: string, blocks: MarkdownBlock[]): Section[] {
+  const pages: Section[] = [];
+  for (const { kind, start, end } of blocks) {
+    const number = kind === 'marker' && PAGE_MARKER.exec(text.slice(start, end))?.[1];
+    if (!number) continue;
+    const previous = pages.at(-1);
+    if (previous) previous.end = start;
+    pages.push({ kind: 'page', start, nameEnd: end, end: text.length, name: `page ${number}` });
+  }
+  return pages;
+}

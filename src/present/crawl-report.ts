@@ -1,0 +1,65 @@
+import { takeWithinBudget } from '../core/budget.js';
+import { joinLines, oneLine, pluralize } from '../core/text.js';
+import { type CrawlReport, failureCause } from '../crawl/report.js';
+
+const STOPS = {
+  complete: 'Finished: no page in scope is left',
+  incomplete: 'Some pages in scope were not read',
+  max_pages: 'Stopped at `maxPages`',
+  max_requests: 'Stopped, as too many requests gave no page',
+  time_limit: 'Stopped at the time limit',
+  interrupted: 'Interrupted',
+};
+/** Every site has these. They are worth a word only where they explain why a crawl found few pages. */
+const EXPECTED_SKIPS = ['assets', 'on other sites'];
+const FEW_PAGES = 3;
+const MAX_CAUSES = 4;
+const URLS_PER_CAUSE = 3;
+
+/** Why a crawl stopped and what it left out. It holds nothing that a site chose, except an origin. */
+export function describeReport(report: CrawlReport): string {
+  const { scope, redirected, pages, waiting, stopped, skipped, failed, notes } = report;
+  const ranOutEarly = waiting === 0 && pages <= FEW_PAGES;
+  const skips = Object.entries(skipped)
+    .filter(([reason]) => ranOutEarly || !EXPECTED_SKIPS.includes(reason))
+    .map(([reason, amount]) => `${amount} ${reason}`);
+  const where = redirected
+    ? `on ${new URL(scope).origin}, in the folder that the URL redirects to`
+    : `under ${oneLine(scope, 120)}`;
+  const left = waiting > 0 ? `, with ${waiting} more found but not read` : '';
+  const isDeadEnd = stopped === 'complete' && pages <= 1;
+  const mayWiden = skipped['outside the folder'] || skipped['on other sites'] || skipped['not included'];
+  return joinLines(
+    `Read ${pluralize(pages, 'page')} ${where}. ${STOPS[stopped ?? 'interrupted']}${left}.`,
+    skips.length > 0 && `Links skipped: ${skips.join(', ')}.`,
+    Boolean(skipped['in endless calendars or parameters']) && 'To read those too, give `include`, such as /**.',
+    Boolean(skipped['sitemaps beyond the limit']) && 'A higher `maxPages` reads more sitemaps.',
+    failed > 0 && `${pluralize(failed, 'page')} failed (${describeCauses(report)}).`,
+    isDeadEnd && skips.length + failed === 0 && 'It has no link to follow. Start from a contents page.',
+    isDeadEnd && Boolean(mayWiden) && 'To go further, start higher up, or give a crawl a wider `include`, such as /**.',
+    ...notes,
+  );
+}
+
+function describeCauses({ failedByCause = {} }: CrawlReport): string {
+  const causes = Object.entries(failedByCause).sort(([, a], [, b]) => b - a);
+  const listed = causes
+    .slice(0, MAX_CAUSES)
+    .map(([cause, amount]) => (causes.length > 1 ? `${cause}: ${amount}` : cause));
+  return [...listed, ...(causes.length > MAX_CAUSES ? ['…'] : [])].join(', ');
+}
+
+/** A line for each cause of failure, as many as fit. They name URLs that pages supplied, so they are untrusted. */
+export function formatFailures({ failures, failedByCause = {} }: CrawlReport, maxLength: number): string {
+  const byCause = new Map<string, CrawlReport['failures']>();
+  for (const failure of failures) {
+    byCause.set(failureCause(failure), [...(byCause.get(failureCause(failure)) ?? []), failure]);
+  }
+  const lines = [...byCause].map(([cause, group]) => {
+    const urls = group.slice(0, URLS_PER_CAUSE).map(({ url }) => oneLine(url, 200));
+    const others = (failedByCause[cause] ?? group.length) - urls.length;
+    return `Failed: ${urls.join(', ')}${others > 0 ? ` and ${others} more` : ''}: ${group[0]?.message}`;
+  });
+  const fitting = takeWithinBudget(lines, maxLength, (line) => line.length + 1, 0);
+  return fitting.length > 0 ? fitting.join('\n') : oneLine(lines[0] ?? '', Math.max(maxLength, 80));
+}

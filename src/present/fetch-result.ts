@@ -1,0 +1,94 @@
+import { OUTCOME_QUOTE_LENGTH } from '../api/fetch/options.js';
+import type { FetchOptions, FetchOutcome, FetchResult } from '../api/fetch/types.js';
+import { formatProduct } from '../core/metadata.js';
+import { snakeCase } from '../core/options/names.js';
+import { joinLines, oneLine } from '../core/text.js';
+import { formatOutline } from '../read/format.js';
+import { cacheNote } from './cache-age.js';
+import { untrusted } from './untrusted.js';
+
+/** Offsets belong to one view of a page, so these must be given again. */
+const VIEW_OPTIONS = ['section', 'outline', 'wholePage', 'selector', 'raw', 'render', 'archived'] as const;
+
+/** One page for a model. `asked` is the URL as the caller gave it. */
+export function formatFetchResult(page: FetchResult, asked: string, options: FetchOptions): string {
+  const warnings = [...page.warnings];
+  const weakMatchLine = page.weakMatch && warnings.shift();
+  return joinLines(
+    weakMatchLine,
+    pageText(page, asked, options),
+    ...warnings,
+    cacheNote(page.cacheAge),
+    position(page, options),
+  );
+}
+
+/** Several pages for a model, in the order asked for, or with a query the best first. */
+export function formatFetchOutcomes(outcomes: FetchOutcome[], options: FetchOptions): string {
+  const pages = outcomes.flatMap(({ page }) => page ?? []);
+  const isWeak = ({ code }: { code: string }): boolean => code === 'weak_match' || code === 'no_match';
+  const weakMatchLine = pages.every(({ weakMatch }) => weakMatch) && pages[0]?.notices.find(isWeak)?.text;
+  const bestScore = ({ page }: FetchOutcome): number => page?.passages?.[0]?.score ?? Number.MIN_SAFE_INTEGER;
+  const entries = outcomes
+    .toSorted((a, b) => bestScore(b) - bestScore(a))
+    .map(({ url, page, error }) => {
+      const label = `## ${oneLine(url, 200)}`;
+      if (!page)
+        return joinLines(
+          label,
+          `Not read: ${oneLine(error?.message ?? '', 500)}`,
+          error?.quote && untrusted(oneLine(error.quote, OUTCOME_QUOTE_LENGTH)),
+        );
+      const warnings = page.warnings.filter((text) => text !== weakMatchLine);
+      if (page.passages && !page.content) return joinLines(label, ...warnings, warnings.length === 0 && 'No passage.');
+      const more = page.nextIndex !== undefined && position(page, options, 'this url, ');
+      return joinLines(label, pageText(page, url, options), ...warnings, cacheNote(page.cacheAge), more);
+    });
+  const failed = outcomes.length - pages.length;
+  const summary = failed > 0 && `${failed} of ${outcomes.length} pages could not be read. The cause is under each URL.`;
+  const hasPassages = pages.some(({ passages }) => passages?.length);
+  return joinLines(
+    weakMatchLine,
+    summary,
+    entries.join('\n\n'),
+    hasPassages && 'To read around a passage, give its url and start_index.',
+  );
+}
+
+function pageText(page: FetchResult, asked: string, options: FetchOptions): string {
+  return untrusted([header(page, asked, options), body(page, options)].filter(Boolean).join('\n\n'));
+}
+
+/** Says only what the caller does not know yet. */
+function header(page: FetchResult, asked: string, { startIndex }: FetchOptions): string {
+  if (startIndex) return '';
+  const { url, title, author, date, product, passages, content } = page;
+  const opensWithTitle = /^#+ (.*)/.exec(content)?.[1] === title;
+  return joinLines(
+    title && !opensWithTitle && `Title: ${oneLine(title, 200)}`,
+    url !== asked.trim().replace(/#.*/, '') && `URL: ${oneLine(url, 500)}`,
+    !passages && author && `Author: ${oneLine(author, 100)}`,
+    date && `Date: ${oneLine(date, 40)}`,
+    product && !/^Product: /m.test(content) && formatProduct(product),
+  );
+}
+
+function body({ content, reopen, reclose, outline, passages }: FetchResult, options: FetchOptions): string {
+  const text = joinLines(reopen, content.replace(/\n+$/, ''), reclose);
+  const isOutline = options.outline || passages || options.query;
+  return outline?.length && !isOutline ? `${text}\n\nOutline: ${formatOutline(outline)}` : text;
+}
+
+function position(page: FetchResult, options: FetchOptions, alsoGive = ''): string | undefined {
+  const { startIndex, nextIndex, totalLength, content, passages } = page;
+  const repeated = VIEW_OPTIONS.filter((name) => options[name]).map(snakeCase);
+  const same = repeated.length > 0 ? `the same ${repeated.join(', ')} and ` : '';
+  const next = `Continue with ${alsoGive}${same}start_index=${nextIndex}`;
+  if (passages?.length) return `Best passages of ${totalLength} characters. To read around one, give its start_index.`;
+  if (options.outline || (options.query && !options.startIndex)) {
+    return nextIndex === undefined ? `The page has ${totalLength} characters.` : next;
+  }
+  const range = `Characters ${startIndex}-${startIndex + content.length} of ${totalLength}.`;
+  if (nextIndex !== undefined) return `${range} ${next}`;
+  return content.length < totalLength ? `${range} End of the ${options.section ? 'section' : 'page'}.` : undefined;
+}

@@ -1,0 +1,46 @@
+import type { IndexedSite, RecalledPage, RecallResult } from '../api/recall/types.js';
+import { takeWithinBudget } from '../core/budget.js';
+import { oneLine, pluralize } from '../core/text.js';
+import { formatAge } from './cache-age.js';
+import { fitPassages, formatPages } from './pages.js';
+import { weakMatchLine } from './weak-match.js';
+
+const MAX_SITES_LENGTH = 600;
+const MAX_SITE_LENGTH = 120;
+
+/** Each page's title, URL and age, then its passages. */
+export function formatRecalled(pages: RecalledPage[], maxLength = Number.POSITIVE_INFINITY): string {
+  const entries = pages.map(({ url, title, fetchedAt, changedAt, passages }) => ({
+    url: `${url} (read ${ageOf(fetchedAt)} ago${changedAt ? '; changed since' : ''})`,
+    title,
+    passages,
+    totalLength: 0,
+  }));
+  // A long URL may leave no room for any passage of its page.
+  for (let count = entries.length; ; count--) {
+    const text = formatPages(fitPassages(entries.slice(0, count), maxLength));
+    if (text.length <= maxLength || count <= 1) return text;
+  }
+}
+
+/** The first line of a result that may not answer the query. It holds nothing that a site chose. */
+export function describeMiss(result: RecallResult): string | undefined {
+  const { pages, pagesIndexed, pagesSearched, notices } = result;
+  if (pagesIndexed === 0) return 'No passage matches the query: the index is empty.';
+  if (pagesSearched === 0 && notices.length === 0) {
+    return 'No passage matches the query: the index has no page under that `site`. Give one that it holds, or none.';
+  }
+  return weakMatchLine(result, `the ${pluralize(pagesSearched, 'page')} searched`, pages.length === 0);
+}
+
+/** What the index holds, in about `maxLength` characters. A redirect can choose a site's URL, so this is outside text. */
+export function formatSites(sites: IndexedSite[], maxLength = MAX_SITES_LENGTH): string {
+  const entries = sites.map(({ site, pages }) => `${oneLine(site, MAX_SITE_LENGTH)} (${pluralize(pages, 'page')})`);
+  const shown = takeWithinBudget(entries, Math.min(maxLength, MAX_SITES_LENGTH), (entry) => entry.length + 2);
+  const rest = sites.length > shown.length ? `, and ${sites.length - shown.length} more` : '';
+  return sites.length === 0 ? '' : `The index holds: ${shown.join(', ')}${rest}.`;
+}
+
+export function ageOf(fetchedAt: string): string {
+  return formatAge(Math.max(0, (Date.now() - Date.parse(fetchedAt)) / 1000));
+}

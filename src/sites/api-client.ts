@@ -1,0 +1,123 @@
+import type * as z from '../core/bundled/zod.js';
+import { WebError } from '../core/errors.js';
+import { tryParseJson } from '../core/json.js';
+import type { GetOptions, SiteHttp, SiteResponse } from '../fetch/site-reader.js';
+import { challengeInHeaders, parseRetryAfter } from '../net/status.js';
+import type { ApiEndpoint } from './types.js';
+
+export type Query = Record<string, string | number | (string | number)[] | undefined>;
+
+const ALL_METHODS = '*';
+const DEFAULT_PAUSE_SECONDS = 60;
+const LONGEST_PAUSE_SECONDS = 86_400;
+
+/** The requests of one read to one site's API. No failure quotes a reply, which could repeat the token. */
+export class ApiClient {
+  readonly #endpoint: ApiEndpoint;
+  readonly #http: SiteHttp;
+  #bases: URL[];
+
+  constructor(endpoint: ApiEndpoint, page: URL, http: SiteHttp) {
+    this.#endpoint = endpoint;
+    this.#http = http;
+    this.#bases = endpoint.bases.length > 0 ? endpoint.bases : [new URL(page.origin)];
+  }
+
+  get base(): URL {
+    return this.#bases[0] as URL;
+  }
+
+  get isConfigured(): boolean {
+    return this.#endpoint.isConfigured;
+  }
+
+  /** Returns any status. `path` is percent-encoded. The base's own query wins over `query`. */
+  async get(path: string, query: Query = {}, options: GetOptions = {}): Promise<SiteResponse> {
+    const url = new URL(this.base);
+    url.pathname = url.pathname.replace(/\/+$/, '') + path;
+    for (const [name, values] of Object.entries(query)) {
+      if (this.base.searchParams.has(name)) continue;
+      for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
+    }
+    const { headers, pausedUntil } = this.#endpoint;
+    const notBefore = Math.max(pausedUntil.get(ALL_METHODS) ?? 0, pausedUntil.get(methodOf(path)) ?? 0);
+    const response = await this.#http.get(url, {
+      ...options,
+      headers: { accept: 'application/json', ...headers, ...options.headers },
+      notBefore,
+    });
+    const { status } = response;
+    const isWrongBase = this.#bases.length > 1 && (status === 404 || (status < 429 && isHtml(response)));
+    this.#bases = isWrongBase ? this.#bases.slice(1) : [this.base];
+    return isWrongBase ? this.get(path, query, options) : response;
+  }
+
+  async json<T>(path: string, schema: z.ZodType<T>, query?: Query): Promise<T> {
+    return this.parse(await this.get(path, query), schema);
+  }
+
+  /** Throws for an error status, and for a reply that has changed shape, which it also drops from the cache. */
+  async parse<T>(response: SiteResponse, schema: z.ZodType<T>): Promise<T> {
+    if (response.status >= 300) throw this.failure(response);
+    const { success, data, error } = schema.safeParse(jsonBody(response));
+    if (success) return data;
+    await this.#http.evict(response);
+    const message = `The reply from ${this.base.host} was not in the expected form. The API may have changed: try again later.`;
+    throw new WebError('bad_response', message, { cause: error });
+  }
+
+  failure({ status, headers }: Pick<SiteResponse, 'status' | 'headers'>): WebError {
+    const { name, hasToken } = this.#endpoint;
+    const { host } = this.base;
+    const isSpent = headers['x-ratelimit-remaining'] === '0';
+    const untilReset = isSpent ? Math.ceil(Number(headers['x-ratelimit-reset']) - Date.now() / 1000) : undefined;
+    const seconds = parseRetryAfter(headers) ?? (Number.isNaN(untilReset) ? undefined : untilReset);
+    if (status === 429 || (status === 403 && (isSpent || seconds !== undefined)))
+      return this.rateLimited(seconds, status);
+    if (challengeInHeaders(headers)) {
+      return new WebError('challenge', `${host} answered with a bot challenge. Use another source.`, { status });
+    }
+    if (status === 401 && hasToken) {
+      const message = `${host} refused the token (HTTP 401). The operator can renew the one that sites.${name}.tokenEnv names.`;
+      return new WebError('auth', message, { status });
+    }
+    const message = `${host} answered HTTP ${status}. ${
+      status >= 500 ? 'Try again later.' : 'The page may be private, deleted or mistyped: check the URL.'
+    }`;
+    return new WebError('http_status', message, { status, retryable: status >= 500 });
+  }
+
+  /** The failure for a spent quota. No request is sent until it ends. */
+  rateLimited(seconds = DEFAULT_PAUSE_SECONDS, status?: number): WebError {
+    const { name, hasToken, bases } = this.#endpoint;
+    const retryAfter = Math.max(0, Math.min(seconds, LONGEST_PAUSE_SECONDS));
+    // With no base, each host is an API of its own, and the loader's rate limiter pauses that host.
+    if (bases.length > 0) this.pause(Date.now(), retryAfter);
+    const remedy =
+      hasToken || !this.#endpoint.hasSmallQuota ? '' : `; a token raises the limit (sites.${name}.tokenEnv)`;
+    const message = `The rate limit of ${this.base.host} was reached. Try again in ${formatWait(retryAfter)}${remedy}.`;
+    return new WebError('rate_limited', message, { status, retryAfter });
+  }
+
+  /** Holds back requests to the method that `path` calls, or to all, for `seconds` after `from`. */
+  pause(from: number, seconds: number, path?: string): void {
+    const until = from + Math.min(seconds, LONGEST_PAUSE_SECONDS) * 1000;
+    this.#endpoint.pausedUntil.set(path ? methodOf(path) : ALL_METHODS, until);
+  }
+}
+
+export function jsonBody({ body }: SiteResponse): unknown {
+  return tryParseJson(new TextDecoder().decode(body));
+}
+
+export function isHtml({ headers }: SiteResponse): boolean {
+  return /html/i.test(headers['content-type'] ?? '');
+}
+
+function methodOf(path: string): string {
+  return path.replace(/[\d;]+/g, 'ID');
+}
+
+function formatWait(seconds: number): string {
+  return seconds < 120 ? `${seconds} s` : `${Math.ceil(seconds / 60)} minutes`;
+}

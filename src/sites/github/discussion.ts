@@ -1,0 +1,202 @@
+// An issue, or a pull request with its reviews and line comments.
+
+import * as z from '../../core/bundled/zod.js';
+import type { Page } from '../../core/page.js';
+import { pluralize } from '../../core/text.js';
+import { codeSpan } from '../../markdown/escape.js';
+import { autolink, codeBlock, type DocumentSection, dayOf, factLine, toPage } from '../document.js';
+import { cutNotices, type Listing } from '../paging.js';
+import { bodyText, optional, optionalFlag, optionalNumber, optionalText } from '../schemas.js';
+import type { ReadContext } from '../types.js';
+import { loadList, login, repositoryName, repositoryPath } from './api.js';
+
+/** As many lines of the diff as GitHub shows above a comment on one line. */
+const HUNK_LINES = 4;
+const MAX_PLACE_LENGTH = 80;
+
+const postSchema = z.object({
+  user: login,
+  body: bodyText,
+  created_at: optionalText,
+  author_association: optionalText,
+  reactions: optional(z.object({ '+1': z.number() })),
+});
+const commentSchema = postSchema.extend({ id: z.number() });
+const reviewSchema = commentSchema.extend({ state: z.string(), submitted_at: optionalText });
+const lineCommentSchema = commentSchema.extend({
+  path: z.string(),
+  diff_hunk: optionalText,
+  line: optionalNumber,
+  start_line: optionalNumber,
+  original_line: optionalNumber,
+  original_start_line: optionalNumber,
+  in_reply_to_id: optionalNumber,
+  pull_request_review_id: optionalNumber,
+});
+const issueSchema = postSchema.extend({
+  id: optionalNumber,
+  title: z.string(),
+  state: z.string(),
+  state_reason: optionalText,
+  closed_at: optionalText,
+  labels: optional(z.array(z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]))),
+  comments: optionalNumber,
+  pull_request: optional(z.object({})),
+});
+const branch = optional(z.object({ ref: z.string() }));
+export const pullSchema = issueSchema.extend({
+  merged: optionalFlag,
+  merged_at: optionalText,
+  draft: optionalFlag,
+  head: branch,
+  base: branch,
+  additions: optionalNumber,
+  deletions: optionalNumber,
+  changed_files: optionalNumber,
+  review_comments: optionalNumber,
+});
+
+type Issue = z.infer<typeof issueSchema>;
+type Pull = z.infer<typeof pullSchema>;
+type Comment = z.infer<typeof commentSchema>;
+type Review = z.infer<typeof reviewSchema>;
+type LineComment = z.infer<typeof lineCommentSchema>;
+
+const idOf = ({ id }: Comment): number => id;
+
+export async function readIssue(context: ReadContext): Promise<Page> {
+  const { number } = context.params;
+  const issue = await context.api.json(repositoryPath(context, `/issues/${number}`), issueSchema);
+  if (issue.pull_request) return readPullRequest(context);
+  const comments = await loadComments(context, issue);
+  const reason = issue.state === 'closed' && issue.state_reason ? ` as ${toWords(issue.state_reason)}` : '';
+  return toPage(context, {
+    title: issue.title,
+    intro: [factLine(`Issue ${repositoryName(context)}#${number}`, ...issueFacts(issue, issue.state + reason))],
+    sections: [toPost(issue, `issue-${issue.id}`), ...comments.items.map(toComment)],
+    notices: cutNotices(comments, 'comments', issue.comments),
+  });
+}
+
+export async function readPullRequest(context: ReadContext): Promise<Page> {
+  const { url, params, api } = context;
+  const path = `/pulls/${params.number}`;
+  const pull = await api.json(repositoryPath(context, path), pullSchema);
+  const comments = await loadComments(context, pull);
+  const reviews = await loadList(context, `${path}/reviews`, { schema: reviewSchema, idOf });
+  const count = pull.review_comments;
+  const lineComments = await loadList(context, `${path}/comments`, { schema: lineCommentSchema, idOf, count });
+
+  // Line comments are written before their review is submitted, and are shown after it.
+  const submitted = new Map(reviews.items.map((review) => [review.id, review.submitted_at]));
+  const events = [
+    ...comments.items.map((comment) => ({ at: comment.created_at, posts: [toComment(comment)] })),
+    ...reviews.items.map((review) => ({ at: review.submitted_at, posts: toReview(review) })),
+    ...groupReplies(lineComments.items).map(([first, ...replies]) => ({
+      at: submitted.get(first.pull_request_review_id ?? 0) ?? first.created_at,
+      posts: [toLineComment(first), ...replies.map((reply) => ({ ...toPost(reply, ...lineIds(reply)), depth: 1 }))],
+    })),
+  ];
+  const time = ({ at = '' }: { at?: string }): number => Date.parse(at) || Number.MAX_SAFE_INTEGER;
+  return toPage(context, {
+    title: pull.title,
+    intro: [
+      pullFactLine(context, pull),
+      `Diff: ${autolink(`${url.origin}/${repositoryName(context)}/pull/${params.number}/files`)}`,
+    ],
+    sections: [
+      toPost(pull, `issue-${pull.id}`),
+      ...events.sort((a, b) => time(a) - time(b)).flatMap(({ posts }) => posts),
+    ],
+    notices: [
+      ...cutNotices(comments, 'comments', pull.comments),
+      ...cutNotices(reviews, 'reviews'),
+      ...cutNotices(lineComments, 'line comments', count),
+    ],
+  });
+}
+
+export function pullFactLine(context: ReadContext, pull: Pull): string {
+  const { head, base, changed_files: files } = pull;
+  const state = pull.merged || pull.merged_at ? 'merged' : pull.draft ? `${pull.state} draft` : pull.state;
+  return factLine(
+    `Pull request ${repositoryName(context)}#${context.params.number}`,
+    ...issueFacts(pull, state),
+    head && base && `${head.ref} into ${base.ref}`,
+    files !== undefined && `${pluralize(files, 'file')} changed, +${pull.additions ?? 0} -${pull.deletions ?? 0}`,
+  );
+}
+
+function issueFacts({ closed_at, labels = [] }: Issue, state: string): string[] {
+  const closed = dayOf(closed_at);
+  return [closed ? `${state} on ${closed}` : state, labels.length > 0 ? `labels: ${labels.join(', ')}` : ''];
+}
+
+function loadComments(context: ReadContext, { comments: count }: Issue): Promise<Listing<Comment>> {
+  return loadList(context, `/issues/${context.params.number}/comments`, { schema: commentSchema, idOf, count });
+}
+
+function toPost(post: z.infer<typeof postSchema>, ...ids: string[]): DocumentSection {
+  const role = /^(?:OWNER|MEMBER|COLLABORATOR)$/.exec(post.author_association ?? '');
+  return {
+    author: post.user ?? 'ghost',
+    date: post.created_at,
+    score: post.reactions?.['+1'] || undefined,
+    labels: role ? [toWords(role[0])] : [],
+    markdown: post.body,
+    ids,
+  };
+}
+
+function toComment(comment: Comment): DocumentSection {
+  return toPost(comment, `issuecomment-${comment.id}`);
+}
+
+/** GitHub makes an empty review for each lone line comment. */
+function toReview(review: Review): DocumentSection[] {
+  if (review.state === 'COMMENTED' && !review.body.trim()) return [];
+  const post = toPost(review, `pullrequestreview-${review.id}`);
+  return [{ ...post, date: review.submitted_at, labels: [...(post.labels ?? []), `review: ${toWords(review.state)}`] }];
+}
+
+/** The comment that opens a conversation, under the lines that it is about. `line` is null once they have changed. */
+function toLineComment(comment: LineComment): DocumentSection {
+  const isOutdated = comment.line === undefined && comment.original_line !== undefined;
+  const [start, end] = isOutdated
+    ? [comment.original_start_line, comment.original_line]
+    : [comment.start_line, comment.line];
+  const place = `${comment.path}${end ? `:${start && start !== end ? `${start}-` : ''}${end}` : ''}`;
+  const isLong = place.length > MAX_PLACE_LENGTH;
+  const hunk = comment.diff_hunk?.split('\n').slice(-(HUNK_LINES + (start && end ? end - start : 0)));
+  const post = toPost(comment, ...lineIds(comment));
+  return {
+    ...post,
+    labels: [
+      ...(post.labels ?? []),
+      isLong ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place,
+      isOutdated ? 'outdated' : '',
+    ],
+    markdown: [isLong && codeSpan(place), hunk?.join('') && codeBlock(hunk.join('\n'), 'diff'), comment.body]
+      .filter(Boolean)
+      .join('\n\n'),
+  };
+}
+
+function lineIds({ id }: LineComment): string[] {
+  return [`discussion_r${id}`, `r${id}`];
+}
+
+/** Each conversation in order. A reply whose parent is missing opens one. */
+function groupReplies(comments: LineComment[]): [LineComment, ...LineComment[]][] {
+  const conversations = new Map<number | undefined, [LineComment, ...LineComment[]]>();
+  for (const comment of comments) {
+    const conversation = conversations.get(comment.in_reply_to_id);
+    conversation?.push(comment);
+    conversations.set(comment.id, conversation ?? [comment]);
+  }
+  return [...new Set(conversations.values())];
+}
+
+function toWords(name: string): string {
+  return name.toLowerCase().replaceAll('_', ' ');
+}

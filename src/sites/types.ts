@@ -1,0 +1,62 @@
+import type { Page } from '../core/page.js';
+import type { Secrets } from '../fetch/downloader.js';
+import type { SiteHttp, SiteResponse } from '../fetch/site-reader.js';
+import type { Headers } from '../net/client.js';
+import type { ApiClient } from './api-client.js';
+
+/** One entry of the `sites` setting. */
+export interface ReaderSettings {
+  url?: string;
+  apiUrl?: string;
+  tokenEnv?: string;
+}
+
+/** A site with a machine-readable route, as data. `createReaders` makes its readers. */
+export interface Site {
+  /** The host names of its pages. */
+  hosts?: RegExp;
+  /** For software that runs on any host: whether it made this page. */
+  recognises?(response: SiteResponse): boolean;
+  /** Where `sample` is, unless the settings give another origin. */
+  origin: string;
+  /** The base of its API. Without one, the API is on the page's own origin. */
+  apiUrl?: string;
+  /** Where a server of one's own has the API, if `apiUrl` is not set. Without it, such a server uses the public API. */
+  ownApiPath?: string;
+  /** For each request to the API. */
+  headers?: Headers;
+  /** By default a token is sent as `Authorization: Bearer`. */
+  sendToken?(token: string): Secrets;
+  /** Without a token, one crawl would use up the public API's quota. */
+  hasSmallQuota?: boolean;
+  /** Patterns for a URL's path, each with a function that imports the code that reads it. */
+  routes: [path: RegExp, load: () => Promise<ReadRoute>][];
+  /** The path of a public page, which `doctor --online` reads. */
+  sample: string;
+}
+
+/** An API, and what has been learnt of it since start-up. */
+export interface ApiEndpoint {
+  /** The reader's name in the `sites` setting. */
+  name: string;
+  /** The bases to try, in order. With none, it is the page's own origin. */
+  bases: URL[];
+  headers?: Headers;
+  hasToken: boolean;
+  hasSmallQuota?: boolean;
+  /** Whether the operator gave its address or a token. */
+  isConfigured: boolean;
+  /** When requests may resume, in epoch milliseconds, by API method or `*` for all. */
+  pausedUntil: Map<string, number>;
+}
+
+export interface ReadContext {
+  url: URL;
+  /** The named groups of the route's pattern, still percent-encoded. */
+  params: Record<string, string | undefined>;
+  api: ApiClient;
+  http: SiteHttp;
+}
+
+/** Gives the page, or undefined to have the URL read as usual. */
+export type ReadRoute = (context: ReadContext) => Promise<Page | undefined>;
