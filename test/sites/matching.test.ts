@@ -1,8 +1,8 @@
 // Real hosts appear only here, where nothing opens a socket.
 
 import { afterEach, expect, it, vi } from 'vitest';
-import { createReaders } from '../../../src/sites/index.js';
-import { siteParameter } from '../../../src/sites/stack-exchange.js';
+import { createReaders } from '../../src/sites/index.js';
+import { siteParameter } from '../../src/sites/stack-exchange.js';
 
 const readerOf = (url, sites = {}) => createReaders(sites).find((reader) => reader.match(new URL(`https://${url}`)));
 

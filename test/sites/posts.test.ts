@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, it } from 'vitest';
-import { read } from '../../../src/read/index.js';
-import { writeDocument } from '../../../src/sites/write-document.js';
+import { read } from '../../src/read/index.js';
+import { writeDocument } from '../../src/sites/write-document.js';
 
 const write = (body) =>
   writeDocument('https://example.com/o/r/issues/1', {

@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { convert } from '../../../src/formats/convert.js';
-import { makeDocx, makeOfficeBomb, makePptx, makeXlsx, PNG } from '../../support/documents.js';
+import { convert } from '../../src/formats/convert.js';
+import { makeDocx, makeOfficeBomb, makePptx, makeXlsx, PNG } from '../support/documents.js';
 import { fixture } from './read.js';
 
 const read = (bytes, view = 'main') => convert({ url: '', contentType: 'text/html', bytes }, { view });

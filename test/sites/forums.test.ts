@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
-import { codes, headings, json, queryOf, standIn, times } from '../../support/sites.js';
-import { failureOf, html, openWeb, page, reply, site } from '../../support/web.js';
+import { codes, headings, json, queryOf, standIn, times } from '../support/sites.js';
+import { failureOf, html, openWeb, page, reply, site } from '../support/web.js';
 
 describe('Stack Exchange', () => {
   const post = (name, body, fields) => ({

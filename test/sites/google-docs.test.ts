@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseCsv } from '../../../src/sites/google-exports.js';
-import { makeXlsx } from '../../support/documents.js';
-import { codes, standIn } from '../../support/sites.js';
-import { html, page, redirect, reply, site, text } from '../../support/web.js';
+import { parseCsv } from '../../src/sites/google-exports.js';
+import { makeXlsx } from '../support/documents.js';
+import { codes, standIn } from '../support/sites.js';
+import { html, page, redirect, reply, site, text } from '../support/web.js';
 
 const named = (name) => ({
   'content-disposition': `attachment; filename="x.md"; filename*=UTF-8''${encodeURIComponent(name)}`,

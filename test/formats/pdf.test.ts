@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { convert } from '../../../src/formats/convert.js';
-import { layOut } from '../../../src/formats/pdf/layout.js';
-import { makePdf, makePdfBomb, PDF_SCAN, pdfText } from '../../support/documents.js';
+import { convert } from '../../src/formats/convert.js';
+import { layOut } from '../../src/formats/pdf/layout.js';
+import { makePdf, makePdfBomb, PDF_SCAN, pdfText } from '../support/documents.js';
 import { fixture } from './read.js';
 
 const read = (bytes) => convert({ url: '', contentType: 'application/octet-stream', bytes }, { view: 'main' });

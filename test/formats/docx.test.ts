@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { docxFrom } from '../../support/documents.js';
+import { docxFrom } from '../support/documents.js';
 import { fixture, noticeCodes, readBytes, textOf } from './read.js';
 
 const run = (text, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;

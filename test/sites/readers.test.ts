@@ -3,11 +3,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { createApiReaders } from '../../../dist/sites/api-reader.js';
-import { SITES } from '../../../dist/sites/catalog.js';
-import { run } from '../../support/program.js';
-import { codes, githubIssue, json, serveGitHubIssue, standIn, times } from '../../support/sites.js';
-import { ownWords, toolsOf } from '../../support/tools.js';
+import { createApiReaders } from '../../dist/sites/api-reader.js';
+import { SITES } from '../../dist/sites/catalog.js';
+import { run } from '../support/program.js';
+import { codes, githubIssue, json, serveGitHubIssue, standIn, times } from '../support/sites.js';
+import { ownWords, toolsOf } from '../support/tools.js';
 import {
   collect,
   failureOf,
@@ -19,7 +19,7 @@ import {
   site,
   tempFile,
   tempFolder,
-} from '../../support/web.js';
+} from '../support/web.js';
 
 const ISSUE = '/acme/pump/issues/7';
 const API_ISSUE = `/repos${ISSUE}`;

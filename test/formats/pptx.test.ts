@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pptxFrom } from '../../support/documents.js';
+import { pptxFrom } from '../support/documents.js';
 import { fixture, noticeCodes, readBytes, textOf } from './read.js';
 
 const shape = (text, [x, y, width, height] = [0, 0, 9, 9], attributes = '') =>

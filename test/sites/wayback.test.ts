@@ -1,6 +1,6 @@
 import { beforeEach, expect, it } from 'vitest';
-import { json } from '../../support/sites.js';
-import { failureOf, html, openWeb, page, redirect, reply, resolveWith, site, text } from '../../support/web.js';
+import { json } from '../support/sites.js';
+import { failureOf, html, openWeb, page, redirect, reply, resolveWith, site, text } from '../support/web.js';
 
 const URL_ASKED = 'https://gone.example.org/docs/pump?v=2';
 const [OLD, NEW] = ['20190304050607', '20230102030405'];

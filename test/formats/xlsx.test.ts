@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { makeXlsx, sheetData, xlsxFrom } from '../../support/documents.js';
+import { makeXlsx, sheetData, xlsxFrom } from '../support/documents.js';
 import { escapeXml, fixture, noticeCodes, readBytes, textOf } from './read.js';
 
 test('links, notes, hidden rows, formulas with no result and merged values are kept', async () => {

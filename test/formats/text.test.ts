@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { convert } from '../../../src/formats/convert.js';
+import { convert } from '../../src/formats/convert.js';
 
 const read = (body, contentType?, path = 'doc', view = 'main') =>
   convert({ url: `https://example.com/dir/${path}`, contentType, bytes: Buffer.from(body) }, { view });

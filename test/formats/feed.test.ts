@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { convert } from '../../../src/formats/convert.js';
+import { convert } from '../../src/formats/convert.js';
 
 const read = (xml, view = 'main') => convert({ url: 'https://example.com/feed', bytes: Buffer.from(xml) }, { view });
 

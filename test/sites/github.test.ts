@@ -10,8 +10,8 @@ import {
   serveGitHubIssue,
   standIn,
   times,
-} from '../../support/sites.js';
-import { reply, text } from '../../support/web.js';
+} from '../support/sites.js';
+import { reply, text } from '../support/web.js';
 
 const R = '/repos/acme/pump';
 const ISSUE = '/acme/pump/issues/7';
