@@ -1,4 +1,4 @@
-// npm run reference: rewrites the tables in docs/ and the JSON Schema from the definitions in src/.
+// npm run reference: rewrites the tables in docs/, the JSON Schema and the map of the public API from the definitions in src/.
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -24,11 +24,13 @@ import { snakeCase } from '../src/core/options/names.js';
 import type { OptionSpec, OptionSpecs } from '../src/core/options/specs.js';
 import { WEB_FETCH_OPTIONS } from '../src/mcp/tools/fetch.js';
 import { offeredOptions } from '../src/mcp/tools/tool.js';
+import { publicApi } from './public-api.js';
 
 const ROOT = new URL('../', import.meta.url);
 
 function table(header: string[], rows: string[][]): string {
-  return [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  const line = (row: string[]): string => `| ${row.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [header, header.map(() => '---'), ...rows].map(line).join('\n');
 }
 
 function valuesOf({ type, min, max, choices }: OptionSpec): string {
@@ -112,6 +114,7 @@ export function references(): Record<string, string> {
   return {
     ...Object.fromEntries(['docs/tools.md', 'docs/settings.md'].map(filled)),
     'settings.schema.json': jsonSchema(),
+    'public-api.txt': publicApi(),
   };
 }
 

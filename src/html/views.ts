@@ -1,6 +1,6 @@
 // The three ways to write a page: its main content, all of it, or what a CSS selector matches.
 import type { WebError } from '../core/errors.js';
-import { type Notice, notice } from '../core/notice.js';
+import { type Notice, omissionNotice } from '../core/notice.js';
 import type { MainView } from '../core/page.js';
 import type { Block } from './blocks/block.js';
 import { selectMain } from './main-content/select.js';
@@ -43,14 +43,9 @@ function measureOmission(blocks: Block[], kept: Uint8Array): Pick<WrittenView, '
     if (!kept[index]) omitted += text.length;
   }
   const notices: Notice[] = [];
-  if (omitted > 0 && omitted === total) {
-    const text = `Found no main content, only ${total} characters of menus and footers; \`wholePage\` gives them.`;
-    notices.push(notice('no_main_content', text));
-  } else if (omitted >= NOTABLE_CHARACTERS && omitted >= total * NOTABLE_SHARE) {
-    const share = Math.min(99, Math.round((100 * omitted) / total));
-    const text = `Left out ${omitted} characters (${share}% of the page's text) as not main content; \`wholePage\` gives everything.`;
-    notices.push(notice('content_omitted', text));
-  }
+  if (omitted > 0 && omitted === total) notices.push(omissionNotice('no_main_content', { omitted, total }));
+  else if (omitted >= NOTABLE_CHARACTERS && omitted >= total * NOTABLE_SHARE)
+    notices.push(omissionNotice('content_omitted', { omitted, total }));
   return { omittedLength: omitted, notices };
 }
 

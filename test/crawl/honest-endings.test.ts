@@ -199,3 +199,19 @@ it("gives the pages' own warnings, and the age of cached pages in which nothing 
   expect((await call('web_crawl', { url })).text).toContain('On 1 page: Some characters');
   expect((await call('web_grep', { url, pattern: 'absent', max_pages: 5 })).text).toContain('From the cache');
 });
+
+it("adds up its pages' omissions, and does not give one page's numbers for all", async () => {
+  const footer = (links) =>
+    `<footer>${'<p><a href="/legal">Terms, privacy and the cookie policy</a></p>'.repeat(links)}</footer>`;
+  const { origin } = await site({ '/': page('Otters', '', ['/b']) + footer(40), '/b': page('Herons') + footer(200) });
+  const web = openWeb();
+  const omitted = async (path) => (await web.fetch(origin + path)).notices[0].values.omitted;
+  const sum = (await omitted('/')) + (await omitted('/b'));
+  expect((await web.survey(origin)).notices).toMatchObject([
+    {
+      code: 'content_omitted',
+      text: expect.stringContaining(`On 2 pages in all: Left out ${sum} `),
+      values: { omitted: sum, pages: 2 },
+    },
+  ]);
+});

@@ -28,6 +28,24 @@ describe('the manual', () => {
     expect(read(path)).toBe(expected);
   });
 
+  it('has as many cells in each row of a table as in its header', () => {
+    const cellsOf = (row) => row.split(/(?<!\\)\|/).length;
+    const tables = PAGES.flatMap(
+      (path) =>
+        read(path)
+          .replace(/^```.*?^```/gms, '')
+          .match(/(?:^\|.*\n)+/gm) ?? [],
+    );
+    const broken = tables.flatMap((table) =>
+      table
+        .trim()
+        .split('\n')
+        .filter((row, _at, [header]) => cellsOf(row) !== cellsOf(header)),
+    );
+    expect(tables.length).toBeGreaterThan(20);
+    expect(broken).toEqual([]);
+  });
+
   it('has no broken link', () => {
     const slug = (heading) =>
       heading

@@ -190,7 +190,7 @@ function toVisit({ url, depth, result, found }: CrawledPage, root: string): Visi
 function noticesOf({ kept, startFailed, stale }: Pick<RecrawlResult, 'kept' | 'startFailed' | 'stale'>): Notice[] {
   if (kept > 0) {
     const text = `Nothing was removed: ${pluralize(kept, 'saved page is', 'saved pages are')} gone from the site or replaced by an error or login page, which looks like an outage. Run again later, or use \`forceRemove\` if that is right.`;
-    return [notice('removal_withheld', text)];
+    return [notice('removal_withheld', text, { pages: kept })];
   }
   const others = stale.length - Number(startFailed);
   const notices = [
@@ -200,6 +200,7 @@ function noticesOf({ kept, startFailed, stale }: Pick<RecrawlResult, 'kept' | 's
       notice(
         'stale_pages',
         `Not updated: ${pluralize(others, 'page')}, as the site gave temporary redirects or error pages. Any old text stays. Run again later.`,
+        { pages: others },
       ),
   ];
   return notices.filter((each) => each !== false);

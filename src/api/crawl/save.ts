@@ -48,7 +48,7 @@ async function saveLocked(
     const counts = tally(directory);
     const { length: unwritten } = counts.files.unwritten;
     const text = `${pluralize(unwritten, 'file')} could not be written. Close the program that holds them or check their permissions, and run again.`;
-    if (unwritten > 0) notices.push(notice('files_unwritten', text));
+    if (unwritten > 0) notices.push(notice('files_unwritten', text, { files: unwritten }));
     const changes = directory.changes.list();
     return { dir, total: directory.size, ...counts, changes, ...result, ...toWarnings(notices) };
   } finally {

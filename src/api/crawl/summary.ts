@@ -1,7 +1,7 @@
 import { takeWithinBudget } from '../../core/budget.js';
 import { WebError } from '../../core/errors.js';
 import { siteOf } from '../../core/normalize-url.js';
-import { toWarnings } from '../../core/notice.js';
+import { NoticeTally, toWarnings } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { type PageText, toPageText } from '../../core/page-text.js';
 import { oneLine } from '../../core/text.js';
@@ -13,7 +13,6 @@ import { findCursor, saveCursor, unknownCursor } from '../cursor.js';
 import type { Runtime } from '../runtime.js';
 import { type Control, type CrawlRequest, collect, crawlConfig } from './crawl.js';
 import { type CursorV1, upgradeCursor } from './cursor-v1.js';
-import { NoticeTally } from './notice-tally.js';
 import type { Survey, SurveyedPage } from './summary-types.js';
 
 /** What a cursor stands for. */

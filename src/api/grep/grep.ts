@@ -1,6 +1,6 @@
 import { fromFailure, toWebError, WebError } from '../../core/errors.js';
 import { siteOf } from '../../core/normalize-url.js';
-import { type Notice, notice, toWarnings } from '../../core/notice.js';
+import { type Notice, NoticeTally, notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { grepLoadedPage } from '../../crawl/grep-page.js';
 import { type CrawlCheckpoint, type CrawlConfig, Crawler, type CrawlReport } from '../../crawl/index.js';
@@ -8,7 +8,6 @@ import { SNAPSHOT_SECONDS } from '../../fetch/cache/cache.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { checkPattern, type GrepRequest } from '../../read/grep/grep.js';
 import { type Control, collect, crawlConfig } from '../crawl/crawl.js';
-import { NoticeTally } from '../crawl/notice-tally.js';
 import { findCursor, saveCursor, unknownCursor } from '../cursor.js';
 import type { Runtime } from '../runtime.js';
 import { MatchCollector, type MatchRange, matchCount, type QueuedMatch } from './match-collector.js';

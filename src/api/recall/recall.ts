@@ -89,7 +89,7 @@ function noticesOf(pagesPending: number, pagesChanged: number): Notice[] {
   const pending = `Not searched yet: ${pluralize(pagesPending, 'page')} still being indexed. Ask again to include them.`;
   const changed = `A later read found ${pagesChanged} of these pages changed or gone, so a refresh is due: "webtrawl index refresh". \`web.fetch\` gives today's text.`;
   return [
-    ...(pagesPending > 0 ? [notice('index_pending', pending)] : []),
-    ...(pagesChanged > 0 ? [notice('index_outdated', changed)] : []),
+    ...(pagesPending > 0 ? [notice('index_pending', pending, { pages: pagesPending })] : []),
+    ...(pagesChanged > 0 ? [notice('index_outdated', changed, { pages: pagesChanged })] : []),
   ];
 }
