@@ -1,10 +1,7 @@
-// In all the steps, work for each block or element is in `for` loops and named functions, not callbacks: V8 drops the
-// compiled code of a short-lived closure at each full garbage collection, and compiling is a third of the CPU time.
 import type { PageMetadata } from '../core/metadata.js';
 import { toWarnings, type Warnings } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import { parse } from './dom/parse.js';
-import { holdHiddenClasses } from './hidden-classes.js';
 import { explainBlocks } from './main-content/explain.js';
 import type { ExplainedBlock } from './main-content/explained-block.js';
 import { challengeNotices, detectChallenge } from './metadata/detect-challenge.js';
@@ -36,8 +33,6 @@ export interface Extraction extends PageMetadata, Warnings {
   /** With `explain`, every block in order. It describes the main content, whatever `wholePage` or `selector` say. */
   blocks?: ExplainedBlock[];
 }
-
-holdHiddenClasses();
 
 /**
  * Converts HTML to Markdown, keeping the main content. Synchronous, with no network access.

@@ -5,7 +5,6 @@ import { joinLines, pluralize } from '../../core/text.js';
 import type { CrawlReport } from '../../crawl/report.js';
 import { formatPages } from '../../present/pages.js';
 import { weakMatchLine } from '../../present/weak-match.js';
-import { tuneCompilerForCrawl } from '../compiler-flags.js';
 import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
 import { hasFailed, needsAction, noteReport, noteUpdate } from '../crawl-outcome.js';
 import { type ProgressBar, progressBar } from '../progress.js';
@@ -26,7 +25,6 @@ export async function run(context: CommandContext): Promise<number> {
     maxPages: flags.out ? SAVE_OPTIONS.maxPages.default : undefined,
     ...input,
   });
-  if (flags.out) tuneCompilerForCrawl();
   const bar = progressBar(request.maxPages);
   const mode = flags.out ? save : flags.json ? stream : survey;
   const { report, hasProblem } = await mode(context, request, bar).finally(bar.clear);
