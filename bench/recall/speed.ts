@@ -42,8 +42,8 @@ export async function multiply({ settings, pages }: IndexedManuals, copies: numb
   for (let copy = 1; copy < copies; copy++) {
     const records = pages.map((page) => {
       const url = page.url.replace(/\/\/[^/]+/, `//copy-${copy}.example`);
-      const facts = { requestedUrl: url, scope: {}, fetchedAt: Date.now(), storable: true, validators: { url } };
-      return { page: { ...page, url, links: [] }, ...facts };
+      const provenance = { requestedUrl: url, scope: {}, fetchedAt: Date.now(), storable: true, validators: { url } };
+      return { page: { ...page, url, links: [] }, ...provenance };
     });
     await index.call('savePages', records, { sources: [], addedOnly: false });
     while (await index.call('indexPending'));

@@ -77,7 +77,7 @@ export class Runtime implements LoaderDeps {
   searcher(): Promise<Searcher> {
     const { search, proxy, userAgent, timeout } = this.settings;
     this.#searcher ??= import('../search/index.js').then(
-      ({ Searcher }) => new Searcher(search, { pacer: this.rateLimiter, proxy, userAgent, timeout }),
+      ({ Searcher }) => new Searcher(search, { rateLimiter: this.rateLimiter, proxy, userAgent, timeout }),
     );
     return this.#searcher;
   }

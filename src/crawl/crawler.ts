@@ -246,7 +246,7 @@ export class Crawler {
   }
 
   #handlePage(run: ActiveRun, state: CrawlState, asked: KeyedEntry, result: PageResult): CrawledPage | undefined {
-    const { page, facts, relevance, matches, rendered } = result;
+    const { page, provenance, relevance, matches, rendered } = result;
     const [key, { url, depth, kind }] = asked;
     // A redirect that set a cookie was followed on the spot, and may have led anywhere.
     const landed = new URL(page.url);
@@ -267,7 +267,7 @@ export class Crawler {
     if (page.notices.some(({ code }) => code === 'links_unknown')) state.markLoss();
     if (page.unmatched) run.saved?.onLost(url, { isPermanent: true });
     if (!isNew) return void state.skip(page.unmatched ? 'without a match for the selector' : 'duplicates');
-    run.observer.onPage(page, facts);
+    run.observer.onPage(page, provenance);
     return { url, depth, result: { ...result, hash }, found: this.#found.splice(0) };
   }
 

@@ -29,7 +29,7 @@ export async function grepLoadedPage(
   { loader, pool }: { loader: PageLoader; pool: WorkerPool },
   { signal, bulk }: TaskOptions,
 ): Promise<PageMatches | undefined> {
-  const { url, page, facts } = loaded;
+  const { url, page, provenance } = loaded;
   const tooSlow = (): WebError =>
     new WebError('timeout', `The pattern took over ${GREP_SECONDS} s on one page. Use a simpler one.`, {
       retryable: false,
@@ -41,7 +41,7 @@ export async function grepLoadedPage(
   );
   if (found.length === 0) return undefined;
 
-  const isRaw = facts.options.view === 'raw';
+  const isRaw = provenance.options.view === 'raw';
   const toMain = mainOffsets(page);
   const groups = found.map(({ area, matches, total }) => ({
     area,
@@ -55,7 +55,7 @@ export async function grepLoadedPage(
   const matches = groups.flatMap((group) => group.matches);
   const offsets = (inMain: boolean): number[] =>
     matches.filter(({ raw, wholePage }) => inMain === !(raw || wholePage)).map(({ startIndex }) => startIndex);
-  await loader.snapshots.save(loaded, offsets(false), facts.options.view);
+  await loader.snapshots.save(loaded, offsets(false), provenance.options.view);
   if (!isRaw) await loader.snapshots.save(loaded, offsets(true), 'main');
   return { url, textHash: contentHash(page.text), groups };
 }

@@ -35,7 +35,8 @@ export interface Job {
   rules: GuardRules;
 }
 
-export interface PageResult extends Pick<LoadedPage, 'kind' | 'page' | 'rendered' | 'cacheAge' | 'facts' | 'robots'> {
+export interface PageResult
+  extends Pick<LoadedPage, 'kind' | 'page' | 'rendered' | 'cacheAge' | 'provenance' | 'robots'> {
   relevance?: PageRelevance;
   matches?: PageMatches;
 }

@@ -30,10 +30,10 @@ async function readPage(job: Job, deps: JobDeps, signal: AbortSignal): Promise<J
   const loaded = await loadPage(job, deps.loader, signal);
   if (loaded.kind !== 'page') return loaded;
 
-  const { page, rendered, cacheAge, facts, robots } = loaded;
+  const { page, rendered, cacheAge, provenance, robots } = loaded;
   const { query, grep } = job.task;
   const options = { signal, bulk: true };
-  const result: PageResult = { kind: 'page', page, rendered, cacheAge, facts, robots };
+  const result: PageResult = { kind: 'page', page, rendered, cacheAge, provenance, robots };
   if (query) {
     const { url, title, text, isMarkdown, links } = page;
     result.relevance = await deps.pool.run(assessPageTask, [{ url, title, text, isMarkdown, links }, query], options);

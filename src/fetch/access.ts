@@ -6,7 +6,7 @@ import { type Guard, isPrivateAddress } from '../net/guard/policy.js';
 import type { CachedResponse } from './cache/responses.js';
 import { digest } from './cache/store.js';
 import type { SiteReader } from './site-reader.js';
-import type { AccessScope, Contact, LoaderSettings, OriginAccess, PageFacts, Permissions, Trail } from './types.js';
+import type { AccessScope, Contact, LoaderSettings, OriginAccess, Permissions, Provenance, Trail } from './types.js';
 
 /** A name with no dot, or under a domain that is only used inside networks. */
 const INTRANET_NAME = /^[^.]+$|\.(localhost|local|localdomain|internal|intranet|corp|home|lan|private|home\.arpa)$/;
@@ -30,12 +30,12 @@ export class AccessRules {
     this.#allowPrivate = guard.rules.flatMap((rules) => rules.allowPrivate);
   }
 
-  /** The facts of the page at `url`, from the responses that it was made of and all else that reading it asked for. */
+  /** The provenance of the page at `url`, from the responses that it was made of and the other URLs requested. */
   describe(
     url: string,
     responses: CachedResponse[],
     { trail, contacts = [], reader }: { trail: Trail; contacts?: Contact[]; reader?: SiteReader },
-  ): Pick<PageFacts, 'storable' | 'scope' | 'fetchedAt' | 'freshUntil'> {
+  ): Pick<Provenance, 'storable' | 'scope' | 'fetchedAt' | 'freshUntil'> {
     const all = [{ url, privateAddresses: [] }, ...responses, ...contacts];
     const [own, ...others] = this.accessTo(all, reader) as [OriginAccess, ...OriginAccess[]];
     const { origin: _origin, ...permissions } = own;

@@ -59,7 +59,7 @@ export class KeptCopy {
     // The index has only the main view. That stands in for the whole one when there is nothing else to be had.
     if (!kept || selector || archived || view === 'raw' || Date.now() - kept.fetchedAt >= maxAge * 1000)
       return undefined;
-    const facts = {
+    const provenance = {
       requestedUrl: this.#url.href,
       options: this.#pageOptions,
       // The index has it on disk already, and `index remove` must leave no copy there.
@@ -69,7 +69,7 @@ export class KeptCopy {
       fetchedAt: kept.fetchedAt,
       rendered: false,
     };
-    return toLoadedPage(kept.page, facts, { fragment: this.#url.hash, fromCache: true });
+    return toLoadedPage(kept.page, provenance, { fragment: this.#url.hash, fromCache: true });
   }
 }
 

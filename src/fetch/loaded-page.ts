@@ -1,15 +1,15 @@
 import type { Notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
-import type { LoadedPage, PageFacts } from './types.js';
+import type { LoadedPage, Provenance } from './types.js';
 
 export function toLoadedPage(
   page: Page,
-  facts: PageFacts,
+  provenance: Provenance,
   { url = page.url, fragment, fromCache }: { url?: string; fragment: string; fromCache: boolean },
 ): LoadedPage {
-  const { rendered, validators, fetchedAt } = facts;
+  const { rendered, validators, fetchedAt } = provenance;
   const cacheAge = fromCache ? Math.max(0, Math.round((Date.now() - fetchedAt) / 1000)) : undefined;
-  return { kind: 'page', url, page, fragment, rendered, cacheAge, validators, facts };
+  return { kind: 'page', url, page, fragment, rendered, cacheAge, validators, provenance };
 }
 
 /** Copies the page and its main view, each changed by `change`. Cached pages are shared, so they are never mutated. */

@@ -1,10 +1,10 @@
 import type { Page } from '../core/page.js';
-import type { AccessScope, PageFacts } from './types.js';
+import type { AccessScope, Provenance } from './types.js';
 
 /** Hears of pages as they are read. */
 export interface PageObserver {
-  /** `page` is in the view of `facts.options`, and is shared: do not change it. */
-  onPage(page: Page, facts: PageFacts): void;
+  /** `page` is in the view of `provenance.options`, and is shared: do not change it. */
+  onPage(page: Page, provenance: Provenance): void;
   /** The URL answered 404 or 410. */
   onGone(url: string): void;
   /** The URL answered 401, 403 or 451. The page may still exist, so a saved copy of a site keeps it. */
@@ -30,8 +30,8 @@ export class HookRunner implements PageObserver {
   hooks: PageHooks = {};
   readonly #pending: (() => unknown)[] = [];
 
-  onPage(page: Page, facts: PageFacts): void {
-    if (this.hooks.onPage) this.#defer(() => this.hooks.onPage?.(page, facts));
+  onPage(page: Page, provenance: Provenance): void {
+    if (this.hooks.onPage) this.#defer(() => this.hooks.onPage?.(page, provenance));
   }
 
   onGone(url: string): void {

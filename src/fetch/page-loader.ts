@@ -154,12 +154,12 @@ export class PageLoader {
   }
 
   /** Snapshots are shared by processes whose site readers have other tokens, or none. */
-  #mayRestore({ url, page, facts: { scope } }: LoadedPage): boolean {
+  #mayRestore({ url, page, provenance: { scope } }: LoadedPage): boolean {
     return !took(scope, 'credentials') || this.mayShow(url, scope) || this.mayShow(page.url, scope);
   }
 
   #announce(loaded: LoadedPage): LoadedPage {
-    this.#deps.observer.onPage(loaded.page, loaded.facts);
+    this.#deps.observer.onPage(loaded.page, loaded.provenance);
     return loaded;
   }
 

@@ -156,7 +156,7 @@ export class PageRequest {
     }
     const page = withNotices(built, this.#readers.notices());
     const isNofollow = page.nofollow || forbidsFollowing(response.headers, this.#deps.robots.agent);
-    const facts = {
+    const provenance = {
       ...access.describe(page.url, [response], { trail: this.#trail, contacts: rendering?.contacts }),
       ...(rendering && {
         fetchedAt: rendering.at,
@@ -171,7 +171,7 @@ export class PageRequest {
     const fromCache = rendering?.fromCache ?? result.fromCache;
     const nofollow = isNofollow && settings.robots !== 'never';
     const where = { url: response.url, fragment: hop.fragment, fromCache };
-    return { ...toLoadedPage({ ...page, nofollow }, facts, where), robots };
+    return { ...toLoadedPage({ ...page, nofollow }, provenance, where), robots };
   }
 }
 

@@ -91,14 +91,14 @@ export class ReaderAttempts {
       ...(original && { links: mergeLinks(view, original) }),
     }));
     const contacts = [{ url: ownUrl, privateAddresses: [] }, ...result.redirects];
-    const facts = {
+    const provenance = {
       ...access.describe(page.url, result.responses, { trail: this.#trail, contacts, reader }),
       requestedUrl: this.#url.href,
       options,
       validators: { url: ownUrl },
       rendered: false,
     };
-    return { ...toLoadedPage(page, facts, { fragment: hop.fragment, fromCache: result.fromCache }), robots };
+    return { ...toLoadedPage(page, provenance, { fragment: hop.fragment, fromCache: result.fromCache }), robots };
   }
 
   notices(): Notice[] {

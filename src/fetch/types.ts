@@ -93,7 +93,7 @@ export interface Permissions {
 }
 
 /** How a page was read. Plain data with no secret in it, so it can cross Redis and be stored. */
-export interface PageFacts {
+export interface Provenance {
   /** Before redirects. */
   requestedUrl: string;
   options: PageOptions;
@@ -115,10 +115,10 @@ export interface LoadedPage {
   page: Page;
   fragment: string;
   rendered: boolean;
-  /** Seconds since `facts.fetchedAt`, if the server was not asked in this call. */
+  /** Seconds since `provenance.fetchedAt`, if the server was not asked in this call. */
   cacheAge?: number;
   validators: Validators;
-  facts: PageFacts;
+  provenance: Provenance;
   /** Set when `startIndex` may belong to another version of the page. */
   offsetNotice?: Notice;
   robots?: Robots;

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { toWebError, WebError } from '../core/errors.js';
 import type { Page } from '../core/page.js';
 import type { KeptPage, PageHooks } from '../fetch/page-hooks.js';
-import type { AccessScope, PageFacts } from '../fetch/types.js';
+import type { AccessScope, Provenance } from '../fetch/types.js';
 import { toIndexError } from './failures.js';
 import type { Reader } from './reads.js';
 import { toRecord } from './record.js';
@@ -52,12 +52,12 @@ export class PageIndex implements PageHooks {
     return this.#client.hasFile;
   }
 
-  onPage(page: Page, facts: PageFacts): void {
-    const { view, selector, archived, render } = facts.options;
+  onPage(page: Page, provenance: Provenance): void {
+    const { view, selector, archived, render } = provenance.options;
     // These are not the page's text as it is now, so an offset into them would not open with a plain fetch.
     if (view === 'raw' || archived) return;
-    const record = toRecord({ ...(page.main?.page ?? page), links: [] }, facts);
-    const read = record && { ...record, validators: facts.validators, selector, isRendered: render };
+    const record = toRecord({ ...(page.main?.page ?? page), links: [] }, provenance);
+    const read = record && { ...record, validators: provenance.validators, selector, isRendered: render };
     // The queue holds one record for a URL, and a selected part must not take the place of the page.
     if (selector) this.#track(this.#saveReads(read ? [read] : []));
     else if (read) this.#queue.add(read);

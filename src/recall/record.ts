@@ -1,5 +1,5 @@
 import type { Page } from '../core/page.js';
-import type { PageFacts } from '../fetch/types.js';
+import type { Provenance } from '../fetch/types.js';
 import type { PageRecord } from './types.js';
 
 /** Several times the longest book. Tokenizing this much takes some seconds, during which a search must wait. */
@@ -8,7 +8,7 @@ export const MAX_INDEXED_LENGTH = 20_000_000;
 /** A page as it is stored, or undefined if it has no text or too much. */
 export function toRecord(
   page: Page,
-  { storable, requestedUrl, scope, fetchedAt }: Pick<PageFacts, 'storable' | 'requestedUrl' | 'scope' | 'fetchedAt'>,
+  { storable, requestedUrl, scope, fetchedAt }: Pick<Provenance, 'storable' | 'requestedUrl' | 'scope' | 'fetchedAt'>,
 ): PageRecord | undefined {
   if (page.image || !/\S/.test(page.text) || page.text.length > MAX_INDEXED_LENGTH) return undefined;
   return { page: { ...page, main: undefined }, requestedUrl, scope, storable, fetchedAt: Math.floor(fetchedAt) };

@@ -15,7 +15,7 @@ export type ProviderCheck = { provider: string } & (
 
 /** Makes one real search with each chosen provider, on its own, so that a failover cannot hide a broken one. */
 export function checkProviders(
-  { search, proxy, userAgent, timeout }: Omit<SearchContext, 'pacer'> & { search?: SearchSetting },
+  { search, proxy, userAgent, timeout }: Omit<SearchContext, 'rateLimiter'> & { search?: SearchSetting },
   signal?: AbortSignal,
 ): Promise<ProviderCheck[]> {
   const context = { ...DEFAULT_CONTEXT, proxy, userAgent, timeout };

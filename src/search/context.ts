@@ -5,7 +5,7 @@ import type { SearchContext } from './types.js';
 
 /** For searches made outside `createWeb`. They share one rate limiter, as they share the provider's limit. */
 export const DEFAULT_CONTEXT: SearchContext = {
-  pacer: new MemoryRateLimiter(),
+  rateLimiter: new MemoryRateLimiter(),
   userAgent: `webtrawl/${VERSION}`,
   timeout: 30,
 };

@@ -87,18 +87,18 @@ export class SearchCall {
     this.query = query;
     for (const filter of api.lacks ?? []) this.notApplied(filter);
     const request = api.request(query, this);
-    const { pacer } = this.#context;
+    const { rateLimiter } = this.#context;
     const key = this.#rateLimitKey();
     // Loaded before the wait, or loading would delay the first request into the second's time.
     await import('../net/endpoint.js');
     let interval = api.interval ?? 0;
     for (let attempt = 1; ; attempt++) {
       // Only the starts are spaced: requests overlap once started.
-      const release = await pacer.take(key, { concurrency: 1, interval }, this.#signal);
+      const release = await rateLimiter.take(key, { concurrency: 1, interval }, this.#signal);
       release();
       const reply = await this.send(request);
       const pause = api.pause?.(reply);
-      if (pause && pause <= MAX_WAIT_SECONDS) await pacer.pause(key, pause);
+      if (pause && pause <= MAX_WAIT_SECONDS) await rateLimiter.pause(key, pause);
       try {
         return await this.#read(api, reply);
       } catch (error) {
@@ -106,7 +106,7 @@ export class SearchCall {
         if (wait === undefined || wait > MAX_WAIT_SECONDS || attempt === MAX_ATTEMPTS) throw error;
         // Retries are spaced by the wait too, so that a burst does not meet the limit again. 0 is a rounded fraction.
         interval = Math.max(wait, 0.5) * RATE_MARGIN;
-        await pacer.pause(key, interval);
+        await rateLimiter.pause(key, interval);
       }
     }
   }

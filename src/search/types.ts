@@ -25,7 +25,7 @@ export interface TimedSearchOptions extends SearchOptions {
 
 /** What the operator's other settings mean for a search. */
 export interface SearchContext {
-  pacer: RateLimiter;
+  rateLimiter: RateLimiter;
   proxy?: string | false;
   userAgent: string;
   /** Seconds that a provider has to answer. */

@@ -16,7 +16,7 @@ afterEach(() => {
 
 const custom = (search, name = 'mine') => ({ name, isConfigured: () => true, search });
 const searcher = (setting, context = {}) =>
-  new Searcher(setting, { pacer: new MemoryRateLimiter(), userAgent: 'test', timeout: 30, ...context });
+  new Searcher(setting, { rateLimiter: new MemoryRateLimiter(), userAgent: 'test', timeout: 30, ...context });
 const HIT = { title: 'A', url: 'https://a.org/', snippet: '' };
 const hang = () => new Promise(() => {});
 
@@ -135,8 +135,8 @@ describe('a provider of your own', () => {
 
   test("is lent the operator's context", async () => {
     const search = async (_, { context, signal }) => {
-      (await context.pacer.take('mine', { concurrency: 1, interval: 0 }, signal))();
-      await context.pacer.pause('mine', 0);
+      (await context.rateLimiter.take('mine', { concurrency: 1, interval: 0 }, signal))();
+      await context.rateLimiter.pause('mine', 0);
       return [{ ...HIT, title: `${context.userAgent} ${context.timeout}` }];
     };
     const web = createWeb({ search: custom(search), userAgent: 'agent', timeout: 7 });
@@ -237,11 +237,11 @@ describe('a list', () => {
 });
 
 describe('parallel calls', () => {
-  test.each([1, 3])('keep to a limit of %i a second, with no key in the pacer', async (perSecond) => {
+  test.each([1, 3])('keep to a limit of %i a second, with no key in the rate limiter', async (perSecond) => {
     const brave = await startBrave({ perSecond });
-    const pacer = new MemoryRateLimiter();
-    const take = vi.spyOn(pacer, 'take');
-    const shared = searcher(brave.options, { pacer });
+    const rateLimiter = new MemoryRateLimiter();
+    const take = vi.spyOn(rateLimiter, 'take');
+    const shared = searcher(brave.options, { rateLimiter });
     await Promise.all(['a', 'b', 'c', 'd'].map((query) => shared.search(query)));
     expect(brave.requests.length - brave.refused).toBe(4);
     // On a busy machine, all may be sent before the first reply. No retry is refused.

@@ -180,8 +180,8 @@ function keyOf(url: string): string {
 function toVisit({ url, depth, result, found }: CrawledPage, root: string): Visit {
   const links = found.map((link) => ({ url: link.url, depth: link.depth, isTwin: link.isTwin }));
   if (!result) return { url, depth, root, found: links };
-  const { page, facts, hash } = result;
-  const { etag, lastModified } = facts.validators;
+  const { page, provenance, hash } = result;
+  const { etag, lastModified } = provenance.validators;
   const finalUrl = page.url === url ? undefined : page.url;
   const copy = { finalUrl, hash, etag, lastModified, converter: CONVERTER };
   return { url, depth, root, found: links, result: { ...result, copy } };

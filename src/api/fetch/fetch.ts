@@ -58,7 +58,7 @@ async function readWithinLimits(
           (length) => readPart(runtime, loaded, { ...request, maxLength: length }, signal),
           printedText,
         );
-  return handOut(runtime, loaded, result, request);
+  return recordOffsets(runtime, loaded, result, request);
 }
 
 /** Reads a part that ends at an offset which no other version of the page has given, so that the offset names this one. */
@@ -85,7 +85,7 @@ export async function readPart(
 }
 
 /** Records a finished result's offsets with the page's snapshot, and adds the links if they were asked for. */
-export async function handOut(
+export async function recordOffsets(
   { loader }: Runtime,
   loaded: LoadedPage,
   result: FetchResult,

@@ -10,7 +10,7 @@ import { parseUrl } from '../../net/guard/url.js';
 import { formatPassages, QUERY_LENGTH, toPageText, weakMatchNotice } from '../../read/index.js';
 import { rankPagesTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
-import { type FetchRequest, fetchPage, handOut, loadPage, readPart, toLoadOptions } from './fetch.js';
+import { type FetchRequest, fetchPage, loadPage, readPart, recordOffsets, toLoadOptions } from './fetch.js';
 import { type FETCH_MANY_OPTIONS, OUTCOME_QUOTE_LENGTH } from './options.js';
 import { ANSWERED, answerRank, loadWhole, markOutsideMain } from './outside-main.js';
 import { printedText, toFetchResult, withSearchDeadline } from './result.js';
@@ -91,7 +91,7 @@ async function readAll(
   if (signal.aborted) throw abortError(signal);
   return Promise.all(
     results.map((result, at) =>
-      result instanceof WebError ? result : handOut(runtime, loads[at] as LoadedPage, result, request),
+      result instanceof WebError ? result : recordOffsets(runtime, loads[at] as LoadedPage, result, request),
     ),
   );
 }

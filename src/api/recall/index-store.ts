@@ -51,7 +51,7 @@ export class IndexStore implements SiteStore {
 
   record({ url, depth, root, found, result }: Visit, onSaved: () => void): Promise<void> {
     if (!result) return this.add(root, { url, depth, found, change: 'unchanged' }, onSaved);
-    const record = toRecord(result.page, result.facts);
+    const record = toRecord(result.page, result.provenance);
     const change = record ? { record, saved: result.copy } : 'unstorable';
     return this.add(root, { url, depth, found, change }, onSaved);
   }

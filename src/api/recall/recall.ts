@@ -60,7 +60,7 @@ export async function recall(
 async function keepOffsets({ loader }: Runtime, index: PageIndex, found: FoundPage): Promise<void> {
   const offsets = found.passages.map(({ startIndex }) => startIndex);
   const snapshot = await loader.snapshots.find(new URL(found.url), MAIN_VIEW, offsets[0] ?? 0);
-  const isSame = snapshot?.facts.fetchedAt === found.fetchedAt;
+  const isSame = snapshot?.provenance.fetchedAt === found.fetchedAt;
   const save = async (): Promise<void> => {
     const loaded = isSame ? snapshot : await loadFromIndex(index, found);
     if (loaded) await loader.snapshots.save(loaded, offsets);
@@ -73,7 +73,7 @@ async function loadFromIndex(index: PageIndex, { id, url, hash }: FoundPage): Pr
   const stored = await index.call('getPage', id);
   if (stored?.hash !== hash) return undefined;
   const { page, source, fetchedAt, storable } = stored;
-  const facts = {
+  const provenance = {
     requestedUrl: url,
     options: MAIN_VIEW,
     storable,
@@ -82,7 +82,7 @@ async function loadFromIndex(index: PageIndex, { id, url, hash }: FoundPage): Pr
     fetchedAt,
     rendered: false,
   };
-  return toLoadedPage(page, facts, { fragment: '', fromCache: true });
+  return toLoadedPage(page, provenance, { fragment: '', fromCache: true });
 }
 
 function noticesOf(pagesPending: number, pagesChanged: number): Notice[] {

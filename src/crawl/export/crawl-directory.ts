@@ -4,7 +4,7 @@ import type { KnownUrl } from '../../core/kept-site.js';
 import { oneLine } from '../../core/text.js';
 import { took } from '../../fetch/access.js';
 import type { PageObserver } from '../../fetch/page-hooks.js';
-import type { PageFacts } from '../../fetch/types.js';
+import type { Provenance } from '../../fetch/types.js';
 import { summarize } from '../../read/summary.js';
 import type { CrawlConfig } from '../crawler.js';
 import type { EarlierCrawl } from '../resume.js';
@@ -98,7 +98,7 @@ export class CrawlDirectory implements SiteStore {
       // The line break comes first, so that a line cut short by a kill never spoils the next.
       this.#files.append(JOURNAL, `\n${JSON.stringify({ root, page, found })}`);
     } else for (const link of [{ url, depth: crawled.depth }, ...found]) addKnown(this.#contents, link);
-    if (crawled.result) this.#observer.onPage(crawled.result.page, crawled.result.facts);
+    if (crawled.result) this.#observer.onPage(crawled.result.page, crawled.result.provenance);
     onSaved();
   }
 
@@ -150,7 +150,7 @@ export class CrawlDirectory implements SiteStore {
   /** Undefined if the file stays as it was, because another program holds it. */
   async #writePage(
     { url, depth, root }: Visit,
-    { page, facts, hash, copy }: NonNullable<Visit['result']>,
+    { page, provenance, hash, copy }: NonNullable<Visit['result']>,
     before: SavedPage | undefined,
   ): Promise<SavedPage | undefined> {
     const file = before?.file ?? this.#chooseName(page.url, root);
@@ -167,7 +167,7 @@ export class CrawlDirectory implements SiteStore {
     this.fileChanges.set(file, before ? (before.hash === hash ? sameText : 'changed') : 'added');
     if (before?.hash !== hash) this.changes.note(url, before ? 'changed' : 'added');
     const details = { title: page.title, summary: summarize(page), length: page.text.length };
-    return { url, depth, file, ...details, ...copy, restrictions: restrictionsOn(facts) };
+    return { url, depth, file, ...details, ...copy, restrictions: restrictionsOn(provenance) };
   }
 
   /** Copies a file that someone may have edited. One that was only emptied or cut short holds nothing to keep. */
@@ -208,7 +208,7 @@ export class CrawlDirectory implements SiteStore {
 }
 
 /** Only the kinds are saved: a folder gets shared, and a digest of a weak password can be reversed. */
-function restrictionsOn({ storable, scope }: PageFacts): string[] | undefined {
+function restrictionsOn({ storable, scope }: Provenance): string[] | undefined {
   const kinds = {
     'no-store': !storable,
     credentials: took(scope, 'credentials'),

@@ -38,7 +38,7 @@ export async function findLegacySnapshot(
     const rendered = Boolean(options.render || (plain?.shell && options.view !== 'raw'));
     const page = rendered ? entry.pages[`rendered:${options.view}`] : plain;
     const { storable, checkedAt: fetchedAt } = entry;
-    const facts = {
+    const provenance = {
       requestedUrl: requested.href,
       options,
       storable,
@@ -47,7 +47,7 @@ export async function findLegacySnapshot(
       fetchedAt,
       rendered,
     };
-    return page && toLoadedPage(upgrade(page), facts, { fragment: requested.hash, fromCache: true });
+    return page && toLoadedPage(upgrade(page), provenance, { fragment: requested.hash, fromCache: true });
   };
   return open(requested.href.replace(/#.*/, ''), 0);
 }

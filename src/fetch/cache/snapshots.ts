@@ -3,7 +3,7 @@ import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
 import { notice } from '../../core/notice.js';
 import type { Page, View } from '../../core/page.js';
 import { toLoadedPage } from '../loaded-page.js';
-import type { LoadedPage, PageFacts, PageOptions } from '../types.js';
+import type { LoadedPage, PageOptions, Provenance } from '../types.js';
 import { type Cache, type CachePlacement, SNAPSHOT_SECONDS } from './cache.js';
 import { isFresh } from './freshness.js';
 import { findLegacySnapshot } from './legacy-snapshots.js';
@@ -14,7 +14,7 @@ interface Version {
   hash: string;
   /** The URL that answered. */
   url: string;
-  facts: PageFacts;
+  provenance: Provenance;
   /** The offsets that were handed out for it. */
   offsets: number[];
   savedAt: number;
@@ -53,7 +53,7 @@ export class SnapshotStore {
    * was loaded, and the main view of a `withMain` load is kept too.
    */
   async save(loaded: LoadedPage, offsets: (number | undefined)[] = [], view?: View): Promise<void> {
-    const { view: loadedView, withMain } = loaded.facts.options;
+    const { view: loadedView, withMain } = loaded.provenance.options;
     const given = offsets.filter((offset): offset is number => Boolean(offset));
     await Promise.all([
       this.#saveView(loaded, view ?? loadedView, given),
@@ -62,8 +62,8 @@ export class SnapshotStore {
   }
 
   /** Whether another version of the page has handed out `offset`. If so, end the part elsewhere. */
-  async isTaken({ page, facts }: LoadedPage, offset: number): Promise<boolean> {
-    const versions = await this.#versions(this.#listKey(facts.requestedUrl, facts.options));
+  async isTaken({ page, provenance }: LoadedPage, offset: number): Promise<boolean> {
+    const versions = await this.#versions(this.#listKey(provenance.requestedUrl, provenance.options));
     return versions.some(({ hash, offsets }) => offsets.includes(offset) && hash !== this.#hash(page));
   }
 
@@ -87,7 +87,10 @@ export class SnapshotStore {
   async findFresh(url: URL, options: PageOptions, maxAge: number | undefined): Promise<LoadedPage | undefined> {
     if (!this.#cache.isShared || options.withMain) return undefined;
     const [newest] = await this.#versions(this.#listKey(url.href, options));
-    if (!newest?.facts.storable || !isFresh(newest.facts.fetchedAt, newest.facts.freshUntil ?? 0, maxAge))
+    if (
+      !newest?.provenance.storable ||
+      !isFresh(newest.provenance.fetchedAt, newest.provenance.freshUntil ?? 0, maxAge)
+    )
       return undefined;
     return this.#restore(newest, url, options);
   }
@@ -98,15 +101,17 @@ export class SnapshotStore {
     const copy = { ...page };
     this.#hashes.set(copy, version.hash);
     this.#restored.add(copy);
-    const facts = { ...version.facts, requestedUrl: url.href, options };
-    return toLoadedPage(copy, facts, { url: version.url, fragment: url.hash, fromCache: true });
+    const provenance = { ...version.provenance, requestedUrl: url.href, options };
+    return toLoadedPage(copy, provenance, { url: version.url, fragment: url.hash, fromCache: true });
   }
 
   /** The page is listed under the URL asked for and the one that answered, since a later call may give either. */
-  async #saveView({ url, page: loadedPage, facts }: LoadedPage, view: View, offsets: number[]): Promise<void> {
+  async #saveView({ url, page: loadedPage, provenance }: LoadedPage, view: View, offsets: number[]): Promise<void> {
     const page = view === 'main' && loadedPage.main ? loadedPage.main.page : loadedPage;
-    const version = { hash: this.#hash(page), url, facts, offsets, savedAt: Date.now() };
-    const keys = [facts.requestedUrl, url, page.url].map((each) => this.#listKey(each, { ...facts.options, view }));
+    const version = { hash: this.#hash(page), url, provenance, offsets, savedAt: Date.now() };
+    const keys = [provenance.requestedUrl, url, page.url].map((each) =>
+      this.#listKey(each, { ...provenance.options, view }),
+    );
     const isRestored = this.#restored.has(page);
     let written: Promise<void> | undefined;
     const writePage = (): Promise<void> => {
@@ -115,7 +120,7 @@ export class SnapshotStore {
         page: { ...page, links: this.#cache.isShared ? page.links : [], main: undefined },
         body: NO_BODY,
       };
-      written ??= this.#cache.put(this.#pageKey(version), entry, placementOf([facts]));
+      written ??= this.#cache.put(this.#pageKey(version), entry, placementOf([provenance]));
       return written;
     };
     await Promise.all([...new Set(keys)].map((key) => this.#addToList(key, version, isRestored, writePage)));
@@ -129,7 +134,7 @@ export class SnapshotStore {
       const isRecent = known && added.savedAt - known.savedAt < RENEW_MILLISECONDS;
       const isStored = known && (isRestored || (isRecent && this.#cache.isInMemory(this.#pageKey(known))));
       const offsets = [...new Set([...(known?.offsets ?? []), ...added.offsets])].slice(-MAX_OFFSETS);
-      const isListed = known === listed[0] && known?.facts.fetchedAt === added.facts.fetchedAt;
+      const isListed = known === listed[0] && known?.provenance.fetchedAt === added.provenance.fetchedAt;
       if (isStored && (isRestored || isListed) && added.offsets.every((each) => known.offsets.includes(each))) return;
 
       const version = { ...added, offsets, savedAt: isStored ? known.savedAt : added.savedAt };
@@ -137,7 +142,7 @@ export class SnapshotStore {
         known && isRestored
           ? listed.map((each) => (each === known ? { ...known, offsets } : each))
           : [version, ...listed.filter((each) => each !== known)].slice(0, MAX_VERSIONS);
-      const placement = placementOf(versions.map(({ facts }) => facts));
+      const placement = placementOf(versions.map(({ provenance }) => provenance));
       await Promise.all([isStored || writePage(), this.#cache.put(key, { versions, body: NO_BODY }, placement)]);
     } finally {
       unlock();
@@ -160,7 +165,7 @@ export class SnapshotStore {
   }
 
   #listKey(url: string, { view, selector, render, archived }: PageOptions): string {
-    return digest('versions', this.#scope, withoutAnchor(url), view, selector, Boolean(render), Boolean(archived));
+    return digest('version-list', this.#scope, withoutAnchor(url), view, selector, Boolean(render), Boolean(archived));
   }
 
   #pageKey({ url, hash }: Version): string {
@@ -169,7 +174,7 @@ export class SnapshotStore {
 }
 
 /** An entry goes only where each of the pages that it tells of may go. */
-function placementOf(pages: Pick<PageFacts, 'storable' | 'scope'>[]): CachePlacement {
+function placementOf(pages: Pick<Provenance, 'storable' | 'scope'>[]): CachePlacement {
   const disk = pages.every(({ storable }) => storable);
   return { disk, isConfidential: !disk || pages.some(({ scope }) => scope.credentials) };
 }
