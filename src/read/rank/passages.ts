@@ -5,16 +5,16 @@ import type { Chunk, Segment } from './chunks.js';
 import type { Excerpt } from './excerpts.js';
 
 export interface Passage {
-  /** The path of headings and terms above it. */
+  /** The path of headings and defined terms above the passage. */
   heading: string;
   startIndex: number;
   /** The page's Markdown, with links reduced to their text unless they are the content. */
   text: string;
   /** From 0 to 1. The best passage has the share of the query that it covers, and the others less. */
   score: number;
-  /** In a PDF, the number of the page that it is on, from 1. */
+  /** In a PDF, the number of the page that holds the passage, from 1. */
   page?: number;
-  /** How many rows of its table, or items of its list, it lacks. */
+  /** How many rows of its table, or items of its list, the passage leaves out. */
   omittedRows?: number;
   omittedItems?: number;
 }
@@ -54,7 +54,7 @@ export function gapBetween(left: PlacedChunk, right: PlacedChunk): string | unde
   return continues && touches ? '\n'.repeat(distance) : undefined;
 }
 
-/** Joins neighbouring chunks, and adds what they need to be read alone: fences, a table's header, a row's name. */
+/** Joins a run of chunks, and adds what it needs to be read alone: fences, a table's header, a row's name. */
 export function buildPassage(run: PlacedChunk[], score: number): Passage {
   const first = run[0] as PlacedChunk;
   const { excerpt, chunk } = first;
@@ -80,7 +80,7 @@ export function buildPassage(run: PlacedChunk[], score: number): Passage {
   };
 }
 
-/** The sentence that gives an entry's default value, if one of `chunks` has it. */
+/** The sentence that gives an API entry's default value, if the chunk has one. */
 export function findDefaultSentence({ excerpt, chunk }: PlacedChunk): string | undefined {
   const isEntry = excerpt.isEntry || /^\S+$/.test(excerpt.headings[0] ?? '');
   const prose = chunk.segments.filter(
@@ -111,7 +111,7 @@ function rowName({ text }: Excerpt, { block, start, wholeStart }: Segment): stri
   return cell && `${truncate(cell, MAX_ROW_NAME)} … `;
 }
 
-/** For the table or list that the passage ends in, or else starts in. */
+/** Counts the rows or items left out of the table or list that the passage ends in, or else starts in. */
 function countOmitted(segments: Segment[]): Pick<Passage, 'omittedRows' | 'omittedItems'> {
   for (const { block } of [segments.at(-1), segments[0]] as Segment[]) {
     if (!block.group) continue;

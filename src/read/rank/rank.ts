@@ -21,7 +21,7 @@ export interface RankOptions {
 }
 
 export interface PagePassages {
-  /** Its place among the pages that were given. */
+  /** The page's index among the pages that were given. */
   index: number;
   url: string;
   title: string;
@@ -31,9 +31,9 @@ export interface PagePassages {
 
 /** How well a query matched. */
 export interface MatchQuality {
-  /** Nothing that was found is likely to answer it. */
+  /** Nothing that was found is likely to answer the query. */
   weakMatch: boolean;
-  /** Its words that the pages never use, as the caller spelled them. */
+  /** The query's words that the pages never use, as the caller spelled them. */
   unusedWords: string[];
 }
 
@@ -46,14 +46,14 @@ export interface Ranking extends MatchQuality {
   confidence: number;
 }
 
-/** All that is known before passages are chosen. Fitting the weights starts from here. */
+/** The scored chunks, before passages are chosen. training/ranking fits the weights on these. */
 export interface Scores {
   /** In page order. */
   chunks: ScoredChunk[];
-  /** Those that match, best first. */
+  /** The chunks that match the query, best first. */
   ranked: ScoredChunk[];
   match: MatchFeatures;
-  /** The pages that match as well as the best chunk does, but were not shortlisted, as hundreds may. */
+  /** The pages that cover the query as well as the best chunk does, but did not fit in the shortlist. */
   passedOver: number[];
 }
 

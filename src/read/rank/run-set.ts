@@ -28,7 +28,7 @@ interface Run {
 /** Text up to this long between two passages is shown, since that saves a label and reads better. */
 const MAX_GAP = 300;
 
-/** The passages chosen so far. A chunk that is added beside one joins it. */
+/** The runs chosen so far, each with its passage. A chunk that is added beside a run joins that run. */
 export class RunSet {
   spent = 0;
   readonly #chunks: ScoredChunk[];
@@ -40,7 +40,7 @@ export class RunSet {
     this.#options = options;
   }
 
-  /** False if it does not fit. The first one is shortened until it does. */
+  /** Adds a chunk, or gives false if it does not fit. The first passage is shortened until it fits. */
   add(index: number, ownScore: number): boolean {
     if (this.#has(index)) return true;
     const { source } = (this.#chunks[index] as ScoredChunk).candidate;
@@ -110,7 +110,7 @@ export class RunSet {
     return isOnePage && gapBetween(this.#placed(left), this.#placed(left + 1)) !== undefined;
   }
 
-  /** With the sentence that gives the entry's default value, where no passage has it yet. */
+  /** A run's passage. The sentence that gives its entry's default value is appended if no passage shows it. */
   #build(first: number, last: number, score: number, others: Run[]): Passage {
     const run = Array.from({ length: last - first + 1 }, (_, offset) => this.#placed(first + offset));
     const passage = buildPassage(run, score);

@@ -37,7 +37,7 @@ export function selectPassages(chunks: ScoredChunk[], ranked: ScoredChunk[], opt
       MARGIN.coverage * coverage ** 2 -
       (MARGIN.spent * result.spent) / Math.max(maxLength, USUAL_BUDGET);
     if (best.score - each.score > margin) continue;
-    // A line of an index or of the contents is worth showing only when nothing that it leads to is.
+    // A line of an index or of the contents is dropped when the best chunk is real text on another page.
     if (each.features.isNavigation && !best.features.isNavigation && best.candidate.source !== each.candidate.source)
       continue;
     if (isBareTitle(each) && ranked.length > 1) continue;
@@ -56,7 +56,7 @@ export function selectPassages(chunks: ScoredChunk[], ranked: ScoredChunk[], opt
   return { passages, crowdedOut };
 }
 
-/** A page's later chunks step back a little, so that another page with a good one is shown too. */
+/** Lowers the rank of each page's later chunks a little, so that another page's good chunk is shown too. */
 function interleavePages(ranked: ScoredChunk[]): ScoredChunk[] {
   const counts = new Map<number, number>();
   return ranked
@@ -69,7 +69,7 @@ function interleavePages(ranked: ScoredChunk[]): ScoredChunk[] {
     .map(({ each }) => each);
 }
 
-/** The heading that opens a page, with no text under it. */
+/** Whether the chunk is the heading that opens a page, with no text under it. */
 function isBareTitle({ candidate: { excerpt } }: ScoredChunk): boolean {
   return excerpt.start === 0 && excerpt.blocks.length === 1 && excerpt.blocks[0]?.kind === 'heading';
 }
