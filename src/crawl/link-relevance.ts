@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Page } from '../core/page.js';
+import { webTargets } from '../markdown/link-syntax.js';
 import { addCounts, countFrequencies, type Frequencies, max, Scorer } from '../read/rank/bm25.js';
 import { excerptWords } from '../read/rank/excerpts.js';
 import { findLinkTexts } from '../read/rank/link-text.js';
@@ -43,7 +44,6 @@ const KEPT_MENTIONS = 12;
 const MAX_KIND_TEXT = 60;
 /** What a word of the heading counts for in a paragraph. */
 const HEADING = 0.7;
-const LINK_TARGET = /\]\(<?(https?:[^\s)>]*)/g;
 /** A paragraph with a link in every so many characters is a list of links. */
 const CHARACTERS_A_LINK = 40;
 /** The whole text of a link to a hub, so that `CREATE INDEX` and `Index types` are none. */
@@ -103,13 +103,13 @@ function tallyParagraphs({ text, isMarkdown }: LinkedText, query: RankQuery): Pa
   let heading: Counts = new Map();
   for (const { start, end } of likelySpans(text, { start: 0, end: text.length }, query)) {
     for (const line of text.slice(start, end).split('\n')) {
-      const urls = isMarkdown && line.includes('](') ? (line.match(LINK_TARGET) ?? []) : [];
+      const urls = isMarkdown ? webTargets(line) : [];
       const words = urls.length > 0 ? excerptWords({ text: line }) : line;
       if (words.length <= CHARACTERS_A_LINK * urls.length) continue;
       const { counts } = query.tally(words);
       if (isMarkdown && /^#+ /.test(line)) heading = counts;
       else addCounts(counts, heading, HEADING);
-      paragraphs.push({ counts, urls: urls.map((url) => url.slice(url.indexOf('http'))) });
+      paragraphs.push({ counts, urls });
     }
   }
   return paragraphs;

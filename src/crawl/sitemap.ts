@@ -4,6 +4,7 @@ import { systemCode, WebError } from '../core/errors.js';
 import type { Link } from '../core/page.js';
 import { byteSize } from '../core/text.js';
 import { decode } from '../formats/decode.js';
+import { countLinks, replaceTargets } from '../markdown/link-syntax.js';
 import { findLinks, resolveLink } from '../markdown/links.js';
 
 export interface Sitemap {
@@ -29,8 +30,8 @@ export function parseSitemap(bytes: Uint8Array, url: string, maxBytes: number): 
   const isMarkup = /^<(?:[?!]|(?:\w+:)?(?:urlset|sitemapindex|rss|feed|html|head|body)\b)/i.test(text);
   if (isMarkup) return parseXml(text, url);
   const pages = findLinks(text, url);
-  const isTruncated =
-    pages.length >= LEGAL_ENTRIES && (text.match(/\]\(|(?<!\]\()https?:/g)?.length ?? 0) > pages.length;
+  const bareUrls = (): number => replaceTargets(text, () => '').match(/https?:/g)?.length ?? 0;
+  const isTruncated = pages.length >= LEGAL_ENTRIES && countLinks(text) + bareUrls() > pages.length;
   return { pages, sitemaps: [], isTruncated };
 }
 

@@ -1,5 +1,6 @@
 import type { Link } from '../core/page.js';
 import { oneLine } from '../core/text.js';
+import { replaceImages } from './link-syntax.js';
 
 const MAX_LINKS = 50_000;
 const MAX_LABEL_LENGTH = 200;
@@ -45,7 +46,7 @@ function* scanLinks(text: string, base: string): Generator<Link> {
     if (groups.image) continue;
     const target = groups.angled ?? groups.inline ?? groups.defined ?? groups.href ?? groups.bare ?? '';
     const url = resolveLink(target.replace(/\\([()_])/g, '$1').replaceAll('&amp;', '&'), base);
-    const label = (groups.label ?? groups.name ?? '').replace(/!\[([^[\]]*)\]\([^()]*\)/g, '$1');
+    const label = replaceImages(groups.label ?? groups.name ?? '', (description) => description);
     if (url) yield { url, text: oneLine(label, MAX_LABEL_LENGTH) };
   }
 }

@@ -1,4 +1,5 @@
 import type { Page } from '../core/page.js';
+import { countLinks } from '../markdown/link-syntax.js';
 import { type Excerpt, excerptWords, splitIntoExcerpts } from '../read/rank/excerpts.js';
 import { isStopWord, terms, tokenize } from '../read/rank/terms.js';
 import type { Database } from './database.js';
@@ -133,6 +134,6 @@ function keywordsOf(text: string): string[] {
 }
 
 function isLinkList({ text, blocks }: Excerpt): boolean {
-  const links = text.split('](').length - 1;
+  const links = countLinks(text);
   return links >= Math.max(LINKS_IN_A_LIST, 0.8 * blocks.length + text.length / CHARACTERS_A_LISTED_LINK);
 }

@@ -1,11 +1,12 @@
 // Tells an error, maintenance or login page that stands in for a saved page from an edit of that page.
 
+import { replaceTargets } from '../../markdown/link-syntax.js';
+
 /** Bounds the work for one page. Two long pages that begin alike did so before, too. */
 const COMPARED_LENGTH = 50_000;
 /** A script without spaces counts each character as a word. */
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+/gu;
-const LINK_TARGET = /\]\([^\s)\]]*/g;
 /** Two texts are nearly the same if no more than this share of either one's words is missing from the other. */
 const MOST_DIFFERENT = 0.2;
 /** A page whose other words survive to this degree has only had its numbers updated. */
@@ -77,7 +78,11 @@ export class TextChange {
 }
 
 function wordsOf(text: string): string[] {
-  return text.slice(0, COMPARED_LENGTH).replace(LINK_TARGET, ' ').toLowerCase().match(WORD) ?? [];
+  return (
+    replaceTargets(text.slice(0, COMPARED_LENGTH), () => ' ')
+      .toLowerCase()
+      .match(WORD) ?? []
+  );
 }
 
 function pairsOf(words: string[]): Set<string> {

@@ -3,6 +3,7 @@ import { WebError } from '../../core/errors.js';
 import { tryParseJson } from '../../core/json.js';
 import type { KnownUrl } from '../../core/kept-site.js';
 import { pageKey } from '../../core/normalize-url.js';
+import { replaceTargets } from '../../markdown/link-syntax.js';
 import { pageHash } from '../frontier/dedup.js';
 import {
   FOLDER_FORMAT,
@@ -74,7 +75,7 @@ export function verifiedHash({ title, hash }: SavedPage, file: PageFile | undefi
   const current = pageHash({ url: fields.url, title, text });
   if (current === hash) return current;
   // Release 0.1 hashed a page without its link targets.
-  const withoutTargets = createHash('sha1').update(`${title}\n${text.replace(/\]\([^\s)\]]*/g, '')}`);
+  const withoutTargets = createHash('sha1').update(`${title}\n${replaceTargets(text, () => '')}`);
   return withoutTargets.digest('base64url') === hash ? current : undefined;
 }
 

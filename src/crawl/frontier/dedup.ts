@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { cleanUrl, pageKey } from '../../core/normalize-url.js';
 import type { Page } from '../../core/page.js';
+import { replaceTargets } from '../../markdown/link-syntax.js';
 import type { KeyedEntry } from './frontier.js';
 import type { CrawlScope } from './scope.js';
 import { withoutSessionId } from './session-ids.js';
@@ -9,17 +10,16 @@ import { withoutSessionId } from './session-ids.js';
 export type ReadPageRecord = [key: string, hash: string | null, aliases: string[]];
 
 const PAGE_NUMBER = /[?&](?:p|pg|paged?|page_?(?:no|num|number)|offset|start|skip|after|cursor)=[^&]+|\/page[/-]?\d+/i;
-const TARGET_WITH_PARAMETERS = /\]\((https?:[^\s)\]?;]*[?;][^\s)\]]*)/g;
+const HAS_PARAMETERS = /^https?:[^?;]*[?;]/;
 const MARKDOWN_SUFFIX = /\.(?:mdx?|md\.txt)$/;
 
 /** Equal for pages with the same words and link targets. Links to the page itself and tracking parameters aside. */
 export function pageHash({ url, title, text }: Pick<Page, 'url' | 'title' | 'text'>): string {
-  const portable = text
-    .replaceAll(`](${url}#`, '](#')
-    .replaceAll(`](${url})`, ']()')
-    .replace(TARGET_WITH_PARAMETERS, (all, target) =>
-      URL.canParse(target) ? `](${withoutSessionId(cleanUrl(target).href)}` : all,
-    );
+  const unlinked = text.replaceAll(`](${url}#`, '](#').replaceAll(`](${url})`, ']()');
+  const portable = replaceTargets(unlinked, (target) => {
+    const hasParameters = HAS_PARAMETERS.test(target) && URL.canParse(target);
+    return `](${hasParameters ? withoutSessionId(cleanUrl(target).href) : target}`;
+  });
   return hash('sha1', `${title}\n${portable}`, 'base64url');
 }
 

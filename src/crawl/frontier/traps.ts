@@ -1,4 +1,5 @@
 import type { Page } from '../../core/page.js';
+import { replaceTargets } from '../../markdown/link-syntax.js';
 
 const MAX_LENGTH = 2000;
 const MAX_SEGMENTS = 24;
@@ -73,7 +74,7 @@ export class Traps {
     const pattern = this.#patterns.get(patternName(new URL(url)) ?? '');
     if (!pattern) return;
     const known = new Set(pattern.words);
-    const prose = text.slice(0, SAMPLED_CHARACTERS).replace(/\]\([^\s)\]]*/g, '');
+    const prose = replaceTargets(text.slice(0, SAMPLED_CHARACTERS), () => '');
     const unused = [...tokens(prose)].filter((token) => !known.has(token));
     const words = unused.filter((token) => !/\d/.test(token));
     // A page that only echoes its own parameters, or its neighbours', tells nothing that the URLs did not.

@@ -1,5 +1,6 @@
 // The content of one Word paragraph.
 
+import { hasLinks } from '../../markdown/link-syntax.js';
 import { resolveHyperlink } from '../../markdown/links.js';
 import { marker, type SpanStyle, type StyledSpan, writeSpans } from '../../markdown/spans.js';
 import type { PartContext } from './context.js';
@@ -109,7 +110,7 @@ export class RunReader {
   }
 
   #addMarker(text: string, { url }: SpanStyle): void {
-    this.spans.push({ text: ` ${text} `, url: text.includes('](') ? undefined : url, isMarkdown: true });
+    this.spans.push({ text: ` ${text} `, url: hasLinks(text) ? undefined : url, isMarkdown: true });
   }
 
   #readDrawing(frame: XmlElement, style: SpanStyle): void {

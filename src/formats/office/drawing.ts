@@ -1,5 +1,6 @@
 // DrawingML, which all three formats use for shapes and their text, pictures, charts and diagrams.
 
+import { hasLinks } from '../../markdown/link-syntax.js';
 import { resolveHyperlink } from '../../markdown/links.js';
 import { type SpanStyle, type StyledSpan, writeLink, writeSpans } from '../../markdown/spans.js';
 import { writeTable } from '../../markdown/table.js';
@@ -128,7 +129,8 @@ export function shapeProperties(shape: XmlElement): XmlElement | undefined {
 export function withShapeLink(text: string, shape: XmlElement, context: PartContext): string {
   const url = linkAddress(shapeProperties(shape), context);
   if (!url) return text;
-  return /\n|\]\(|^$/.test(text) ? `${text}\n\n${writeLink(url, url)}`.trim() : writeLink(text, url);
+  const canBeLabel = text !== '' && !text.includes('\n') && !hasLinks(text);
+  return canBeLabel ? writeLink(text, url) : `${text}\n\n${writeLink(url, url)}`.trim();
 }
 
 /** A picture, table, chart, diagram or embedded object: a marker, then whatever it holds as text. */

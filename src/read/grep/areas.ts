@@ -1,4 +1,5 @@
 import type { MarkdownBlock } from '../../markdown/blocks.js';
+import { hasLinks } from '../../markdown/link-syntax.js';
 import type { Structure } from '../../markdown/structure.js';
 import { isMadeOfLinks } from '../../markdown/visible.js';
 import type { PlainBlock } from './lines.js';
@@ -53,5 +54,5 @@ export class PageAreas {
 /** At most a few words, and then links to the end of the line. */
 function isIndexEntry(text: string, { start, end }: MarkdownBlock): boolean {
   const source = text.slice(start, end).trim();
-  return source.endsWith(')') && source.includes('](') && source.indexOf('[') <= MAX_ENTRY_LEAD_IN;
+  return source.endsWith(')') && hasLinks(source) && source.indexOf('[') <= MAX_ENTRY_LEAD_IN;
 }

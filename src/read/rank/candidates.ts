@@ -1,3 +1,4 @@
+import { countLinks } from '../../markdown/link-syntax.js';
 import { addCounts, countFrequencies, max, normalize, Scorer, sum } from './bm25.js';
 import { type Excerpt, excerptWords } from './excerpts.js';
 import { type LinkText, linkFragment, pageAddress } from './link-text.js';
@@ -167,7 +168,7 @@ function topCandidates(candidates: Candidate[], limit: number): Candidate[] {
   const best = max(candidates.map(({ score }) => score)) || 1;
   const ranked = candidates.map((candidate) => {
     const { score, linked, excerpt } = candidate;
-    const isLinkList = excerpt.text.split('](').length > 0.8 * excerpt.blocks.length + excerpt.text.length / 250;
+    const isLinkList = countLinks(excerpt.text) + 1 > 0.8 * excerpt.blocks.length + excerpt.text.length / 250;
     return {
       candidate,
       value: (isLinkList ? 0.5 : 1) * (score / best) + LINK_WEIGHT * max(linked.map((place) => place.score)),

@@ -2,6 +2,7 @@ import type { Anchor } from '../../core/page.js';
 import { lastAtOrBefore, type PageText, type Span } from '../../core/page-text.js';
 import { truncate } from '../../core/text.js';
 import { CONTAINER, fenceLines, type MarkdownBlock } from '../../markdown/blocks.js';
+import { withoutAddresses } from '../../markdown/link-syntax.js';
 import { type Section, Structure } from '../../markdown/structure.js';
 import { missingOpening, textBreak } from '../paging.js';
 
@@ -42,7 +43,6 @@ export interface ExcerptBlock extends Omit<MarkdownBlock, 'references' | 'level'
 const MAX_EXCERPT = 2500;
 const MAX_HEADINGS = 4;
 const MAX_HEADING = 300;
-const LINK_TARGET = /\]\(<?(?:https?:|[/#])[^\s)]*/g;
 
 /** Cuts a page into excerpts, in order. None crosses a heading, a definition or a PDF's page break. */
 export function splitIntoExcerpts(page: PageText): Excerpt[] {
@@ -87,7 +87,7 @@ export function excerptsIn(structure: Structure, spans: Span[]): Excerpt[] {
 
 /** An excerpt's words, for `terms`: its Markdown less the targets of its links. */
 export function excerptWords({ text }: Pick<Excerpt, 'text'>): string {
-  return text.replace(LINK_TARGET, ' ');
+  return withoutAddresses(text);
 }
 
 function isWithin(group: { section?: Section } | undefined, section: Section | undefined): boolean {

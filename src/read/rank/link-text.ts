@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { PageText } from '../../core/page-text.js';
+import { hasLinks, replaceWebLinks, webLinks } from '../../markdown/link-syntax.js';
 
 /** What a page calls the place that one of its links leads to. A site's index and contents are made of these. */
 export interface LinkText {
@@ -9,7 +10,6 @@ export interface LinkText {
   text: string;
 }
 
-const LINK = /\[((?:[^[\]\n\\]|\\.){0,300})\]\(<?(https?:[^\s)>]{1,2000})[^\n)]{0,300}\)/g;
 const LIST_ITEM = /^( *)(?:[-*+]|\d{1,9}\.) /;
 /** A line with more words than this beside its links is prose, whose words are not about the link. */
 const MAX_ENTRY = 120;
@@ -19,18 +19,18 @@ const MAX_LINE = 20_000;
 export function findLinkTexts({ text, isMarkdown }: Pick<PageText, 'text' | 'isMarkdown'>): LinkText[] {
   const found: LinkText[] = [];
   let parents: { indent: number; words: string }[] = [];
-  for (const line of isMarkdown && text.includes('](') ? text.split('\n') : []) {
+  for (const line of isMarkdown && hasLinks(text) ? text.split('\n') : []) {
     if (line === '' || line.length > MAX_LINE) continue;
     const indent = LIST_ITEM.exec(line)?.[1]?.length;
-    const links = line.includes('](') ? [...line.matchAll(LINK)] : [];
-    const beside = (links.length > 0 ? line.replace(LINK, ' ') : line).replace(LIST_ITEM, '').trim();
+    const links = webLinks(line);
+    const beside = (links.length > 0 ? replaceWebLinks(line, () => ' ') : line).replace(LIST_ITEM, '').trim();
     const isEntry =
       beside.length <= MAX_ENTRY && (indent !== undefined || line.startsWith('|') || line.startsWith('['));
     parents = parents.filter((parent) => parent.indent < (indent ?? 0));
     const entry = isEntry ? `${parents.at(-1)?.words ?? ''} ${beside}` : '';
-    for (const [, words = '', url = ''] of links) found.push({ url, text: `${entry} ${words}`.trim() });
+    for (const { label, url } of links) found.push({ url, text: `${entry} ${label}`.trim() });
     if (indent === undefined || !isEntry) continue;
-    parents.push({ indent, words: /[\p{L}\p{N}]/u.test(beside) ? beside : (links[0]?.[1] ?? '') });
+    parents.push({ indent, words: /[\p{L}\p{N}]/u.test(beside) ? beside : (links[0]?.label ?? '') });
   }
   return found;
 }

@@ -1,4 +1,5 @@
 import { decodeHTML } from 'entities/decode';
+import { replaceWebLinks } from '../../markdown/link-syntax.js';
 
 /** What to ask of a provider that would otherwise send whole pages. A snippet keeps about half of it. */
 export const EXCERPT_LENGTH = 1000;
@@ -14,10 +15,10 @@ export function titleToText(html: string): string {
 
 /** Joins excerpts of a page's Markdown, without the marks of its headings and emphasis or the targets of its links. */
 export function excerptsToText(excerpts: unknown[]): string {
-  return excerpts
+  const text = excerpts
     .filter((excerpt) => typeof excerpt === 'string')
     .join(' … ')
     .replace(/(?<!\S)#{2,6} |^# /gm, '')
-    .replace(/(?<!\w)\*\*(\w[^*]{0,200})\*\*/g, '$1')
-    .replace(/!?\[([^[\]]{0,200})\]\(https?:[^\s()]{1,500}\)/g, '$1');
+    .replace(/(?<!\w)\*\*(\w[^*]{0,200})\*\*/g, '$1');
+  return replaceWebLinks(text, (label) => label);
 }
