@@ -5,9 +5,9 @@ import { decode } from '../dist/formats/decode.js';
 import { parse } from '../dist/html/dom/parse.js';
 import { extract, extractPage } from '../dist/html/extract.js';
 import { type Metadata, readMetadata } from '../dist/html/metadata/metadata.js';
-import { toKey, toWords } from '../dist/html/metadata/page-text.js';
 import { isUnavailable } from '../dist/html/metadata/product/declared.js';
 import { segmentPage } from '../dist/html/segmented-page.js';
+import { toKey, toWords } from '../dist/html/values/page-text.js';
 import { readPlainOrGzipped, readWcxb } from '../training/corpus.js';
 import { printTable } from './extraction/table.js';
 

@@ -3,6 +3,7 @@ import { segment } from './blocks/segmenter.js';
 import { type Document, type Element, textOf } from './dom/tree.js';
 import { keepVisible } from './dom/visible.js';
 import { type HeadData, readHeadData } from './metadata/head-data.js';
+import { type Hints, readHints } from './metadata/hints.js';
 import type { InlineContext } from './write/inline.js';
 import { UrlResolver } from './write/urls.js';
 
@@ -10,6 +11,7 @@ import { UrlResolver } from './write/urls.js';
 export interface SegmentedPage extends Layout, InlineContext {
   document: Document;
   head: HeadData;
+  hints: Hints;
 }
 
 function typesetsTex(element: Element): boolean {
@@ -31,5 +33,6 @@ export function segmentPage(document: Document, url: string, urls = new UrlResol
   keepVisible(document);
   const { blocks, targets, entries, noteLinks } = segment(document.root);
   promoteTitle(blocks, head.title);
-  return { blocks, targets, entries, noteLinks, document, head, urls, hasTex: document.head.some(typesetsTex) };
+  const hints = readHints(head, document, urls);
+  return { blocks, targets, entries, noteLinks, document, head, hints, urls, hasTex: document.head.some(typesetsTex) };
 }

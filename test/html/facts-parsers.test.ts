@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { extract } from '../../src/html/extract.js';
-import { findDates } from '../../src/html/metadata/parse-date.js';
-import { findPrices } from '../../src/html/metadata/product/parse-price.js';
+import { findDates } from '../../src/html/values/parse-date.js';
+import { findPrices } from '../../src/html/values/parse-price.js';
 
 const options = { seed: 7, numRuns: 400 };
 const plainSpaces = (text) => text.replace(/\s/g, ' ');

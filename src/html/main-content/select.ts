@@ -1,5 +1,4 @@
 import type { Block } from '../blocks/block.js';
-import { isDocsPage } from '../metadata/detect-docs.js';
 import type { SegmentedPage } from '../segmented-page.js';
 import { completeReference, isPlain, keepDocument, selectDocsPage } from './docs-pages.js';
 import { isEmptyPage } from './empty-page.js';
@@ -97,7 +96,7 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
 /** Chooses the main content: by rules for a manual, and by the model and then rules for any other page. */
 export function select(source: SegmentedPage): BlockSelection {
   const { blocks } = source;
-  if (blocks.length > MAX_SCORED || isDocsPage(source)) return selectDocsPage(blocks);
+  if (blocks.length > MAX_SCORED || source.head.isDocsPage) return selectDocsPage(blocks);
   const page = new PageStats(source);
   if (page.rows.length > 1 || blocks.filter(hasText).length > 1)
     return choose(source, page, currentModel().predict(page));

@@ -1,10 +1,10 @@
 import type { Element } from '../dom/tree.js';
+import { elementAt, type Line, labelAbove, MAX_LINE } from '../values/lines.js';
+import { anyWord, isNamed, shortText, toKey } from '../values/page-text.js';
+import { findDates } from '../values/parse-date.js';
+import { dereference, toText, values } from '../values/schema-org.js';
 import { metaValues } from './head-data.js';
-import { elementAt, type Line, labelAbove, MAX_LINE } from './lines.js';
 import type { PageContext } from './page-context.js';
-import { anyWord, isNamed, shortText, toKey } from './page-text.js';
-import { findDates } from './parse-date.js';
-import { dereference, toText, values } from './schema-org.js';
 
 const AUTHOR_META = `citation_author author article:author dc.creator dcterms.creator parsely-author sailthru.author byl
   og:article:author cxenseparse:author`.split(/\s+/);

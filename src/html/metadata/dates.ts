@@ -1,11 +1,11 @@
 import type { PageMetadata } from '../../core/metadata.js';
 import type { Element } from '../dom/tree.js';
+import { elementAt, type Line, labelAbove, MAX_LINE } from '../values/lines.js';
+import { anyWord, isNamed, isSentence } from '../values/page-text.js';
+import { DATE_CLASS, findDates, JOINED_WORDS, MAY_HOLD_TIME, parseDate, toDay } from '../values/parse-date.js';
+import { firstText } from '../values/schema-org.js';
 import { metaValues } from './head-data.js';
-import { elementAt, type Line, labelAbove, MAX_LINE } from './lines.js';
 import type { PageContext } from './page-context.js';
-import { anyWord, isNamed, isSentence } from './page-text.js';
-import { findDates, MAY_HOLD_DATE, parseDate, toDay } from './parse-date.js';
-import { firstText } from './schema-org.js';
 
 const PUBLISHED_META =
   `article:published_time og:article:published_time og:published_time citation_publication_date citation_date
@@ -29,13 +29,8 @@ const SAYS_PUBLISHED = anyWord(
 );
 /** A label only outside a sentence, which may speak of any date. */
 const SAYS_DATE = anyWord('date|datum|fecha');
-/** A forum prints the day on which a member joined beside each post. */
-const SAYS_JOINED = anyWord(
-  'joined|join date|registered|since|founded|registriert|seit|inscription|inscrite?|registrado|iscritto|регистрация',
-);
-/** A `time` element may show only how long ago its day was. */
-const MAY_HOLD_TIME = new RegExp(`${MAY_HOLD_DATE.source}|\\bago\\b|\\b(?:vor|il y a|hace|há) \\d`);
-const DATE_CLASS = /date(?!d)|datum|publish|posted|byline|timestamp|(?:^|[\s_-])(?:meta|time)|postmeta|fecha/i;
+const SAYS_JOINED = anyWord(JOINED_WORDS);
+const BYLINE_CLASS = /byline|(?:^|[\s_-]|post)meta/i;
 const MODIFIED_CLASS = /updated|modified/i;
 const IN_PATH = /(?<!\d)((?:19|20)\d\d)([/_-]?)(\d\d)\2(\d\d)(?!\d)/;
 /** As in /2024/3/5/ and /2024/mar/05/. */
@@ -89,7 +84,8 @@ function readLine(line: Line, language: string): ShownDate[] {
       ENDS_MODIFIED.test(line.text.slice(end)) ||
       (isNamed(element, MODIFIED_CLASS) && !isNamed(element, /publish|entry-date/i));
     const isLabelled = SAYS_PUBLISHED.test(label) || (SAYS_DATE.test(label) && !isSentence(line.text));
-    const isMarked = isModified || !!findTime(element) || isLabelled || isNamed(element, DATE_CLASS, 2);
+    const hasDateClass = isNamed(element, DATE_CLASS, 2) || isNamed(element, BYLINE_CLASS, 2);
+    const isMarked = isModified || !!findTime(element) || isLabelled || hasDateClass;
     // A date in a sentence or a heading is one that the text speaks of.
     const room = line.distance > 4 ? 35 : 70;
     const isAlone =

@@ -1,6 +1,6 @@
 import { type Notice, notice } from '../../core/notice.js';
 import type { Block } from '../blocks/block.js';
-import { textLength } from './page-text.js';
+import { textLength } from '../values/page-text.js';
 
 /** A page with more characters than this has content, whatever else it embeds. */
 const MAX_CHALLENGE_TEXT = 1500;

@@ -2,7 +2,7 @@ import { type Notice, notice } from '../../core/notice.js';
 import type { Block } from '../blocks/block.js';
 import { BLOCK } from '../dom/tags.js';
 import { type Document, type Element, find, textOf } from '../dom/tree.js';
-import { isBoilerplate, isInPageFrame, textLength } from './page-text.js';
+import { isBoilerplate, isInPageFrame, textLength } from '../values/page-text.js';
 
 /** A shell has at most this many characters of its own, and this many with its menus and footer. */
 const MAX_SHELL_TEXT = 200;

@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text.js';
 import { type Document, textOf } from '../dom/tree.js';
-import { parseJsonLd, type Thing } from './schema-org.js';
+import { parseJsonLd, type Thing } from '../values/schema-org.js';
 
 export const MAX_TITLE = 500;
 
@@ -11,11 +11,15 @@ export interface HeadData {
   meta: Map<string, string>;
   /** The top-level things of its JSON-LD. */
   jsonLd: Thing[];
+  /** Whether a documentation tool made the page. */
+  isDocsPage: boolean;
 }
 
 /** Meta tags that a page repeats, once for each author. Their values are joined with semicolons. */
 const REPEATED = new Set(['citation_author', 'dc.creator']);
 const MAX_JOINED = 1000;
+const DOCS_GENERATOR =
+  /sphinx|docutils|docusaurus|mkdocs|docbook|rustdoc|gitbook|vitepress|vuepress|starlight|javadoc|doxygen|asciidoctor|antora|pandoc|texinfo|makeinfo|exdoc|docfx/i;
 
 export function readHeadData({ head }: Document): HeadData {
   const meta = new Map<string, string>();
@@ -35,15 +39,14 @@ export function readHeadData({ head }: Document): HeadData {
       jsonLd.push(parseJsonLd(textOf(element)));
     }
   }
-  return { title: title ?? '', meta, jsonLd: jsonLd.flat() };
+  // Sphinx does not always write a generator tag, but its pages load doctools.js.
+  const isDocsPage =
+    DOCS_GENERATOR.test(meta.get('generator') ?? '') ||
+    head.some((element) => element.tag === 'script' && /doctools\.js/.test(element.attribute('src') ?? ''));
+  return { title: title ?? '', meta, jsonLd: jsonLd.flat(), isDocsPage };
 }
 
 /** The values of those of these meta tags that the page has, in the order asked. */
 export function metaValues({ meta }: HeadData, names: string[]): string[] {
-  const values: string[] = [];
-  for (const name of names) {
-    const value = meta.get(name);
-    if (value !== undefined) values.push(value.slice(0, 2000));
-  }
-  return values;
+  return names.flatMap((name) => meta.get(name)?.slice(0, 2000) ?? []);
 }

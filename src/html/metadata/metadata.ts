@@ -4,13 +4,13 @@ import type { PageMetadata } from '../../core/metadata.js';
 import { oneLine } from '../../core/text.js';
 import type { Block } from '../blocks/block.js';
 import type { Document } from '../dom/tree.js';
+import { firstText } from '../values/schema-org.js';
 import type { UrlResolver } from '../write/urls.js';
 import { readAuthor } from './author.js';
 import { readDates } from './dates.js';
 import { type HeadData, metaValues } from './head-data.js';
 import { PageContext } from './page-context.js';
 import { readProduct } from './product/product.js';
-import { firstText } from './schema-org.js';
 
 export { type HeadData, readHeadData } from './head-data.js';
 

@@ -1,6 +1,6 @@
 import type { Document, Element } from '../dom/tree.js';
-import { shortText } from './page-text.js';
-import type { Thing } from './schema-org.js';
+import { shortText } from '../values/page-text.js';
+import type { Thing } from '../values/schema-org.js';
 
 /** A top-level microdata or RDFa item, and the element that it describes. */
 export interface Item {

@@ -1,10 +1,10 @@
 import type { Block } from '../blocks/block.js';
 import type { Document, Element } from '../dom/tree.js';
+import { type Line, MAX_LINE, readExcerpt } from '../values/lines.js';
+import { holdsBlock, isNamed, similarity, toWords } from '../values/page-text.js';
+import { firstText, hasType, type Thing } from '../values/schema-org.js';
 import type { HeadData } from './head-data.js';
-import { type Line, MAX_LINE, readExcerpt } from './lines.js';
 import { type Item, readItems } from './microdata.js';
-import { holdsBlock, isNamed, similarity, toWords } from './page-text.js';
-import { firstText, hasType, type Thing } from './schema-org.js';
 import { readTitles, type Titles } from './title.js';
 
 /** The types of thing whose author and date are the page's. A page's own entry comes after what it holds. */

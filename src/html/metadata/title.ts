@@ -1,9 +1,9 @@
 import { oneLine } from '../../core/text.js';
 import type { Block } from '../blocks/block.js';
 import { descend, type Element } from '../dom/tree.js';
+import { isNamed, similarity, toKey, toWords } from '../values/page-text.js';
+import { firstText, hasType, toText } from '../values/schema-org.js';
 import { type HeadData, MAX_TITLE, metaValues } from './head-data.js';
-import { isNamed, similarity, toKey, toWords } from './page-text.js';
-import { firstText, hasType, toText } from './schema-org.js';
 
 export interface Titles {
   title: string;

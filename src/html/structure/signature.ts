@@ -1,5 +1,5 @@
 import type { Element } from '../dom/tree.js';
-import { isNamed } from '../metadata/page-text.js';
+import { isNamed } from '../values/page-text.js';
 
 const FIRST_CLASS = /\S{1,100}/;
 const DIGITS = /\d+/g;
@@ -42,39 +42,6 @@ export function contains(outer: Element, inner: Element): boolean {
 /** Sorts elements into the page's order, each before those inside it. */
 export function byPosition(one: Element, other: Element): number {
   return one.firstBlock - other.firstBlock || other.endBlock - one.endBlock;
-}
-
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
-/** The first item with the highest score. */
-export function maxBy<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | undefined {
-  let best: T | undefined;
-  let highest = Number.NEGATIVE_INFINITY;
-  for (const item of items) {
-    const score = scoreOf(item);
-    // Not `[best, highest] = …`: that array would turn an index into a float, and V8 then boxes it in every element.
-    if (score > highest) {
-      best = item;
-      highest = score;
-    }
-  }
-  return best;
-}
-
-export function sumBy<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
-  let sum = 0;
-  for (const item of items) sum += amountOf(item);
-  return sum;
 }
 
 /** Whether an element from `inner` outward, up to but not including `outer`, has a matching id or class. */

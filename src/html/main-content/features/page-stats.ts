@@ -1,9 +1,9 @@
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
+import { type Hints, readDescriptions } from '../../metadata/hints.js';
 import type { SegmentedPage } from '../../segmented-page.js';
 import { type PrefixSums, type RowRange, sumEach, sumLengths } from '../prefix-sums.js';
 import { type Container, ContainerTree } from './containers.js';
-import { type Hints, readDescriptions, readHints } from './hints.js';
 import { type HeadingSection, PROSE, Row, StyleGroup } from './row.js';
 import { measureOverlap } from './word-overlap.js';
 
@@ -85,10 +85,10 @@ export class PageStats {
   constructor(source: SegmentedPage) {
     const { title, meta } = source.head;
     const { rows } = this;
-    this.hints = readHints(source);
+    this.hints = source.hints;
     this.rowOfBlock = new Int32Array(source.blocks.length).fill(-1);
     this.#readRows(source.blocks);
-    measureOverlap(rows, this.words, `${title} ${meta.get('og:title') ?? ''}`, readDescriptions(source));
+    measureOverlap(rows, this.words, `${title} ${meta.get('og:title') ?? ''}`, readDescriptions(source.head));
     this.#countCopies();
     this.#findNextProse();
     this.#sumGroups();

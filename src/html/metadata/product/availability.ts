@@ -1,7 +1,7 @@
 import type { Availability } from '../../../core/metadata.js';
 import type { Element } from '../../dom/tree.js';
-import { elementAt, type Line, type NearbyLines } from '../lines.js';
-import { anyWord, isNamed, shortText } from '../page-text.js';
+import { elementAt, type Line, type NearbyLines } from '../../values/lines.js';
+import { anyWord, isNamed, shortText } from '../../values/page-text.js';
 
 const BUY = anyWord(
   'add to (?:my |shopping )?(?:cart|bag|basket|trolley)|buy (?:it )?now|place bid|in den (?:warenkorb|einkaufswagen)|(?:jetzt|sofort)[ -]kaufen',

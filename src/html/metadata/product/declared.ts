@@ -1,9 +1,9 @@
 import { AVAILABILITIES, type Availability, type Product } from '../../../core/metadata.js';
+import { holdsBlock, similarity, toKey, toWords } from '../../values/page-text.js';
+import { MAX_AMOUNT, parseStatedAmount } from '../../values/parse-price.js';
+import { dereference, firstText, hasType, isThing, type Thing, toText, values } from '../../values/schema-org.js';
 import { metaValues } from '../head-data.js';
 import type { PageContext } from '../page-context.js';
-import { holdsBlock, similarity, toKey, toWords } from '../page-text.js';
-import { dereference, firstText, hasType, isThing, type Thing, toText, values } from '../schema-org.js';
-import { MAX_AMOUNT, parseStatedAmount } from './parse-price.js';
 
 /** What a page's structured data and meta tags say about its own product. */
 export interface DeclaredProduct extends Product {

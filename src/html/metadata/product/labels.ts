@@ -1,6 +1,6 @@
 import type { Product } from '../../../core/metadata.js';
-import { elementAt, type Line, labelAbove, type NearbyLines } from '../lines.js';
-import { isNamed } from '../page-text.js';
+import { elementAt, type Line, labelAbove, type NearbyLines } from '../../values/lines.js';
+import { isNamed } from '../../values/page-text.js';
 
 const NUMBER_WORD = '(?:no|nr|number|num|code|id|#)';
 const SKU_LABEL = [

@@ -1,8 +1,8 @@
 import { STRIKE } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { elementAt, type Line, labelAbove, MAX_LINE } from '../lines.js';
-import { anyWord, isNamed } from '../page-text.js';
-import { findPrices, MAX_AMOUNT, type PriceMatch, parseStatedAmount } from './parse-price.js';
+import { elementAt, type Line, labelAbove, MAX_LINE } from '../../values/lines.js';
+import { anyWord, isNamed } from '../../values/page-text.js';
+import { findPrices, MAX_AMOUNT, type PriceMatch, parseStatedAmount } from '../../values/parse-price.js';
 
 /** A price that the page shows, and how likely it is to be the one that a buyer pays. */
 export interface ShownPrice {

@@ -1,15 +1,14 @@
 import type { Product } from '../../../core/metadata.js';
 import { oneLine } from '../../../core/text.js';
 import type { Element } from '../../dom/tree.js';
-import { isDocsPage } from '../detect-docs.js';
-import { type NearbyLines, readExcerpt } from '../lines.js';
+import { type NearbyLines, readExcerpt } from '../../values/lines.js';
+import { anyWord, isNamed, toKey } from '../../values/page-text.js';
+import { MAY_HOLD_PRICE, toCurrencyCode } from '../../values/parse-price.js';
+import { hasType } from '../../values/schema-org.js';
 import type { PageContext } from '../page-context.js';
-import { anyWord, isNamed, toKey } from '../page-text.js';
-import { hasType } from '../schema-org.js';
 import { readStock, type Stock } from './availability.js';
 import { type DeclaredProduct, isUnavailable, listProducts, readDeclared } from './declared.js';
 import { findLabelledFacts, findLabelledSku, findSkuInUrl } from './labels.js';
-import { toCurrencyCode } from './parse-price.js';
 import { choosePrice, hasPlainPrice, listShownPrices, type ShownPrice } from './price.js';
 
 /** How many blocks before and after the headline may hold the offer, and how many the table of details. */
@@ -22,8 +21,6 @@ const OTHER_PRODUCTS_CLASS =
 const OTHER_PRODUCTS_HEADING = anyWord(
   'related|similar|recommended|also (?:like|bought|viewed)|bought together|recently viewed|complete the look|ähnliche|kauften auch|zusammen gekauft|achetés ensemble|comprados juntos|comprati insieme|frequently viewed|similaires|aimerez aussi|relacionados|correlati',
 );
-const MAY_BE_PRICE =
-  /[$€£¥￥₹₽₴₩₪₺₫฿₱円元원]|[\d-]\s?(?:[A-Z]{3}\b|[Kk][rnč]\b|zł|Ft|lei|руб|грн|TL|Euro)|(?:\b[A-Z]{3}|R[spM]\.?|[Kk]r\.?|Fr\.)\s?\d|ر\.س|د\.إ/;
 const LISTING_TOOLS =
   /^(?:sort(?: by|ieren.*)?|filter(?:s| by|n)?|trier par|ordenar por|ordina per|\d+ (?:items|products|results|produkte|produits)(?: found)?|products \(\d+\)):?$/i;
 const ARTICLE = /Article|BlogPosting|Recipe|DiscussionForumPosting|QAPage/i;
@@ -70,7 +67,7 @@ function mayShowOffer({ blocks, titles: { headline } }: PageContext): boolean {
     ({ text, kind }) =>
       kind !== 'code' &&
       (text.length < 100 || kind === 'table') &&
-      (MAY_BE_PRICE.test(text) || /unavail|stock|verfügbar|disponib/i.test(text)),
+      (MAY_HOLD_PRICE.test(text) || /unavail|stock|verfügbar|disponib/i.test(text)),
   );
 }
 
@@ -154,7 +151,7 @@ export function readProduct(page: PageContext): Product | undefined {
     return undefined;
   const things = listProducts(page);
   const type = readPageType(page);
-  const isOtherType = type.isArticle || type.isListing || isDocsPage(page);
+  const isOtherType = type.isArticle || type.isListing || page.head.isDocsPage;
   if (things.length === 0 && !type.isTagged && (isOtherType || !mayShowOffer(page))) return undefined;
 
   const headline = Math.max(0, titles.headline);

@@ -1,15 +1,16 @@
 // Finds the items of a category, search or index page, and tells them from the teasers beside an article.
+
 import type { Block } from '../../blocks/block.js';
 import { LIST } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { readHints } from '../../main-content/features/hints.js';
 import { type PrefixSums, sumEach, sumLengths } from '../../main-content/prefix-sums.js';
 import { closestMain } from '../../main-content/regions.js';
-import { isDocsPage } from '../../metadata/detect-docs.js';
-import { holdsBlock, isNamed } from '../../metadata/page-text.js';
-import { firstText, hasType } from '../../metadata/schema-org.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { pathTo, sumBy } from '../signature.js';
+import { sumBy } from '../../values/collections.js';
+import { holdsBlock, isNamed } from '../../values/page-text.js';
+import { MAY_HOLD_PRICE } from '../../values/parse-price.js';
+import { firstText, hasType } from '../../values/schema-org.js';
+import { pathTo } from '../signature.js';
 import { findGrids, MIN_ITEMS } from './grids.js';
 import { amountsIn, ItemReader, type ListedItem } from './items.js';
 
@@ -40,8 +41,8 @@ const ASIDE_CLASS =
   /related|recommend|upsell|cross-?sell|recently|sidebar(?:$|\s)|mega-?menu|(?:^|[\s_-])(?:menu|nav|footer|drawer|minicart)(?:$|[\s_-])/i;
 const ASIDE_HEADING =
   /related|recommend|(?:may|might) (?:also )?like|also (?:bought|viewed|like)|recently viewed|similar|more from/i;
-const MAY_HOLD_PRICE =
-  /[$€£¥￥₹₽₴₩₪₺₫฿₱₦円元원]|\d[.,](?:\d\d|[-–])(?!\d|[./]\d)|\d ?(?:[A-Z]{3}|kr|zł|Kč|Ft|lei|руб|грн)|(?:[A-Z]{3}|kr|Rs|Rp)\.? ?\d/;
+/** A currency, or an amount such as 24.50 or 24,- whose currency a style sheet may draw. */
+const MAY_BE_PRICED = new RegExp(`${MAY_HOLD_PRICE.source}|\\d[.,](?:\\d\\d|[-–])(?!\\d|[./]\\d)`);
 
 /** The model kept the cards, they have prices, the page has nothing else, or it calls itself a category or an archive. */
 type Evidence = 'kept' | 'priced' | 'alone' | 'declared';
@@ -71,7 +72,7 @@ export class ListingFinder {
       ({ kind, level, links, element }, at) =>
         kind === 'heading' && (kept[at] || (level === 1 && links === 0 && closestMain(element))),
     );
-    this.#isDeclared = readHints(page).votes.listing >= MIN_SIGNS;
+    this.#isDeclared = page.hints.votes.listing >= MIN_SIGNS;
   }
 
   #sum(sums: PrefixSums, cards: Element[]): number {
@@ -91,7 +92,7 @@ export class ListingFinder {
     const isOwnLine = ({ kind, text, linked, runs }: Block): boolean =>
       kind === 'image'
         ? runs.some(({ link }) => link)
-        : linked * 2 > text.length || (text.length < MAX_LABEL && MAY_HOLD_PRICE.test(text));
+        : linked * 2 > text.length || (text.length < MAX_LABEL && MAY_BE_PRICED.test(text));
     return endBlock - firstBlock <= MAX_CARD_BLOCKS && this.#page.blocks.slice(firstBlock, endBlock).some(isOwnLine);
   }
 
@@ -110,7 +111,7 @@ export class ListingFinder {
       (cards.at(-1)?.firstBlock ?? 0) < this.#headline && (cards.length < FULL_GRID || first.images === 0);
     if (isAboveTitle || this.#prose.over(0, first.firstBlock) > MAX_INTRODUCTION) return undefined;
     const hasPrice = ({ firstBlock, endBlock }: Element): boolean =>
-      this.#page.blocks.slice(firstBlock, endBlock).some((block: Block) => MAY_HOLD_PRICE.test(block.text));
+      this.#page.blocks.slice(firstBlock, endBlock).some((block: Block) => MAY_BE_PRICED.test(block.text));
     if (cards.slice(0, MIN_ITEMS).some(hasPrice)) return this.#isAside(first) ? undefined : 'priced';
     const isAlone = keptOutside < Math.min(MAX_BESIDE, text);
     const isDeclared = this.#isDeclared && cards.length >= 2 * MIN_ITEMS;
@@ -193,5 +194,5 @@ export function findListing(page: SegmentedPage, kept: Uint8Array): ItemGrid[] {
   // A listing may describe each of its items as an article.
   const articles = page.head.jsonLd.filter((thing) => hasType(thing, /Article|BlogPosting|Recipe/));
   const isArticle = new Set(articles.map((thing) => firstText(thing, 'headline', 'name'))).size === 1;
-  return isArticle || isDocsPage(page) ? [] : new ListingFinder(page, kept).find();
+  return isArticle || page.head.isDocsPage ? [] : new ListingFinder(page, kept).find();
 }

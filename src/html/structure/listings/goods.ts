@@ -1,8 +1,10 @@
 // Writes each of a shop's goods as one list item: its name as a link, its price, then its details.
+
 import { type Block, copyBlock, type Nesting } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
+import { groupBy } from '../../values/collections.js';
 import type { Revision } from '../revision.js';
-import { groupBy, signatureOf } from '../signature.js';
+import { signatureOf } from '../signature.js';
 import type { ItemGrid } from './find-listing.js';
 import { amountsIn, type ListedItem, labelOf } from './items.js';
 import { itemAt, nameRuns, textRun, toRuns } from './runs.js';

@@ -1,11 +1,13 @@
 // Reads one card of a grid: where it leads, what it is called, and what it costs.
+
 import type { Block } from '../../blocks/block.js';
 import { descend, type Element } from '../../dom/tree.js';
-import { isNamed, toWords } from '../../metadata/page-text.js';
-import { findPrices } from '../../metadata/product/parse-price.js';
 import type { SegmentedPage } from '../../segmented-page.js';
+import { maxBy } from '../../values/collections.js';
+import { isNamed, toWords } from '../../values/page-text.js';
+import { findPrices } from '../../values/parse-price.js';
 import { withoutFragment } from '../../write/urls.js';
-import { maxBy, pathTo } from '../signature.js';
+import { pathTo } from '../signature.js';
 
 export interface ListedItem {
   card: Element;

@@ -1,8 +1,8 @@
 // A product's page shows other goods too, whose names and prices must not pass for its own.
 import type { Block } from '../../blocks/block.js';
 import { type Element, find } from '../../dom/tree.js';
-import { holdsBlock, textLength } from '../../metadata/page-text.js';
 import type { SegmentedPage } from '../../segmented-page.js';
+import { holdsBlock, textLength } from '../../values/page-text.js';
 import { findGrids, MIN_ITEMS } from './grids.js';
 import { amountsIn } from './items.js';
 

@@ -1,8 +1,9 @@
 import { BLOCK } from '../../dom/tags.js';
 import { type Element, find } from '../../dom/tree.js';
-import { type Line, MAX_LINE } from '../../metadata/lines.js';
-import { isNamed, isSentence, shortText, toKey } from '../../metadata/page-text.js';
-import { contains, maxBy, pathTo, signatureOf } from '../signature.js';
+import { maxBy } from '../../values/collections.js';
+import { type Line, MAX_LINE } from '../../values/lines.js';
+import { isNamed, isSentence, shortText, toKey } from '../../values/page-text.js';
+import { contains, pathTo, signatureOf } from '../signature.js';
 import { findTimeIn } from './dates.js';
 import type { Draft, Field } from './draft.js';
 import { AUTHOR_CLASS, isProfileLink, POST_CLASS } from './patterns.js';

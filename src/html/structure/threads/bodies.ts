@@ -2,9 +2,10 @@
 
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
-import type { Line } from '../../metadata/lines.js';
-import { holdsBlock, isSentence } from '../../metadata/page-text.js';
-import { groupBy, isNamedWithin, maxBy, pathTo, signatureOf, sumBy } from '../signature.js';
+import { groupBy, maxBy, sumBy } from '../../values/collections.js';
+import type { Line } from '../../values/lines.js';
+import { holdsBlock, isSentence } from '../../values/page-text.js';
+import { isNamedWithin, pathTo, signatureOf } from '../signature.js';
 import { blockOf, type Draft, type Field } from './draft.js';
 import { isProfileLink, isQuote, SIGNATURE_CLASS } from './patterns.js';
 

@@ -1,22 +1,24 @@
 import type { Block } from '../../blocks/block.js';
 import { TIME } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { elementAt, type Line, labelAbove, MAX_LINE } from '../../metadata/lines.js';
-import { isNamed } from '../../metadata/page-text.js';
-import { findDates, parseDate } from '../../metadata/parse-date.js';
-import { maxBy, pathTo } from '../signature.js';
+import { maxBy } from '../../values/collections.js';
+import { elementAt, type Line, labelAbove, MAX_LINE } from '../../values/lines.js';
+import { isNamed } from '../../values/page-text.js';
+import { DATE_CLASS, findDates, JOINED_WORDS, MAY_HOLD_TIME, parseDate } from '../../values/parse-date.js';
+import { pathTo } from '../signature.js';
 import type { Draft } from './draft.js';
-import { MAY_HOLD_TIME, RELATIVE_TIME } from './patterns.js';
+import { RELATIVE_TIME } from './patterns.js';
 import { fillFrom, listSlots, placeOf, type RankedField } from './slots.js';
 
 /** A day that could be read in two ways, or that has no year, is given as the page writes it. */
 const UNCERTAIN_DAY =
   /(?<![\d.])\d\d?([-/])\d\d?\1(?:\d{4}|\d\d)(?!\d)|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d\d?(?:st|nd|rd|th)?(?:,? ['’]\d\d)?(?=,? (?:at )?\d\d?:\d\d|$)/i;
 /** What introduces a date other than the post's own. */
-const OTHER_DATE =
-  /(?:join|regist|since|seit|dabei|inscri|anmeld|регистр|edit|modifi|updated|bearbeitet|last (?:seen|visit|active|online)|release date)\D{0,40}$|\breleased(?: on)?:? ?$/i;
+const OTHER_DATE = new RegExp(
+  `(?:${JOINED_WORDS}|edit|modifi|updated|bearbeitet|last (?:seen|visit|active|online)|release date)\\D{0,40}$|\\breleased(?: on)?:? ?$`,
+  'i',
+);
 const OTHER_DATE_CLASS = /join|regist|(?<![a-z])(?:last|post)?edit(?:ed)?(?![a-z])|modified/i;
-const DATE_CLASS = /date|time|posted|created|publish|(?:^|[\s_-])(?:age|when)(?:$|\s)/i;
 const MAY_BE_TIME = /\p{Nd}| ago|just now|yesterday|vor |hace |il y a |há /iu;
 /** What every `RELATIVE_TIME` has, which is ten times as slow to search for. */
 const MAY_BE_RELATIVE =

@@ -1,7 +1,8 @@
 import type { Document, Element } from '../../dom/tree.js';
-import { type Line, readExcerpt } from '../../metadata/lines.js';
-import { isNamed } from '../../metadata/page-text.js';
-import { byPosition, groupBy } from '../signature.js';
+import { groupBy } from '../../values/collections.js';
+import { type Line, readExcerpt } from '../../values/lines.js';
+import { isNamed } from '../../values/page-text.js';
+import { byPosition } from '../signature.js';
 import { isQuote, SIGNATURE_CLASS } from './patterns.js';
 
 /** An element that may be a post, with what is its own: not in a post inside it. */

@@ -4,11 +4,11 @@
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
 import { sumLengths } from '../../main-content/prefix-sums.js';
-import { isDocsPage } from '../../metadata/detect-docs.js';
-import { holdsBlock, isNamed } from '../../metadata/page-text.js';
-import { hasType } from '../../metadata/schema-org.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { groupBy, pathTo, signatureOf, sumBy } from '../signature.js';
+import { groupBy, sumBy } from '../../values/collections.js';
+import { holdsBlock, isNamed } from '../../values/page-text.js';
+import { hasType } from '../../values/schema-org.js';
+import { pathTo, signatureOf } from '../signature.js';
 import { MARKED } from './authors.js';
 import { SENTENCE } from './bodies.js';
 import { showsTime } from './dates.js';
@@ -237,5 +237,5 @@ export class ThreadFinder {
 
 /** The posts of a page that is a discussion, in order; none for any other page. `kept` is the model's choice of blocks. */
 export function findThread(page: SegmentedPage, kept: Uint8Array, language: string): FoundPost[] {
-  return isDocsPage(page) ? [] : new ThreadFinder(page, kept, language).find();
+  return page.head.isDocsPage ? [] : new ThreadFinder(page, kept, language).find();
 }

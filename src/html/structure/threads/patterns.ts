@@ -1,6 +1,6 @@
 // The words and addresses by which forum software marks the parts of a post.
 import type { Element } from '../../dom/tree.js';
-import { isNamed } from '../../metadata/page-text.js';
+import { isNamed } from '../../values/page-text.js';
 
 export const POST_CLASS = /post|comment|message|msg|repl[yi]|answer|respon|beitrag|kommentar/i;
 export const REPLY_CLASS = /comment|repl[yi]|answer/i;
@@ -26,9 +26,6 @@ export const RELATIVE_TIME = new RegExp(
   ].join('|'),
   'iu',
 );
-/** A quick test that lets through any line with a date or a time, and few others. */
-export const MAY_HOLD_TIME =
-  /(?:19|20)\d\d|\d:\d\d|\d[-/.]\d\d?[-/.]\d\d| ago|· \d\d?[a-z]o?$|^(?:vor|hace|il y a|há) | (?:fa|geleden|temu|назад)|前/;
 
 export function isQuote(element: Element): boolean {
   return element.tag === 'blockquote'

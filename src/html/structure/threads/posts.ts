@@ -1,8 +1,8 @@
 import type { PostHeader } from '../../../markdown/posts.js';
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
-import type { Line } from '../../metadata/lines.js';
 import type { SegmentedPage } from '../../segmented-page.js';
+import type { Line } from '../../values/lines.js';
 import { findAuthors, readStatedAuthor } from './authors.js';
 import { type Body, BodyFinder } from './bodies.js';
 import { findPostDates, readStatedDate } from './dates.js';

@@ -1,6 +1,6 @@
 import { type Block, copyBlock, copyRun, type Run } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
-import { groupBy, sumBy } from '../signature.js';
+import { groupBy, sumBy } from '../../values/collections.js';
 
 /** A quotation of up to so many characters is always given whole. */
 const SHORT_QUOTE = 200;

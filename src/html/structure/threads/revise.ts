@@ -3,7 +3,7 @@ import { formatPostHeading, levelInPost, withReplyTo } from '../../../markdown/p
 import { type Block, BOLD, copyBlock, copyRun, type Nesting, type Run } from '../../blocks/block.js';
 import { HEADING } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { isSentence, toKey } from '../../metadata/page-text.js';
+import { isSentence, toKey } from '../../values/page-text.js';
 import type { Revision } from '../revision.js';
 import { pathTo } from '../signature.js';
 import { SENTENCE } from './bodies.js';

@@ -1,8 +1,10 @@
 // A template shows each part of a post in the same place, its slot. Choosing one slot for all the posts keeps a name
 // or a date that stands elsewhere in one of them, as an editor's or a mention does, from being taken for its own.
+
 import { BLOCK } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { groupBy, maxBy, pathTo } from '../signature.js';
+import { groupBy, maxBy } from '../../values/collections.js';
+import { pathTo } from '../signature.js';
 import type { Draft, Field } from './draft.js';
 
 export interface RankedField extends Field {

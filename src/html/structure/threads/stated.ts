@@ -1,11 +1,12 @@
 // The posts that a page declares with schema.org, as microdata or as JSON-LD.
+
 import type { PostHeader } from '../../../markdown/posts.js';
 import type { Block } from '../../blocks/block.js';
 import type { Document, Element } from '../../dom/tree.js';
-import { toKey } from '../../metadata/page-text.js';
-import { parseDate } from '../../metadata/parse-date.js';
-import { dereference, firstText, hasType, isThing, type Thing, toText, values } from '../../metadata/schema-org.js';
-import { groupBy } from '../signature.js';
+import { groupBy } from '../../values/collections.js';
+import { toKey } from '../../values/page-text.js';
+import { parseDate } from '../../values/parse-date.js';
+import { dereference, firstText, hasType, isThing, type Thing, toText, values } from '../../values/schema-org.js';
 
 export interface StatedPost extends PostHeader {
   /** How many comments it is inside. */

@@ -1,7 +1,7 @@
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
-import { isNamed } from '../../metadata/page-text.js';
 import type { SegmentedPage } from '../../segmented-page.js';
+import { isNamed } from '../../values/page-text.js';
 import { byPosition, contains, pathTo } from '../signature.js';
 import { LINKED, MARKED } from './authors.js';
 import { isQuote, REPLY_CLASS } from './patterns.js';

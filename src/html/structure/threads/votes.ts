@@ -1,6 +1,6 @@
 import type { Element } from '../../dom/tree.js';
-import { elementAt, type Line } from '../../metadata/lines.js';
-import { isNamed, shortText } from '../../metadata/page-text.js';
+import { elementAt, type Line } from '../../values/lines.js';
+import { isNamed, shortText } from '../../values/page-text.js';
 import { pathTo } from '../signature.js';
 import type { Draft } from './draft.js';
 

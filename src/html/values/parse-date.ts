@@ -25,7 +25,17 @@ const DATE = new RegExp(
   ].join('|'),
   'gu',
 );
-export const MAY_HOLD_DATE = /(?:18|19|20)\d\d|\d[-/.]\d\d?[-/.]\d\d|[٠-٩۰-۹０-９०-९]{4}/;
+const MAY_HOLD_DATE = /(?:18|19|20)\d\d|\d[-/.]\d\d?[-/.]\d\d|[٠-٩۰-۹０-９०-९]{4}/;
+/** A quick test that passes a line with a date, a time of day or a relative time ("3 days ago"), and few others. */
+export const MAY_HOLD_TIME = new RegExp(
+  `${MAY_HOLD_DATE.source}|\\d:\\d\\d| ago|· \\d\\d?[a-z]o?$|^(?:vor|hace|il y a|há) |\\b(?:vor|hace|il y a|há) \\d| (?:fa|geleden|temu|назад)|前`,
+);
+/** The id or class of an element that holds the date of a text or a post. */
+export const DATE_CLASS =
+  /date(?!d)|datum|fecha|publish|posted|created|time(?:stamp|(?![a-z]))|(?:^|[\s_-])(?:time|(?:age|when)(?:$|\s))/i;
+/** Alternatives for the label of the day on which a member joined, which forums print beside each post's own date. */
+export const JOINED_WORDS =
+  'join(?:ed| ?date|(?=:))|regist(?:ered|er date|riert|rierung|ration|ra[dt][oa]|ro)|since|founded|seit|dabei|inscri(?:ption|t[eo]?)|iscritto|anmeld(?:ung|edatum)|(?:за)?регистр(?:аци[яи]|ирован)';
 
 const monthNames = new Map<string, [name: string, month: number][]>();
 

@@ -1,4 +1,6 @@
-import type { SegmentedPage } from '../../segmented-page.js';
+import type { Document } from '../dom/tree.js';
+import type { UrlResolver } from '../write/urls.js';
+import type { HeadData } from './head-data.js';
 
 const MAX_THINGS = 50;
 
@@ -26,7 +28,7 @@ export interface Hints {
   hasDate: boolean;
 }
 
-export function readHints({ head: { meta, jsonLd }, document, urls }: SegmentedPage): Hints {
+export function readHints({ meta, jsonLd }: HeadData, document: Document, urls: UrlResolver): Hints {
   const declared = jsonLd
     .slice(0, MAX_THINGS)
     .flatMap((thing) => thing['@type'])
@@ -53,7 +55,7 @@ export function readHints({ head: { meta, jsonLd }, document, urls }: SegmentedP
 }
 
 /** The summaries and openings of the page's text that its metadata gives. */
-export function readDescriptions({ head: { meta, jsonLd } }: SegmentedPage): string[] {
+export function readDescriptions({ meta, jsonLd }: HeadData): string[] {
   const declared = jsonLd.slice(0, MAX_THINGS).flatMap((thing) => [thing.description, thing.articleBody]);
   return [meta.get('description'), meta.get('og:description'), ...declared].filter((text) => typeof text === 'string');
 }

@@ -1,4 +1,5 @@
-import { toAsciiDigits } from '../parse-date.js';
+import { CODES_AFTER, CODES_BEFORE, CURRENCY_SIGNS, SIGNS_AFTER } from '../dom/currencies.js';
+import { toAsciiDigits } from './parse-date.js';
 
 /** An amount with a currency beside it, found in text. */
 export interface PriceMatch {
@@ -21,12 +22,13 @@ const CODES = new Map(
     .split(/\s+/)
     .map((pair) => pair.split(':') as [string, string]),
 );
-const ISO =
-  'USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|BGN|RUB|UAH|TRY|INR|PKR|BRL|MXN|ARS|CLP|COP|ZAR|AED|SAR|KWD|EGP|ILS|KRW|TWD|HKD|SGD|MYR|IDR|THB|VND|PHP|NGN|KES';
-const SYMBOL = '(?:(?:US|CA|CDN|AU|NZ|HK|NT|MX|[CASR]) ?)?\\$|[€£¥￥₹₽₴₩₪₺₫฿₱₦₸]|ر\\.س|د\\.إ';
-const BEFORE = new RegExp(`(?:(?<![A-Za-z])(?:${ISO}|Rs|Rp|RM|S?Fr|[Kk]r)|${SYMBOL})\\.?[ \\u200e\\u200f]?$`);
-const AFTER = new RegExp(
-  `^(?:[.,]?[-–—]{1,2})?[ \\u200e\\u200f]?(${SYMBOL}|[円元원]|บาท|(?:${ISO}|[Ee]uros?|[Kk]r|zł|Kč|Ft|[Ll]ei|лв|руб|грн|[Kk]n|TL|đ)(?![A-Za-zа-я]))`,
+const SYMBOL = `(?:US|CA|CDN|AU|NZ|HK|NT|MX|[CASR]) ?\\$|${CURRENCY_SIGNS}`;
+const WORD_AFTER = `(?:${CODES_AFTER}|[Ee]uros?)(?![A-Za-zа-я])`;
+const BEFORE = new RegExp(`(?:(?<![A-Za-z])(?:${CODES_BEFORE})|${SYMBOL})\\.?[ \\u200e\\u200f]?$`);
+const AFTER = new RegExp(`^(?:[.,]?[-–—]{1,2})?[ \\u200e\\u200f]?(${SYMBOL}|${SIGNS_AFTER}|${WORD_AFTER})`);
+/** A quick test for a currency in a text. Any three capitals beside a digit pass, since not every code is listed. */
+export const MAY_HOLD_PRICE = new RegExp(
+  `${CURRENCY_SIGNS}|${SIGNS_AFTER}|[\\d-]\\s?(?:[A-Z]{3}\\b|${WORD_AFTER})|\\b(?:[A-Z]{3}|${CODES_BEFORE})\\.?\\s?\\d`,
 );
 /** Digits in groups of three, Indian groups of two, or none, then any decimals. */
 const NUMBER = /\d{1,3}(?:(?:,\d\d){1,3},\d{3}|(?:[.,'’ ]\d{3}){1,4})(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,]\d{1,4})?/g;
