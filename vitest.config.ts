@@ -6,6 +6,10 @@ export default defineConfig({
     setupFiles: ['test/support/environment.ts'],
     // Tests of the public surface run the built package as Node would, worker threads included.
     server: { deps: { external: [/\/dist\//] } },
+    // Files share a process, so that dist/ loads and its threads start once. A test restores what it changes.
+    isolate: false,
+    unstubEnvs: true,
+    restoreMocks: true,
     // Most tests wait for sockets and processes, so more files than cores can run at once.
     maxWorkers: 3,
     testTimeout: 60_000,

@@ -28,6 +28,13 @@ const MAX_CALLER_POLICIES = 16;
 const CACHE_MEMORY_BYTES = 48_000_000;
 const SNAPSHOT_MEMORY_BYTES = 96_000_000;
 
+export interface RuntimeOptions {
+  /** Keeps the pages that are merely read out of the index. */
+  addedOnly?: boolean;
+  /** Threads that several runtimes share, and that their owner closes. By default a runtime has its own. */
+  pool?: WorkerPool;
+}
+
 /** The long-lived parts behind a `Web`, wired together. Each starts on first use. */
 export class Runtime implements LoaderDeps {
   readonly settings: Settings;
@@ -45,6 +52,7 @@ export class Runtime implements LoaderDeps {
   readonly loader: PageLoader;
   readonly index: PageIndex | undefined;
   readonly #disk: DiskStore | undefined;
+  readonly #ownPool: WorkerPool | undefined;
   readonly #rules: GuardRules;
   readonly #callerLoaders = new LRUCache<string, PageLoader>({
     max: MAX_CALLER_POLICIES,
@@ -52,11 +60,11 @@ export class Runtime implements LoaderDeps {
   });
   #searcher: Promise<Searcher> | undefined;
 
-  /** `addedOnly` keeps reads out of the index. */
-  constructor(settings: Settings, { addedOnly = false } = {}) {
+  constructor(settings: Settings, { addedOnly = false, pool }: RuntimeOptions = {}) {
     const { cache, redisUrl, allowPrivate, allowDomains, denyDomains, trustProxy } = settings;
     this.settings = settings;
-    this.pool = new WorkerPool();
+    this.pool = pool ?? new WorkerPool();
+    this.#ownPool = pool ? undefined : this.pool;
     this.redis = redisUrl ? new RedisBackend(redisUrl) : undefined;
     const disk = cache ? new DiskStore(cache.dir, cache.maxBytes) : undefined;
     this.#disk = disk;
@@ -112,7 +120,7 @@ export class Runtime implements LoaderDeps {
     this.loader.close();
     this.#callerLoaders.clear();
     closeEndpoints();
-    const parts = [this.pool, this.renderer, this.index, this.localCache, this.cache, this.redis];
+    const parts = [this.#ownPool, this.renderer, this.index, this.localCache, this.cache, this.redis];
     await Promise.all(parts.map((part) => part?.close()));
   }
 

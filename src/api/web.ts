@@ -2,6 +2,7 @@ import { linkedAbortController } from '../core/abort.js';
 import { abortError, toWebError, WebError } from '../core/errors.js';
 import { parseOptions } from '../core/options/parse.js';
 import { TIME_LIMIT_OPTION } from '../core/options/specs.js';
+import type { WorkerPool } from '../core/workers/pool.js';
 import { type SearchStatus, searchStatus } from '../search/choice.js';
 import type { LongCallOptions } from './call-options.js';
 import { CRAWL_OPTIONS, SAVE_OPTIONS } from './crawl/options.js';
@@ -22,6 +23,12 @@ import type { Settings, WebSettings } from './settings/types.js';
 import type { Web } from './types.js';
 
 type Loaded = typeof Operations & { runtime: Operations.Runtime };
+
+interface LazyWebOptions {
+  hasManyUsers?: boolean;
+  /** Threads to use in place of the `Web`'s own. Their owner closes them. */
+  pool?: WorkerPool;
+}
 
 /** What the tools need to know of a `Web`. */
 export interface WebDescription extends Pick<Settings, 'maxLength' | 'offerSearch'> {
@@ -57,7 +64,7 @@ export function describeWeb(web: Web): WebDescription {
 }
 
 /** Checks each call's arguments, and loads `operations.ts` on the first call: the one lazy boundary of start-up. */
-export function createLazyWeb(settings: Settings, { hasManyUsers = false } = {}): Web {
+export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }: LazyWebOptions = {}): Web {
   const addedOnly = hasManyUsers && settings.index !== false && !settings.index.shareReads;
   const lifetime = linkedAbortController();
   let loading: Promise<Loaded> | undefined;
@@ -66,7 +73,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false } = {})
     if (signal.aborted) throw abortError(signal);
     loading ??= import('./operations.js').then((all) => ({
       ...all,
-      runtime: new all.Runtime(settings, { addedOnly }),
+      runtime: new all.Runtime(settings, { addedOnly, pool }),
     }));
     const loaded = await loading;
     if (signal.aborted) throw abortError(signal);

@@ -222,7 +222,7 @@ describe('web_recall', () => {
   });
 
   test('is not listed with the index off, and start-up touches no file', async () => {
-    for (const settings of [{ index: false }, { cache: false }]) {
+    for (const settings of [{ index: false }, { cache: false, index: undefined }]) {
       const web = openWeb(settings);
       expect(createTools(web).map(({ name }) => name)).not.toContain('web_recall');
       expect((await failureOf(web.recall('kettle'))).code).toBe('not_configured');

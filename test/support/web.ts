@@ -3,7 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { createWeb, WebError } from '../../dist/index.js';
+import { checkSettings } from '../../dist/api/settings/check.js';
+import { resolveSettings } from '../../dist/api/settings/resolve.js';
+import { createLazyWeb } from '../../dist/api/web.js';
+import { WorkerPool } from '../../dist/core/workers/pool.js';
+import { WebError } from '../../dist/index.js';
 import { serve } from './server.js';
 
 export function tempFolder() {
@@ -18,9 +22,17 @@ export function tempFile(name, content) {
   return path;
 }
 
-/** A `Web` that may reach 127.0.0.1, with a cache of its own, closed when the test ends. */
-export function openWeb(settings = {}) {
-  const web = createWeb({ allowPrivate: ['127.0.0.1'], render: 'never', cache: { dir: tempFolder() }, ...settings });
+/** Starting a thread costs more than most tests do, so they share these. */
+export const pool = new WorkerPool();
+
+/**
+ * A `Web` that may reach 127.0.0.1, with a cache of its own, closed when the test ends. It has no index unless
+ * `settings` names one. With `{ pool: undefined }` as its `parts`, it starts threads of its own, as `createWeb` does.
+ */
+export function openWeb(settings = {}, parts = {}) {
+  const usual = { allowPrivate: ['127.0.0.1'], render: 'never', cache: { dir: tempFolder() }, index: false };
+  const checked = checkSettings({ ...usual, ...settings }, (path) => path.join('.'));
+  const web = createLazyWeb(resolveSettings(checked), { pool, ...parts });
   onTestFinished(() => web.close());
   return web;
 }
