@@ -18,7 +18,7 @@ import {
 } from './recall/options.js';
 import { SEARCH_OPTIONS } from './search/options.js';
 import { checkSettings } from './settings/check.js';
-import { DEFAULTS, resolveSettings } from './settings/resolve.js';
+import { resolveSettings } from './settings/resolve.js';
 import type { Settings, WebSettings } from './settings/types.js';
 import type { Web } from './types.js';
 
@@ -52,15 +52,10 @@ export function createWeb(settings: WebSettings = {}): Web {
   return createLazyWeb(resolveSettings(checkSettings(settings, (path) => path.join('.') || 'settings')));
 }
 
-/** A `Web` that someone wrote or wrapped by hand gets the default length and a tool for each call that it has. */
 export function describeWeb(web: Web): WebDescription {
-  if (typeof web?.fetch !== 'function')
-    throw new WebError('invalid_input', 'The tools need a Web. Give them the value of createWeb().');
-  const { maxLength, offerSearch } = DEFAULTS;
-  const hasIndex = typeof web.recall === 'function';
-  return (
-    Reflect.get(web, DESCRIBE)?.() ?? { maxLength, offerSearch, hasIndex, search: { usable: true, provider: 'custom' } }
-  );
+  const describe = Reflect.get(Object(web), DESCRIBE);
+  if (!describe) throw new WebError('invalid_input', 'The tools need a Web. Give them the value of createWeb().');
+  return describe();
 }
 
 /** Checks each call's arguments, and loads `operations.ts` on the first call: the one lazy boundary of start-up. */

@@ -7,7 +7,7 @@ import type { OptionSpecs } from '../core/options/specs.js';
 
 const LIST_SETTINGS = new Set(['allowPrivate', 'allowDomains', 'denyDomains', 'publicHosts']);
 /** Options that only make sense between the calls of one running program. */
-const NO_FLAG = new Set(['cursor', 'byteLimit', 'timeLimit', 'onePerPage']);
+const NO_FLAG = new Set(['cursor', 'byteLimit', 'timeLimit']);
 const SWITCHES = new Set(['cache', 'index']);
 const BOOLEAN_SETTINGS = new Set(['trustProxy', 'index.shareReads']);
 const SHORT_FLAGS: Record<string, string> = {

@@ -115,11 +115,6 @@ export class LinkPriority {
     return Math.round(20 * (prior + (evidence ? weigh(evidence.features, LINK_WEIGHTS) : 0))) / 20;
   }
 
-  /** Ratings with the same key always have the same score, so that the frontier need score only one of them. */
-  groupKey(rating: LinkRating): string {
-    return String(this.score(rating));
-  }
-
   save(): LinkStatistics {
     return structuredClone(this.#statistics);
   }

@@ -3,11 +3,12 @@ import { WebError } from '../core/errors.js';
 import { toWarnings } from '../core/notice.js';
 import { endpointError } from './choice.js';
 import { DEFAULT_CONTEXT } from './context.js';
-import type { Api, PageQuery, ProviderDefinition } from './definition.js';
 import { resolveEndpoint } from './endpoint.js';
 import { readResultsPage } from './paging.js';
+import type { SearchQuery } from './query.js';
 import { parseQuery } from './query.js';
 import { ResultList } from './result-list.js';
+import type { Api, ProviderDefinition } from './search-call.js';
 import { SearchCall } from './search-call.js';
 import type {
   ProviderOptions,
@@ -39,7 +40,10 @@ export class ApiProvider<Name extends string = string> implements SearchProvider
     return endpointError(this.#definition, this.#options);
   }
 
-  async search(text: string, options: SearchOptions & { context?: SearchContext } = {}): Promise<ApiReply> {
+  async search(
+    text: string,
+    options: SearchOptions & { context?: SearchContext } = {},
+  ): Promise<Pick<SearchResponse, 'results' | 'answers' | 'warnings' | 'notices'>> {
     const { context = DEFAULT_CONTEXT, signal = linkedAbortController().signal } = options;
     const definition = this.#definition;
     const query = parseQuery(text, options);
@@ -49,7 +53,7 @@ export class ApiProvider<Name extends string = string> implements SearchProvider
     const list = new ResultList(query, endpoint.secrets);
     const source = {
       label: definition.label,
-      fetchPage: (page: PageQuery) => fetchWithFallback(call, api, page),
+      fetchPage: (page: SearchQuery) => fetchWithFallback(call, api, page),
       warn: call.warn.bind(call),
     };
     const results = await readResultsPage(api.paging, query, source, list);
@@ -59,11 +63,7 @@ export class ApiProvider<Name extends string = string> implements SearchProvider
   }
 }
 
-/** A subclass that overrides `search` need give no more than results and warnings. */
-export type ApiReply = Pick<SearchResponse, 'results' | 'answers' | 'warnings'> &
-  Partial<Pick<SearchResponse, 'notices'>>;
-
-/** The class for a provider. It brings the key, the URL, pacing, paging, errors and redaction. */
+/** A class for a provider that the library exports, so that `new BraveProvider(options)` needs no definition. */
 export function defineProvider<Name extends string>(
   definition: ProviderDefinition & { name: Name },
 ): new (
@@ -76,7 +76,7 @@ export function defineProvider<Name extends string>(
   };
 }
 
-async function fetchWithFallback(call: SearchCall, api: Api, query: PageQuery): Promise<SearchResult[]> {
+async function fetchWithFallback(call: SearchCall, api: Api, query: SearchQuery): Promise<SearchResult[]> {
   try {
     return await call.fetchPage(api, query);
   } catch (error) {

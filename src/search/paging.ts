@@ -1,14 +1,14 @@
 // Gives every provider the same pages: `maxResults` long, with no result skipped or repeated between them.
 import { WebError } from '../core/errors.js';
-import type { PageQuery, Paging } from './definition.js';
 import type { SearchQuery } from './query.js';
 import type { ResultList } from './result-list.js';
+import type { Paging } from './search-call.js';
 import type { SearchResult } from './types.js';
 
 export interface PageSource {
   /** The provider's name, as messages spell it. */
   label: string;
-  fetchPage(query: PageQuery): Promise<SearchResult[]>;
+  fetchPage(query: SearchQuery): Promise<SearchResult[]>;
   warn(code: string, text: string): void;
 }
 

@@ -6,24 +6,24 @@ import { moduleProvider } from './custom.js';
 import { notConfigured } from './endpoint.js';
 import { FailoverProvider } from './failover.js';
 import { BraveProvider } from './providers/brave.js';
-import { ExaProvider } from './providers/exa.js';
-import { KagiProvider } from './providers/kagi.js';
-import { KeenableProvider } from './providers/keenable.js';
-import { ParallelProvider } from './providers/parallel.js';
+import { EXA } from './providers/exa.js';
+import { KAGI } from './providers/kagi.js';
+import { KEENABLE } from './providers/keenable.js';
+import { PARALLEL } from './providers/parallel.js';
 import { SearxngProvider } from './providers/searxng.js';
-import { SerperProvider } from './providers/serper.js';
+import { SERPER } from './providers/serper.js';
 import { TavilyProvider } from './providers/tavily.js';
 import type { ProviderOptions, SearchProvider, SearchSetting } from './types.js';
 
-const CLASSES: Record<ServiceName, new (options: ProviderOptions) => SearchProvider> = {
-  brave: BraveProvider,
-  tavily: TavilyProvider,
-  searxng: SearxngProvider,
-  parallel: ParallelProvider,
-  keenable: KeenableProvider,
-  exa: ExaProvider,
-  serper: SerperProvider,
-  kagi: KagiProvider,
+const BUILT_IN: Record<ServiceName, (options: ProviderOptions) => SearchProvider> = {
+  brave: (options) => new BraveProvider(options),
+  tavily: (options) => new TavilyProvider(options),
+  searxng: (options) => new SearxngProvider(options),
+  parallel: (options) => new ApiProvider(PARALLEL, options),
+  keenable: (options) => new ApiProvider(KEENABLE, options),
+  exa: (options) => new ApiProvider(EXA, options),
+  serper: (options) => new ApiProvider(SERPER, options),
+  kagi: (options) => new ApiProvider(KAGI, options),
 };
 
 /** The providers that `setting` or the environment chooses, as one failover list. It may be empty. */
@@ -39,7 +39,7 @@ export function createProviders(setting: SearchSetting | undefined): FailoverPro
 function instantiate(choice: Choice): SearchProvider {
   switch (choice.kind) {
     case 'built-in':
-      return new CLASSES[choice.name](choice.options);
+      return BUILT_IN[choice.name](choice.options);
     case 'object':
       return choice.provider;
     case 'module':

@@ -1,13 +1,62 @@
+// What a built-in provider defines, and the `SearchCall` that sends its requests. `ApiProvider` joins the two.
 import { createHash } from 'node:crypto';
 import { withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
+import type { Service } from './catalog.js';
 import { timedOut } from './context.js';
-import type { Api, ApiRequest, Filter, PageQuery, ProviderDefinition } from './definition.js';
 import type { Endpoint } from './endpoint.js';
+import type { SearchQuery } from './query.js';
 import { redact, toCause } from './redact.js';
+import type { Advice } from './reply.js';
 import { Reply } from './reply.js';
 import type { ProviderOptions, SearchContext, SearchNotice, SearchResult } from './types.js';
+
+export interface ApiRequest {
+  /** A path relative to the endpoint, for a request that is not the search itself. */
+  path?: string;
+  headers?: Record<string, string>;
+  /** Those left undefined are not sent. */
+  parameters?: Record<string, string | number | undefined>;
+  /** Makes the request a POST. */
+  json?: object;
+}
+
+/** How a provider reaches past its first results. */
+export type Paging =
+  /** It takes a page number and a page size of up to `maxCount`. */
+  | { kind: 'pages'; maxCount: number; maxPage: number }
+  /** It takes a page number and chooses the size, so its pages are joined and cut again. */
+  | { kind: 'fixed-pages'; maxPage: number }
+  /** It has no pages, so a later one is cut from one list of up to `maxCount`. */
+  | { kind: 'list'; maxCount: number };
+
+export type Filter = 'freshness' | 'country' | 'language' | 'safesearch';
+
+/** One way to search with a provider. */
+export interface Api {
+  paging: Paging;
+  /** The filters that it has no parameter for. A search that gives one is warned. */
+  lacks?: Filter[];
+  /** Seconds between the starts of two requests. */
+  interval?: number;
+  /** In `query`, `page` and `maxResults` are the provider's own, after paging. */
+  request(query: SearchQuery, call: SearchCall): ApiRequest;
+  /** Reads a reply with the status 200. It throws if that holds no list of results. */
+  results(reply: Reply, call: SearchCall): SearchResult[] | Promise<SearchResult[]>;
+  /** The error for another status, where `Reply.statusError` would be wrong. */
+  error?(reply: Reply): WebError | undefined;
+  /** Seconds to hold the next request back, for a provider whose replies say that the limit is used up. */
+  pause?(reply: Reply): number | undefined;
+  /** Tried when this API refuses the request or gives an unreadable reply. */
+  fallback?: Api;
+}
+
+export interface ProviderDefinition extends Service, Api {
+  advice?: Advice;
+  /** What differs at the endpoint for callers with no key. */
+  keylessApi?: Partial<Api>;
+}
 
 /** A rate limit that resets within this many seconds is waited out. */
 const MAX_WAIT_SECONDS = 5;
@@ -26,7 +75,7 @@ export class SearchCall {
   readonly language: string;
   readonly safesearch: ProviderOptions['safesearch'];
   /** What the latest request asked for. */
-  query: PageQuery;
+  query: SearchQuery;
   readonly #definition: ProviderDefinition;
   readonly #endpoint: Endpoint;
   readonly #context: SearchContext;
@@ -36,7 +85,7 @@ export class SearchCall {
     definition: ProviderDefinition,
     endpoint: Endpoint,
     options: ProviderOptions,
-    { query, context, signal }: { query: PageQuery; context: SearchContext; signal: AbortSignal },
+    { query, context, signal }: { query: SearchQuery; context: SearchContext; signal: AbortSignal },
   ) {
     this.country = oneLine(options.country ?? '', 60)
       .toUpperCase()
@@ -83,7 +132,7 @@ export class SearchCall {
   }
 
   /** One page from the provider, paced, and asked for again after a short rate limit. */
-  async fetchPage(api: Api, query: PageQuery): Promise<SearchResult[]> {
+  async fetchPage(api: Api, query: SearchQuery): Promise<SearchResult[]> {
     this.query = query;
     for (const filter of api.lacks ?? []) this.notApplied(filter);
     const request = api.request(query, this);

@@ -1,3 +1,4 @@
+import { lastAtOrBefore } from '../../core/page-text.js';
 import type { Trail } from '../../fetch/types.js';
 import type { Job } from '../job.js';
 import type { LinkPriority, LinkRating } from '../link-priority.js';
@@ -24,7 +25,7 @@ export type KeyedEntry = [key: string, entry: FrontierEntry];
 
 /** Entries with one score, first in, first out. */
 interface Bucket {
-  sample: FrontierEntry;
+  score: number;
   keys: string[];
   next: number;
 }
@@ -32,13 +33,14 @@ interface Bucket {
 const DEFERRAL = 1e6;
 
 /**
- * The URLs that a crawl has yet to visit, as a priority queue; equals keep their order. Scores change as more links
- * are seen, so entries that always score the same share a bucket, and only buckets are scored.
+ * The URLs that a crawl has yet to visit, as a priority queue. Scores are rounded and so are few: the entries with one
+ * score share a bucket, in which they keep their order.
  */
 export class Frontier {
   readonly #priority: LinkPriority;
   readonly #entries = new Map<string, FrontierEntry>();
-  readonly #buckets = new Map<string, Bucket>();
+  /** Sorted by score, the highest last. */
+  readonly #buckets: Bucket[] = [];
   #sitemapCount = 0;
 
   constructor(priority: LinkPriority) {
@@ -59,11 +61,12 @@ export class Frontier {
     const before = this.#entries.get(key);
     if (!before && entry.kind === 'sitemap') this.#sitemapCount++;
     this.#entries.set(key, entry);
-    const name = this.#bucketName(entry);
-    if (before && this.#bucketName(before) === name) return;
-    const bucket = this.#buckets.get(name) ?? { sample: entry, keys: [], next: 0 };
-    this.#buckets.set(name, bucket);
-    bucket.keys.push(key);
+    const score = this.#score(entry);
+    if (before && this.#score(before) === score) return;
+    const at = lastAtOrBefore(this.#buckets, score, (bucket) => bucket.score);
+    const bucket = this.#buckets[at];
+    if (bucket?.score === score) bucket.keys.push(key);
+    else this.#buckets.splice(at + 1, 0, { score, keys: [key], next: 0 });
   }
 
   delete(key: string): void {
@@ -71,34 +74,24 @@ export class Frontier {
     this.#entries.delete(key);
   }
 
+  /** A key that was deleted or rescored stays in its old bucket, and is passed over here. */
   first(): KeyedEntry | undefined {
-    let first: KeyedEntry | undefined;
-    let highest = Number.NEGATIVE_INFINITY;
-    for (const [name, bucket] of this.#buckets) {
-      const { rating, isDeferred } = bucket.sample;
-      const score = this.#priority.score(rating) - (isDeferred ? DEFERRAL : 0);
-      const head = score > highest && this.#head(name, bucket);
-      if (head) [first, highest] = [head, score];
+    for (let bucket = this.#buckets.at(-1); bucket; bucket = this.#buckets.at(-1)) {
+      for (; bucket.next < bucket.keys.length; bucket.next++) {
+        const key = bucket.keys[bucket.next] as string;
+        const entry = this.#entries.get(key);
+        if (entry && this.#score(entry) === bucket.score) return [key, entry];
+      }
+      this.#buckets.pop();
     }
-    return first;
+    return undefined;
   }
 
   entries(): KeyedEntry[] {
     return [...this.#entries];
   }
 
-  /** Keys that have left a bucket stay in its list until they are reached. */
-  #head(name: string, bucket: Bucket): KeyedEntry | undefined {
-    for (; bucket.next < bucket.keys.length; bucket.next++) {
-      const key = bucket.keys[bucket.next] as string;
-      const entry = this.#entries.get(key);
-      if (entry && this.#bucketName(entry) === name) return [key, entry];
-    }
-    this.#buckets.delete(name);
-    return undefined;
-  }
-
-  #bucketName({ rating, isDeferred }: FrontierEntry): string {
-    return `${isDeferred ? 'deferred ' : ''}${this.#priority.groupKey(rating)}`;
+  #score({ rating, isDeferred }: FrontierEntry): number {
+    return this.#priority.score(rating) - (isDeferred ? DEFERRAL : 0);
   }
 }

@@ -1,12 +1,11 @@
 import type { WebError } from '../../core/errors.js';
 import { tryParseJson } from '../../core/json.js';
-import { defineProvider } from '../api-provider.js';
 import { SERVICES } from '../catalog.js';
-import type { Api, ApiRequest, PageQuery } from '../definition.js';
 import { at, listAt, textAt, toIsoDate, unlessEmpty } from '../json.js';
+import type { SearchQuery } from '../query.js';
 import { earliestDate, withSites } from '../query.js';
 import type { Reply } from '../reply.js';
-import type { SearchCall } from '../search-call.js';
+import type { Api, ApiRequest, ProviderDefinition, SearchCall } from '../search-call.js';
 import type { SearchResult } from '../types.js';
 import { readToolResult, toolCall } from './hosted-mcp.js';
 import { EXCERPT_LENGTH, excerptsToText } from './snippets.js';
@@ -14,7 +13,7 @@ import { EXCERPT_LENGTH, excerptsToText } from './snippets.js';
 const KEYLESS_INTERVAL = 0.55;
 
 /** The fields that the API and the advanced MCP tool share. */
-function searchFields(query: PageQuery, call: SearchCall): object {
+function searchFields(query: SearchQuery, call: SearchCall): object {
   return {
     query: query.text,
     numResults: query.maxResults,
@@ -84,7 +83,7 @@ const PLAIN_TOOL: Api = {
   error: rateLimitError,
 };
 
-export class ExaProvider extends defineProvider({
+export const EXA: ProviderDefinition = {
   ...SERVICES.exa,
   paging: PLAIN_TOOL.paging,
   lacks: ['language'],
@@ -117,4 +116,4 @@ export class ExaProvider extends defineProvider({
     results: readToolReply,
     fallback: PLAIN_TOOL,
   },
-}) {}
+};

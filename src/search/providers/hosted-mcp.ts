@@ -1,8 +1,8 @@
 // Calls one tool of a provider's hosted MCP server. These servers are stateless, so one POST does it, with no handshake.
 import { tryParseJson } from '../../core/json.js';
-import type { ApiRequest } from '../definition.js';
 import { at, listAt, textAt } from '../json.js';
 import type { Reply } from '../reply.js';
+import type { ApiRequest } from '../search-call.js';
 
 export function toolCall(name: string, input: object): ApiRequest {
   return {

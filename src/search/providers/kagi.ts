@@ -1,12 +1,12 @@
-import { defineProvider } from '../api-provider.js';
 import { SERVICES } from '../catalog.js';
 import { at, listAt, textAt, toIsoDate, unlessEmpty } from '../json.js';
 import { earliestDate } from '../query.js';
+import type { ProviderDefinition } from '../search-call.js';
 import { htmlToText, titleToText } from './snippets.js';
 
 const MAX_LIMIT = 1024;
 
-export class KagiProvider extends defineProvider({
+export const KAGI: ProviderDefinition = {
   ...SERVICES.kagi,
   paging: { kind: 'fixed-pages', maxPage: 10 },
   lacks: ['language'],
@@ -48,4 +48,4 @@ export class KagiProvider extends defineProvider({
       age: toIsoDate(textAt(result, 'time')),
     }));
   },
-}) {}
+};

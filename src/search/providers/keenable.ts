@@ -1,13 +1,13 @@
 import { isIP } from 'node:net';
-import { defineProvider } from '../api-provider.js';
 import { SERVICES } from '../catalog.js';
 import { at, textAt, toIsoDate, unlessEmpty } from '../json.js';
 import { earliestDate } from '../query.js';
+import type { ProviderDefinition } from '../search-call.js';
 import { EXCERPT_LENGTH, excerptsToText } from './snippets.js';
 
 const MAX_COUNT = 50;
 
-export class KeenableProvider extends defineProvider({
+export const KEENABLE: ProviderDefinition = {
   ...SERVICES.keenable,
   paging: { kind: 'list', maxCount: MAX_COUNT },
   lacks: ['country', 'language'],
@@ -46,4 +46,4 @@ export class KeenableProvider extends defineProvider({
       snippet: excerptsToText([at(result, 'snippet') || at(result, 'description')]),
       age: toIsoDate(textAt(result, 'published_at')),
     })),
-}) {}
+};

@@ -1,8 +1,8 @@
 import { tryParseJson } from '../../core/json.js';
-import { defineProvider } from '../api-provider.js';
 import { SERVICES } from '../catalog.js';
 import { at, listAt, textAt, toIsoDate, unlessEmpty } from '../json.js';
 import { earliestDate, withSites } from '../query.js';
+import type { ProviderDefinition } from '../search-call.js';
 import type { SearchResult } from '../types.js';
 import { readToolResult, toolCall } from './hosted-mcp.js';
 import { EXCERPT_LENGTH, excerptsToText } from './snippets.js';
@@ -16,7 +16,7 @@ function toResult(result: unknown): SearchResult {
   };
 }
 
-export class ParallelProvider extends defineProvider({
+export const PARALLEL: ProviderDefinition = {
   ...SERVICES.parallel,
   paging: { kind: 'list', maxCount: 20 },
   lacks: ['language', 'safesearch'],
@@ -63,4 +63,4 @@ export class ParallelProvider extends defineProvider({
       return results.map(toResult);
     },
   },
-}) {}
+};

@@ -1,9 +1,9 @@
-import { defineProvider } from '../api-provider.js';
 import { SERVICES } from '../catalog.js';
 import { at, textAt } from '../json.js';
 import { withSites } from '../query.js';
+import type { ProviderDefinition } from '../search-call.js';
 
-export class SerperProvider extends defineProvider({
+export const SERPER: ProviderDefinition = {
   ...SERVICES.serper,
   // Google serves ten results a page, and a free account is refused if it asks for more.
   paging: { kind: 'pages', maxCount: 10, maxPage: 100 },
@@ -33,4 +33,4 @@ export class SerperProvider extends defineProvider({
 
   // Spent credit comes as a 400, like a bad query.
   error: (reply) => (reply.status === 400 && /credit/i.test(reply.reason) ? reply.error('quota') : undefined),
-}) {}
+};

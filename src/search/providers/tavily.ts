@@ -1,14 +1,14 @@
 import { defineProvider } from '../api-provider.js';
 import { SERVICES } from '../catalog.js';
-import type { ApiRequest, PageQuery } from '../definition.js';
 import { at, textAt, toIsoDate, unlessEmpty } from '../json.js';
-import type { SearchCall } from '../search-call.js';
+import type { SearchQuery } from '../query.js';
+import type { ApiRequest, SearchCall } from '../search-call.js';
 import { excerptsToText } from './snippets.js';
 import { tavilyCountry } from './tavily-countries.js';
 
 const DASHBOARD = 'app.tavily.com';
 
-function request(query: PageQuery, call: SearchCall): ApiRequest {
+function request(query: SearchQuery, call: SearchCall): ApiRequest {
   const { language, safesearch } = call;
   if (safesearch === 'moderate') call.notApplied('safesearch');
   return {
