@@ -1,7 +1,9 @@
 // Manuals and other plain documents, where whatever is not marked as boilerplate is content.
+
 import type { Block } from '../blocks/block.js';
 import type { Element } from '../dom/tree.js';
 import type { SegmentedPage } from '../segmented-page.js';
+import { maxBy } from '../values/collections.js';
 import type { Container } from './features/containers.js';
 import { PROSE } from './features/row.js';
 import { type PrefixSums, sumEach } from './prefix-sums.js';
@@ -54,12 +56,11 @@ export function keepDocument(blocks: Block[], selection: BlockSelection, marks: 
   if (!start) return;
   const { firstBlock, endBlock } = findBody(blocks, selection.kept, marks, start);
   const last = blocks.findLastIndex((block, at) => at < endBlock && marks[at] === UNMARKED && isSubstantial(block));
-  for (let at = 0; at < blocks.length; at++) {
-    const block = blocks[at] as Block;
-    if (at < firstBlock || at >= endBlock) continue;
+  blocks.forEach((block, at) => {
+    if (at < firstBlock || at >= endBlock) return;
     if (marks[at] === UNMARKED || (marks[at] === NAMED && at > anchor && at < last && isSubstantial(block)))
       selection.keep('document_body', at);
-  }
+  });
 }
 
 /** In a text with listings or definitions that the model keeps nearly whole, the gaps are its mistakes. */
@@ -78,19 +79,13 @@ export function completeReference({ blocks, entries }: SegmentedPage, selection:
 
 /** The block that a manual's text starts from: its top heading or else its longest, in the main landmark if any. */
 function findAnchor(blocks: Block[]): number {
-  let anchor = 0;
-  let best = -1;
-  for (let at = 0; at < blocks.length; at++) {
+  const rank = (at: number): number => {
     const { kind, level, element, text, linked } = blocks[at] as Block;
     const isTop = kind === 'heading' && level <= 2;
     const merit = isTop ? 3.5 - level - linked / text.length : text.length / (text.length + PROSE);
-    if (merit + IN_MAIN <= best) continue;
-    const rank = merit + (closestMain(element) ? IN_MAIN : 0);
-    if (rank <= best) continue;
-    anchor = at;
-    best = rank;
-  }
-  return anchor;
+    return merit + (closestMain(element) ? IN_MAIN : 0);
+  };
+  return maxBy(blocks.keys(), rank) ?? 0;
 }
 
 /** A manual needs no model, and must not lose a line to one. */
@@ -99,11 +94,10 @@ export function selectDocsPage(blocks: Block[]): BlockSelection {
   const marks = markBoilerplate(blocks, anchor, 'docs');
   const hasMain = closestMain(blocks[anchor]?.element) !== undefined;
   const selection = new BlockSelection(blocks.length, 'outside_body');
-  for (let at = 0; at < blocks.length; at++) {
-    const block = blocks[at] as Block;
+  blocks.forEach((block, at) => {
     if (marks[at] !== UNMARKED) selection.drop('boilerplate', at);
     else if (isSubstantial(block) && (!hasMain || closestMain(block.element))) selection.keep('document_body', at);
-  }
+  });
   keepDocument(blocks, selection, marks, anchor);
   // Some themes put the title above the main landmark.
   const title = blocks.findLastIndex(({ kind, level }, at) => at <= anchor && kind === 'heading' && level === 1);

@@ -37,9 +37,5 @@ export function sumEach<Thing>(things: readonly Thing[], measure: (thing: Thing,
 
 /** Sums the length of the blocks' text: of all, or of those that are `kept`. */
 export function sumLengths(blocks: Block[], kept?: Uint8Array): PrefixSums {
-  const running = new Float64Array(blocks.length + 1);
-  for (let at = 0; at < blocks.length; at++) {
-    running[at + 1] = (running[at] as number) + (!kept || kept[at] ? (blocks[at] as Block).text.length : 0);
-  }
-  return new PrefixSums(running);
+  return sumEach(blocks, ({ text }, at) => (!kept || kept[at] ? text.length : 0));
 }

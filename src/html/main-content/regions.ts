@@ -2,6 +2,7 @@ import type { Block } from '../blocks/block.js';
 import { isMainLandmark } from '../blocks/landmarks.js';
 import { HEADING, LIST } from '../dom/tags.js';
 import type { Element } from '../dom/tree.js';
+import { closest, holdsBlock, textLength } from '../values/page-text.js';
 
 /** What the markup around a block says outright. A block takes the last of these that any ancestor has. */
 export const UNMARKED = 0;
@@ -32,9 +33,7 @@ const SEARCH_NAME = /(?:^|[\s_-])search(?![-_]?(?:result|summary))/i;
 const MASTHEAD_TEXT = 100;
 
 export function closestMain(element: Element | undefined): Element | undefined {
-  let outer = element;
-  while (outer && !isMainLandmark(outer)) outer = outer.parent;
-  return outer;
+  return closest(element, isMainLandmark);
 }
 
 function isSection({ tag, className }: Element): boolean {
@@ -85,21 +84,9 @@ function markMastheads(blocks: Block[], marks: Uint8Array, anchor: number): void
     while (wrapper.parent && wrapper.parent.endBlock <= anchor) wrapper = wrapper.parent;
     end = wrapper.endBlock;
     const unmarked = blocks.slice(first, end).filter((_, at) => marks[first + at] === UNMARKED);
-    const isSlight = unmarked.reduce((length, { text }) => length + text.length, 0) < MASTHEAD_TEXT;
+    const isSlight = textLength(unmarked) < MASTHEAD_TEXT;
     if (isSlight && unmarked.length * 2 < end - first) marks.fill(OUTSIDE, first, end);
   }
-}
-
-/** The highest mark on an element or its ancestors. `known` remembers those that hold several blocks. */
-function markOf(element: Element | undefined, anchor: number, pageType: PageType, known: Map<Element, number>): number {
-  if (!element || (element.firstBlock <= anchor && anchor < element.endBlock)) return UNMARKED;
-  const isShared = element.endBlock - element.firstBlock > 1;
-  let mark = isShared ? known.get(element) : undefined;
-  if (mark === undefined) {
-    mark = Math.max(markOn(element, pageType), markOf(element.parent, anchor, pageType, known));
-    if (isShared) known.set(element, mark);
-  }
-  return mark;
 }
 
 /**
@@ -112,12 +99,14 @@ export function markBoilerplate(
   pageType: PageType,
   matters?: (at: number) => boolean,
 ): Uint8Array {
-  const marks = new Uint8Array(blocks.length);
   const known = new Map<Element, number>();
-  for (let at = 0; at < blocks.length; at++) {
-    const block = blocks[at] as Block;
-    if (!matters || matters(at)) marks[at] = markOf(block.element, anchor, pageType, known);
-  }
+  const markOf = (element: Element | undefined): number => {
+    if (!element || holdsBlock(element, anchor)) return UNMARKED;
+    const mark = known.get(element) ?? Math.max(markOn(element, pageType), markOf(element.parent));
+    known.set(element, mark);
+    return mark;
+  };
+  const marks = Uint8Array.from(blocks, ({ element }, at) => (!matters || matters(at) ? markOf(element) : UNMARKED));
   if (pageType !== 'themed') markMastheads(blocks, marks, anchor);
   return marks;
 }

@@ -1,9 +1,9 @@
 import type { Block } from '../blocks/block.js';
 import type { SegmentedPage } from '../segmented-page.js';
 import { completeReference, isPlain, keepDocument, selectDocsPage } from './docs-pages.js';
-import { isEmptyPage } from './empty-page.js';
+import type { Container } from './features/containers.js';
+import { regionBits } from './features/names.js';
 import { hasText, PageStats } from './features/page-stats.js';
-import { fillGaps } from './gaps.js';
 import { currentModel, type Prediction } from './model.js';
 import { DIALOG, markBoilerplate, UNMARKED } from './regions.js';
 import { BlockSelection } from './selection.js';
@@ -19,15 +19,35 @@ const HIGH_CONFIDENCE = 0.8;
 /** A page with more blocks is a book or a table of data, whose features would take too much memory. */
 const MAX_SCORED = 50_000;
 
+/** A site's header and footer come to at least so many links, and at most so many characters. */
+const MIN_LINKS = 20;
+const MAX_TEXT = 5000;
+/** Room for "Loading…" or "Skip to content". */
+const MAX_OTHER_TEXT = 25;
+const SITE_WIDE = regionBits('navigation', 'header', 'footer', 'dialog');
+
+function isSiteWide(container: Container): boolean {
+  for (let inner = container; inner.parent !== inner; inner = inner.parent) if (inner.regions & SITE_WIDE) return true;
+  return false;
+}
+
+/** Whether the page is only a site's header and footer, as when its scripts have yet to load the content. */
+function isEmptyPage({ document }: SegmentedPage, { title, rows, prices }: PageStats, scores: Float32Array): boolean {
+  if (title >= 0 || document.links.length < MIN_LINKS || document.root.size > MAX_TEXT) return false;
+  // A wrapper of the whole page may be named after its header, and a restaurant has a menu too.
+  if (prices.total > 2 || rows.some(({ prose, index }) => prose > 0 && (scores[index] ?? 0) > 0.5)) return false;
+  const otherText = rows.reduce((sum, { lead, size }) => sum + (isSiteWide(lead) ? 0 : size), 0);
+  return otherText <= MAX_OTHER_TEXT || scores.every((score) => score < 0.1);
+}
+
 /** Carousels and layouts for other screens repeat their text. A copy that the model is unsure of adds nothing. */
 function dropCopies(blocks: Block[], selection: BlockSelection, scores: Float32Array): void {
   const seen = new Set<string>();
-  for (let at = 0; at < blocks.length; at++) {
-    const { text, kind } = blocks[at] as Block;
-    if (!selection.kept[at] || text.length < SHORTEST_COPY || (kind !== 'paragraph' && kind !== 'heading')) continue;
+  blocks.forEach(({ text, kind }, at) => {
+    if (!selection.kept[at] || text.length < SHORTEST_COPY || (kind !== 'paragraph' && kind !== 'heading')) return;
     if (seen.has(text) && (scores[at] ?? 0) < HIGH_CONFIDENCE) selection.drop('duplicate', at);
     seen.add(text);
-  }
+  });
 }
 
 /** A dialog with a block that the model is sure of holds content, so all its blocks are left to their scores. */
@@ -52,8 +72,7 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
   let title = -1;
   let likeliest = 0;
   const { rows, rowOfBlock } = page;
-  for (let at = 0; at < blocks.length; at++) {
-    const row = rowOfBlock[at] ?? -1;
+  for (const [at, row] of rowOfBlock.entries()) {
     if (row < 0) continue;
     if (row === page.title) title = at;
     const { menu, text } = blocks[at] as Block;
@@ -78,8 +97,7 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
   const threshold = pickThreshold(scores, sizes);
   const ratios = new Float32Array(blocks.length);
   const lowest = lowestThresholds(page);
-  for (let at = 0; at < blocks.length; at++) {
-    const row = rowOfBlock[at] ?? -1;
+  for (const [at, row] of rowOfBlock.entries()) {
     if (row < 0) continue;
     ratios[at] = (scores[at] ?? 0) / Math.max(threshold, lowest[row] ?? 0);
     if ((ratios[at] ?? 0) >= 1) selection.keep('score', at);
@@ -88,8 +106,7 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
   if (title >= 0) selection.keep('title', title);
   if (pageType === 'plain') keepDocument(blocks, selection, marks, anchor);
   else completeReference(source, selection, anchor);
-  fillGaps(blocks, selection, page.containers);
-  applyStructure(source, selection, ratios, title);
+  applyStructure(source, selection, ratios, title, page.containers);
   return selection;
 }
 

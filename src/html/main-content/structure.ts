@@ -2,8 +2,12 @@ import type { Block, DefinitionRange } from '../blocks/block.js';
 import { BLOCK, LIST, PRE } from '../dom/tags.js';
 import type { Element } from '../dom/tree.js';
 import type { SegmentedPage } from '../segmented-page.js';
+import { sumBy } from '../values/collections.js';
+import type { ContainerTree } from './features/containers.js';
+import { regionBits } from './features/names.js';
+import { hasText } from './features/page-stats.js';
 import { PROSE } from './features/row.js';
-import { type PrefixSums, sumLengths } from './prefix-sums.js';
+import { sumLengths } from './prefix-sums.js';
 import type { BlockSelection } from './selection.js';
 
 /** Parts of a text that make no sense with pieces missing. */
@@ -13,79 +17,68 @@ const LEAD_DISTANCE = 6;
 const LEAD_RATIO = 0.5;
 const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
 
-/** The share of any span's text that was kept when this was made. */
-export class KeptShare {
-  readonly #all: PrefixSums;
-  readonly #chosen: PrefixSums;
-
-  constructor(blocks: Block[], kept: Uint8Array) {
-    this.#all = sumLengths(blocks);
-    this.#chosen = sumLengths(blocks, kept);
-  }
-
-  over(first: number, end: number): number {
-    return this.#chosen.over(first, end) / (this.#all.over(first, end) || 1);
-  }
+/** A function that gives the kept share of the text in the blocks `[first, end)`, as `kept` stands now. */
+function keptShare(blocks: Block[], kept: Uint8Array): (first: number, end: number) => number {
+  const all = sumLengths(blocks);
+  const chosen = sumLengths(blocks, kept);
+  return (first, end) => chosen.over(first, end) / (all.over(first, end) || 1);
 }
 
 /** The nearest element around a block that holds other text too. */
 function surroundings(block: Block): Element {
+  const ownSize = block.kind === 'image' ? 0 : block.element.size;
   let outer = block.element;
-  while (outer.parent && outer.size <= Math.max(block.element.size * Number(block.kind !== 'image'), 0))
-    outer = outer.parent;
+  while (outer.parent && outer.size <= ownSize) outer = outer.parent;
   return outer;
 }
 
 /** Lists and definitions that are mostly kept are kept whole. */
 function completeGroups(blocks: Block[], entries: DefinitionRange[], selection: BlockSelection): void {
   const { kept } = selection;
-  const share = new KeptShare(blocks, kept);
-  for (const { first, end } of entries) if (share.over(first, end) > 0.5) selection.keep('list', first, end);
-  for (let at = 0; at < blocks.length; at++) {
-    const { nesting, element } = blocks[at] as Block;
+  const share = keptShare(blocks, kept);
+  for (const { first, end } of entries) if (share(first, end) > 0.5) selection.keep('list', first, end);
+  blocks.forEach(({ nesting, element }, at) => {
     // Only an item's own text is completed: the other elements in a card or a post hold its buttons and counters.
     const isOwnText =
       nesting && (element === nesting.element || element.parent === nesting.element) && element.tag !== 'div';
     const list = nesting?.list ?? nesting?.element;
-    if (isOwnText && list && share.over(list.firstBlock, list.endBlock) > 0.5) selection.keep('list', at);
-  }
+    if (isOwnText && list && share(list.firstBlock, list.endBlock) > 0.5) selection.keep('list', at);
+  });
 }
 
 /** Code, formulas, tables and paragraphs that sit among kept text belong to it. */
 function closeGaps(blocks: Block[], selection: BlockSelection, ratios: Float32Array): void {
   const { kept } = selection;
-  const share = new KeptShare(blocks, kept);
-  for (let at = 0; at < blocks.length; at++) {
-    const block = blocks[at] as Block;
-    if (kept[at] || (block.element.tag !== 'p' && !EXACT.has(block.kind))) continue;
+  const share = keptShare(blocks, kept);
+  blocks.forEach((block, at) => {
+    if (kept[at] || (block.element.tag !== 'p' && !EXACT.has(block.kind))) return;
     const { firstBlock, endBlock, flags } = surroundings(block);
     if (EXACT.has(block.kind)) {
-      const isAmongText = share.over(firstBlock, at) > 0.5 || share.over(at + 1, endBlock) > 0.5;
+      const isAmongText = share(firstBlock, at) > 0.5 || share(at + 1, endBlock) > 0.5;
       if (isAmongText || (block.kind !== 'table' && kept[at - 1])) selection.keep('between_content', at);
-    } else if (block.element.tag === 'p' && block.element.className === '' && !(flags & LIST)) {
+    } else if (block.element.className === '' && !(flags & LIST)) {
       const isBetween = at > firstBlock && at + 1 < endBlock && kept[at - 1] && kept[at + 1];
       if (isBetween && (ratios[at] ?? 0) > 0.2) selection.keep('between_content', at);
     }
-  }
+  });
 }
 
 /** A folded answer stays with its question, and a tab with the other tabs of its group. */
 function completeAccordions(blocks: Block[], selection: BlockSelection, ratios: Float32Array): void {
   const { kept } = selection;
-  const share = new KeptShare(blocks, kept);
+  const share = keptShare(blocks, kept);
   const seen = new Set<Element>();
-  for (let at = 0; at < blocks.length; at++) {
-    const { element } = blocks[at] as Block;
+  blocks.forEach(({ element }, at) => {
     const fold = element.tag === 'summary' || element.role === 'tab' ? element.parent : undefined;
-    if (!fold || seen.has(fold)) continue;
+    if (!fold || seen.has(fold)) return;
     seen.add(fold);
     const { firstBlock, endBlock, descendantFlags, parent } = fold;
-    if (share.over(at + 1, endBlock) > 0.5) selection.keep('accordion', at);
-    const isSample = descendantFlags & PRE && parent && share.over(parent.firstBlock, parent.endBlock) > 0;
-    if (!isSample && !kept[at]) continue;
+    if (share(at + 1, endBlock) > 0.5) selection.keep('accordion', at);
+    const isSample = descendantFlags & PRE && parent && share(parent.firstBlock, parent.endBlock) > 0;
+    if (!isSample && !kept[at]) return;
     for (let inner = firstBlock; inner < endBlock; inner++)
       if (isSample || (ratios[inner] ?? 0) > 0.2) selection.keep('accordion', inner);
-  }
+  });
 }
 
 /** Notes that kept text refers to are kept, unless they amount to a bibliography. */
@@ -98,20 +91,19 @@ function addFootnotes({ blocks, document, noteLinks }: SegmentedPage, selection:
     if (note && note.firstBlock > block) notes.add(note);
   }
   if (notes.size === 0) return;
-  const keptSize = blocks.reduce((sum, { text }, at) => sum + (kept[at] ? text.length : 0), 0);
-  if ([...notes].reduce((sum, note) => sum + note.size, 0) > 1000 + keptSize / 5) return;
+  const keptSize = sumLengths(blocks, kept).total;
+  if (sumBy(notes, ({ size }) => size) > 1000 + keptSize / 5) return;
   for (const note of notes) selection.keep('footnote', note.firstBlock, note.endBlock);
 }
 
 /** The title or caption of a kept code sample, formula or table: the one other block in its wrapper. */
 function addCaptions(blocks: Block[], selection: BlockSelection): void {
-  for (let at = 0; at < blocks.length; at++) {
-    const block = blocks[at] as Block;
-    if (!selection.kept[at] || !EXACT.has(block.kind)) continue;
+  blocks.forEach((block, at) => {
+    if (!selection.kept[at] || !EXACT.has(block.kind)) return;
     const { firstBlock, endBlock } = surroundings(block);
     const other = firstBlock === at ? at + 1 : firstBlock;
     if (endBlock - firstBlock === 2 && blocks[other]?.links === 0) selection.keep('caption', other);
-  }
+  });
 }
 
 function isSummary({ text, linked, element }: Block): boolean {
@@ -150,11 +142,10 @@ function addImages(blocks: Block[], selection: BlockSelection): void {
   const { kept } = selection;
   let before = -1;
   let after = 0;
-  for (let at = 0; at < blocks.length; at++) {
-    const block = blocks[at] as Block;
+  blocks.forEach((block, at) => {
     if (block.kind !== 'image') {
       before = at;
-      continue;
+      return;
     }
     while (after <= at || blocks[after]?.kind === 'image') after++;
     const { firstBlock, endBlock, tag, parent } = surroundings(block);
@@ -163,18 +154,67 @@ function addImages(blocks: Block[], selection: BlockSelection): void {
     const isEdge = sides.some((side) => !kept[side]) && block.runs.some((run) => run.link);
     if (isInText && !isEdge) selection.keep('image', at);
     else selection.drop('image', at);
-  }
+  });
 }
 
 /** A list item's marker is on its first block, without which the rest would read as indented code. */
 function addListMarkers(blocks: Block[], selection: BlockSelection): void {
   const { kept } = selection;
-  for (let at = 0; at < blocks.length; at++) {
-    const block = blocks[at] as Block;
-    if (!kept[at]) continue;
+  blocks.forEach((block, at) => {
+    if (!kept[at]) return;
     for (let nesting = block.nesting; nesting; nesting = nesting.outer)
       if (nesting.list) selection.keep('list', nesting.element.firstBlock);
+  });
+}
+
+/** What sites set between the paragraphs of a text. */
+const INSERTS = regionBits(
+  'navigation',
+  'related',
+  'sharing',
+  'promotion',
+  'dialog',
+  'pagination',
+  'control',
+  'byline',
+  'figure',
+  'ariaHidden',
+);
+const MAX_GAP = 8;
+const MAX_LINK_DENSITY = 0.3;
+
+function isRunningText({ kind, element }: Block): boolean {
+  return element.tag === 'p' || kind === 'heading';
+}
+
+function isInInsert({ element }: Block, body: Element, containers: ContainerTree): boolean {
+  for (let inner: Element | undefined = element; inner && inner !== body; inner = inner.parent) {
+    if ((containers.all[inner.box]?.regions ?? 0) & INSERTS) return true;
   }
+  return false;
+}
+
+/**
+ * Keeps what stands between two kept paragraphs of one body, such as a statistic, a checklist or a form, unless it is
+ * mostly links or its name calls it an advertisement or the like.
+ */
+function fillGaps(blocks: Block[], selection: BlockSelection, containers: ContainerTree): void {
+  const { kept, reasons } = selection;
+  const lastParagraph = new Map<Element, number>();
+  blocks.forEach((block, end) => {
+    const body = block.element.parent;
+    if (!kept[end] || !body || !isRunningText(block)) return;
+    const first = (lastParagraph.get(body) ?? end) + 1;
+    lastParagraph.set(body, end);
+    if (end - first > MAX_GAP || !kept.subarray(first, end).includes(0)) return;
+    const gap = blocks.slice(first, end);
+    if (gap.reduce((sum, { linked, text }) => sum + linked - MAX_LINK_DENSITY * text.length, 0) > 0) return;
+    gap.forEach((inner, step) => {
+      const at = first + step;
+      if (reasons[at] === 'score' && hasText(inner) && !isInInsert(inner, body, containers))
+        selection.keep('between_content', at);
+    });
+  });
 }
 
 /** Overrides the model where the page's structure knows better. `ratios` are the scores divided by the threshold. */
@@ -183,8 +223,10 @@ export function applyStructure(
   selection: BlockSelection,
   ratios: Float32Array,
   title: number,
+  containers: ContainerTree,
 ): void {
   const { blocks, entries } = source;
+  fillGaps(blocks, selection, containers);
   addFootnotes(source, selection);
   completeAccordions(blocks, selection, ratios);
   completeGroups(blocks, entries, selection);

@@ -111,19 +111,13 @@ function isNamedAuthor(element: Element): boolean {
 
 /** The elements of a line whose markup says that they hold an author's name. */
 function findMarked({ parts }: Line): Element[] {
-  const links: Element[] = [];
-  const named: Element[] = [];
-  for (const { element } of parts) {
-    const isLink = isAuthorLink(element) || (element.parent && isAuthorLink(element.parent));
-    const found = isLink ? links : isNamedAuthor(element) ? named : undefined;
-    if (found && !found.includes(element)) found.push(element);
-  }
-  return links.length > 0 ? links : named;
+  const elements = [...new Set(parts.map(({ element }) => element))];
+  const links = elements.filter((element) => isAuthorLink(element) || (element.parent && isAuthorLink(element.parent)));
+  return links.length > 0 ? links : elements.filter(isNamedAuthor);
 }
 
 function readMarked(line: Line, language: string): string | undefined {
   const marked = findMarked(line);
-  if (marked.length === 0) return undefined;
   const innermost = marked.filter((element) => !marked.some((other) => other.parent === element));
   const names = innermost.map((element) => cleanByline(shortText(element, 100), language));
   return joinNames(names.filter((name) => name && (isCapitalised(name) || !name.includes(' '))));

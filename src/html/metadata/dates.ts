@@ -60,14 +60,9 @@ function findTime(inner: Element): Element | undefined {
   return inner.parent?.tag === 'time' ? inner.parent : undefined;
 }
 
-function isInTime({ element }: Line['parts'][number]): boolean {
-  return findTime(element) !== undefined;
-}
-
 function readLine(line: Line, language: string): ShownDate[] {
   if (line.text.length > MAX_LINE) return [];
   const written = findDates(line.text, language);
-  if (written.length === 0 && !line.parts.some(isInTime)) return [];
   const timed = line.parts.flatMap(({ start, element }) => {
     const stated = findTime(element)?.attribute('datetime');
     const day = stated && parseDate(stated, language);
@@ -100,12 +95,6 @@ function readLine(line: Line, language: string): ShownDate[] {
   });
 }
 
-function readLines(lines: Line[], language: string): ShownDate[] {
-  const dates: ShownDate[] = [];
-  for (const line of lines) dates.push(...readLine(line, language));
-  return dates;
-}
-
 function findInPath({ url, language }: PageContext): string | undefined {
   const path = url?.pathname ?? '';
   const [, year, , month, day] = IN_PATH.exec(path) ?? [];
@@ -131,7 +120,7 @@ function findDateline({ bylines, language }: PageContext): string | undefined {
 
 /** The dates further down, unless there are so many that they date the entries of a list. */
 function findInBody(page: PageContext): ShownDate[] {
-  const dates = readLines(page.findBelow(MAY_HOLD_TIME), page.language);
+  const dates = page.findBelow(MAY_HOLD_TIME).flatMap((line) => readLine(line, page.language));
   const marked = dates.filter(({ isMarked }) => isMarked);
   const likely = marked.length > 0 ? marked : dates;
   return new Set(likely.map(({ day }) => day)).size > (marked.length > 0 ? 2 : 1) ? [] : likely;
@@ -149,7 +138,7 @@ export function readDates(page: PageContext): Pick<PageMetadata, 'date' | 'modif
   const declaredValues = [...stated('datePublished'), ...metaValues(head, PUBLISHED_META)];
   if (!firstDay(declaredValues)) declaredValues.push(...stated('dateCreated'));
   const vagueValues = [...metaValues(head, VAGUE_META), ...stated('uploadDate')];
-  const shown = readLines(page.bylines, language);
+  const shown = page.bylines.flatMap((line) => readLine(line, language));
   const byline = published(shown);
   const inPath = findInPath(page);
   const declaredChange = firstDay([...stated('dateModified'), ...metaValues(head, MODIFIED_META)]);

@@ -2,7 +2,7 @@ import { type Notice, notice } from '../../core/notice.js';
 import type { Block } from '../blocks/block.js';
 import { BLOCK } from '../dom/tags.js';
 import { type Document, type Element, find, textOf } from '../dom/tree.js';
-import { isBoilerplate, isInPageFrame, textLength } from '../values/page-text.js';
+import { closest, textLength } from '../values/page-text.js';
 
 /** A shell has at most this many characters of its own, and this many with its menus and footer. */
 const MAX_SHELL_TEXT = 200;
@@ -21,10 +21,22 @@ const WAITING =
 const CONTENT_SLOT =
   /(?:^|[\s_-])(?:(?:search-?)?results?(?:-?(?:list|container))?|hits|listings?|(?:product|item|job|post|event|article|data)s?[_-]?(?:list|grid|table)|skeleton)(?:$|\s)/i;
 
+const FRAME_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
+const FRAME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'dialog']);
+
 const SCRIPT_CONTENT = notice(
   'script_content',
   'The page has an empty area that its scripts seem to fill. If content is missing, `render: true` runs them.',
 );
+
+/** Whether an element is in a menu, header, footer, sidebar or dialog. */
+function isInPageFrame(element: Element): boolean {
+  return closest(element, ({ tag, role }) => FRAME_TAGS.has(tag) || FRAME_ROLES.has(role)) !== undefined;
+}
+
+function isBoilerplate(block: Block): boolean {
+  return block.linked * 2 > block.text.length || isInPageFrame(block.element);
+}
 
 function isJavaScript(element: Element): boolean {
   return (
@@ -41,12 +53,8 @@ export function hasScripts({ head }: Document): boolean {
 function hasEmptyMount({ root, byId }: Document): boolean {
   const isEmpty = (element: Element): boolean => element.size < 40 && !element.hidden;
   for (const [id, element] of byId) if (MOUNT_ID.test(id) && isEmpty(element)) return true;
-  return (
-    find(
-      root,
-      (element) => /^(?:main|app-root|router-outlet|router-view|redoc)$/.test(element.tag) && element.size === 0,
-    ) !== undefined
-  );
+  const isMount = ({ tag }: Element): boolean => /^(?:main|app-root|router-outlet|router-view|redoc)$/.test(tag);
+  return find(root, (element) => element.size === 0 && isMount(element)) !== undefined;
 }
 
 /** Whether the page is an SPA shell that its scripts have yet to fill. */

@@ -1,28 +1,19 @@
 // What a page says about itself. title.ts finds the headline; author.ts, dates.ts and product/ each weigh the page's
 // structured data (schema-org.ts, microdata.ts), its meta tags (head-data.ts) and the lines near that headline (lines.ts).
+
 import type { PageMetadata } from '../../core/metadata.js';
 import { oneLine } from '../../core/text.js';
-import type { Block } from '../blocks/block.js';
 import type { Document } from '../dom/tree.js';
+import type { SegmentedPage } from '../segmented-page.js';
 import { firstText } from '../values/schema-org.js';
-import type { UrlResolver } from '../write/urls.js';
 import { readAuthor } from './author.js';
 import { readDates } from './dates.js';
 import { type HeadData, metaValues } from './head-data.js';
 import { PageContext } from './page-context.js';
 import { readProduct } from './product/product.js';
 
-export { type HeadData, readHeadData } from './head-data.js';
-
 export interface Metadata extends PageMetadata {
   title: string;
-}
-
-interface MetadataSource {
-  document: Document;
-  head: HeadData;
-  blocks: Block[];
-  urls: UrlResolver;
 }
 
 /** The most characters of each text. */
@@ -36,7 +27,7 @@ function readLanguage({ root }: Document, { meta }: HeadData): string {
   return /^\s*([a-z]{2,3}(?:[-_][a-z\d]{2,8}){0,3})\b/i.exec(declared ?? '')?.[1]?.replaceAll('_', '-') ?? '';
 }
 
-export function readMetadata({ document, head, blocks, urls }: MetadataSource): Metadata {
+export function readMetadata({ document, head, blocks, urls }: SegmentedPage): Metadata {
   const language = readLanguage(document, head);
   const address = [urls.absolute(''), head.meta.get('og:url') ?? ''].find((url) => URL.canParse(url));
   const page = new PageContext(document, head, blocks, address ? new URL(address) : undefined, language);

@@ -1,5 +1,5 @@
 import type { Document, Element } from '../dom/tree.js';
-import { shortText } from '../values/page-text.js';
+import { closest, shortText } from '../values/page-text.js';
 import type { Thing } from '../values/schema-org.js';
 
 /** A top-level microdata or RDFa item, and the element that it describes. */
@@ -29,14 +29,6 @@ function readValue(element: Element, property: string): string {
   return stated || (reference && (element.attribute('href') ?? element.attribute('resource'))) || shortText(element);
 }
 
-function findOwner(element: Element, things: Map<Element, Thing>): Thing | undefined {
-  for (let outer = element.parent; outer; outer = outer.parent) {
-    const thing = things.get(outer);
-    if (thing) return thing;
-  }
-  return undefined;
-}
-
 /** The page's microdata and RDFa. Properties outside any item are gathered in a last item, of no type, on the root. */
 export function readItems({ annotated, root }: Document): Item[] {
   const things = new Map<Element, Thing>();
@@ -55,7 +47,8 @@ export function readItems({ annotated, root }: Document): Item[] {
     for (const name of names === '' ? [] : names.toLowerCase().split(/\s+/, 5)) {
       const property = PROPERTIES.get(name.slice(Math.max(name.lastIndexOf(':'), name.lastIndexOf('/')) + 1));
       if (!property) continue;
-      const owner = findOwner(element, things) ?? loose;
+      const scope = closest(element.parent, (outer) => things.has(outer));
+      const owner = (scope && things.get(scope)) ?? loose;
       owner[property] ??= [];
       (owner[property] as unknown[]).push(thing ?? readValue(element, property));
     }

@@ -1,7 +1,7 @@
 import type { Block } from '../blocks/block.js';
 import type { Document, Element } from '../dom/tree.js';
 import { type Line, MAX_LINE, readExcerpt } from '../values/lines.js';
-import { holdsBlock, isNamed, similarity, toWords } from '../values/page-text.js';
+import { closest, holdsBlock, isNamed, similarity, toWords } from '../values/page-text.js';
 import { firstText, hasType, type Thing } from '../values/schema-org.js';
 import type { HeadData } from './head-data.js';
 import { type Item, readItems } from './microdata.js';
@@ -24,10 +24,8 @@ function isOtherContent(element: Element): boolean {
 }
 
 function isInOtherContent(element: Element, headline: number): boolean {
-  for (let outer: Element | undefined = element; outer && !holdsBlock(outer, headline); outer = outer.parent) {
-    if (isOtherContent(outer)) return true;
-  }
-  return false;
+  const outer = closest(element, (box) => holdsBlock(box, headline) || isOtherContent(box));
+  return outer !== undefined && !holdsBlock(outer, headline);
 }
 
 /** What the readers of author, date and product share. The costlier parts are worked out on first use. */

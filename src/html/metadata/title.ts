@@ -1,7 +1,7 @@
 import { oneLine } from '../../core/text.js';
 import type { Block } from '../blocks/block.js';
 import { descend, type Element } from '../dom/tree.js';
-import { isNamed, similarity, toKey, toWords } from '../values/page-text.js';
+import { closest, isNamed, similarity, toKey, toWords } from '../values/page-text.js';
 import { firstText, hasType, toText } from '../values/schema-org.js';
 import { type HeadData, MAX_TITLE, metaValues } from './head-data.js';
 
@@ -19,23 +19,24 @@ const MAX_HEADINGS = 40;
 /** A headline is not further down a page than this. */
 const MAX_BLOCKS = 5000;
 
+/** The text of `property` in the first JSON-LD thing that has that property. */
+function firstDeclared({ jsonLd }: HeadData, property: string): string | undefined {
+  const owner = jsonLd.find((thing) => thing[property]);
+  return firstText(owner, property);
+}
+
 /** The names by which the site goes: those that it declares, and the labels of its host. */
-export class SiteNames {
+class SiteNames {
   readonly declared: string | undefined;
   readonly #keys: string[];
   readonly #host: string[];
 
   constructor(head: HeadData, url: URL | undefined) {
+    const website = head.jsonLd.find((thing) => hasType(thing, /^WebSite$/i));
     const names = [
       ...metaValues(head, ['og:site_name']).map(toText),
-      firstText(
-        head.jsonLd.find((thing) => hasType(thing, /^WebSite$/i)),
-        'name',
-      ),
-      firstText(
-        head.jsonLd.find((thing) => thing.publisher),
-        'publisher',
-      ),
+      firstText(website, 'name'),
+      firstDeclared(head, 'publisher'),
       ...metaValues(head, ['application-name']),
     ].filter((name): name is string => !!name && !/^https?:/.test(name));
     this.declared = names[0];
@@ -82,10 +83,7 @@ function isLogo({ element, lead, runs, linked, text }: Block): boolean {
 }
 
 function isAside(element: Element): boolean {
-  for (let outer: Element | undefined = element; outer; outer = outer.parent) {
-    if (outer.tag === 'nav' || outer.tag === 'aside' || outer.tag === 'footer' || outer.role === 'dialog') return true;
-  }
-  return false;
+  return closest(element, ({ tag, role }) => /^(?:nav|aside|footer)$/.test(tag) || role === 'dialog') !== undefined;
 }
 
 interface StatedTitle {
@@ -164,10 +162,7 @@ export function readTitles(head: HeadData, blocks: Block[], url: URL | undefined
   const written = [
     ...metaValues(head, ['citation_title', 'og:title']).map(toText),
     head.title,
-    firstText(
-      head.jsonLd.find((thing) => thing.headline),
-      'headline',
-    ),
+    firstDeclared(head, 'headline'),
     ...metaValues(head, ['twitter:title']).map(toText),
   ];
   const split = [...new Set(written)].flatMap((title) => (title ? dropSiteName(oneLine(title, MAX_TITLE), site) : []));

@@ -1,5 +1,5 @@
 import type { Element } from '../dom/tree.js';
-import { isNamed } from '../values/page-text.js';
+import { closest, isNamed } from '../values/page-text.js';
 
 const FIRST_CLASS = /\S{1,100}/;
 const DIGITS = /\d+/g;
@@ -35,8 +35,7 @@ export function pathTo(inner: Element, outer: Element | undefined): Element[] {
 /** Whether `inner` is `outer`, or inside it. */
 export function contains(outer: Element, inner: Element): boolean {
   if (outer.tag === RUN_TAG) return inner.firstBlock >= outer.firstBlock && inner.firstBlock < outer.endBlock;
-  for (let element: Element | undefined = inner; element; element = element.parent) if (element === outer) return true;
-  return false;
+  return closest(inner, (element) => element === outer) !== undefined;
 }
 
 /** Sorts elements into the page's order, each before those inside it. */
@@ -46,6 +45,5 @@ export function byPosition(one: Element, other: Element): number {
 
 /** Whether an element from `inner` outward, up to but not including `outer`, has a matching id or class. */
 export function isNamedWithin(inner: Element, outer: Element, pattern: RegExp): boolean {
-  for (const element of pathTo(inner, outer)) if (isNamed(element, pattern)) return true;
-  return false;
+  return pathTo(inner, outer).some((element) => isNamed(element, pattern));
 }

@@ -20,7 +20,7 @@ export interface NearbyLines {
   controls: Element[];
 }
 
-export interface LineOptions {
+interface LineOptions {
   /** The index of the headline's block. */
   headline: number;
   /** How many blocks to read on each side of it. */
@@ -34,7 +34,7 @@ export interface LineOptions {
 export const MAX_LINE = 250;
 const MAX_LINES = 600;
 
-export class LineReader implements NearbyLines {
+class LineReader implements NearbyLines {
   readonly lines: Line[] = [];
   readonly controls: Element[] = [];
   readonly #options: LineOptions;

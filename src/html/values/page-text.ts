@@ -8,30 +8,22 @@ const NOT_ASCII = /[^ -~]/;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu;
 const LOWER_CASE_WORDS = /(?:(?:^| )\p{Ll}{1,20}(?= |[.,]|$)){5}/u;
 const MAX_VALUE_NODES = 100;
-const FRAME_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
-const FRAME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'dialog']);
+
+/** The nearest of `inner` and its ancestors that passes `test`. */
+export function closest(inner: Element | undefined, test: (element: Element) => unknown): Element | undefined {
+  let element = inner;
+  while (element && !test(element)) element = element.parent;
+  return element;
+}
 
 export function textLength(blocks: Block[]): number {
   return blocks.reduce((length, block) => length + block.text.length, 0);
 }
 
-/** Whether an element is in a menu, header, footer, sidebar or dialog. */
-export function isInPageFrame(element: Element): boolean {
-  for (let outer: Element | undefined = element; outer; outer = outer.parent) {
-    if (FRAME_TAGS.has(outer.tag) || FRAME_ROLES.has(outer.role)) return true;
-  }
-  return false;
-}
-
-export function isBoilerplate(block: Block): boolean {
-  return block.linked * 2 > block.text.length || isInPageFrame(block.element);
-}
-
 /** An element's text on one line, or nothing if it is too long to be one value. The work is bounded. */
 export function shortText(element: Element, limit = 300): string {
   if (element.size > limit * 4) return '';
-  const only = element.children.length === 1 ? element.children[0] : undefined;
-  let text = typeof only === 'string' ? only.slice(0, limit * 4) : '';
+  let text = '';
   let nodes = 0;
   const read = ({ children }: Element): void => {
     for (const node of children) {
@@ -43,7 +35,7 @@ export function shortText(element: Element, limit = 300): string {
       }
     }
   };
-  if (typeof only !== 'string') read(element);
+  read(element);
   const line = text.trim().replace(/\s\s+|[^\S ]/g, ' ');
   return line.length > limit ? '' : line;
 }
@@ -76,21 +68,12 @@ export function holdsBlock(element: Element, index: number): boolean {
 
 /** Whether the id or a class of the element, or of one of its nearest `levels` ancestors, matches. */
 export function isNamed(element: Element, pattern: RegExp, levels = 0): boolean {
-  for (
-    let outer: Element | undefined = element, left = levels;
-    outer?.parent && left >= 0;
-    outer = outer.parent, left--
-  ) {
-    const { className, classList } = outer;
-    // An element that `keepVisible` did not reach has no `classList`.
-    if (
-      className !== '' &&
-      (classList.id > 0 ? classList.matches(pattern) : pattern.test(className.slice(0, MAX_NAMES)))
-    )
-      return true;
-    if (outer.id !== '' && pattern.test(outer.id.slice(0, MAX_NAMES))) return true;
-  }
-  return false;
+  if (!element.parent) return false;
+  const { id, className, classList } = element;
+  const matches = (names: string): boolean => names !== '' && pattern.test(names.slice(0, MAX_NAMES));
+  // A `classList` caches its matches, but an element that `keepVisible` did not reach has only the empty one.
+  const hasClass = classList.id > 0 ? classList.matches(pattern) : matches(className);
+  return hasClass || matches(id) || (levels > 0 && isNamed(element.parent, pattern, levels - 1));
 }
 
 /** A case-blind pattern for any of these alternatives, where no Latin, Greek or Cyrillic letter touches either end. */

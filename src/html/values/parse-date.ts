@@ -1,5 +1,5 @@
 /** A calendar day found in text. */
-export interface DateMatch {
+interface DateMatch {
   /** `YYYY-MM-DD`. */
   day: string;
   start: number;

@@ -35,7 +35,7 @@ const NUMBER = /\d{1,3}(?:(?:,\d\d){1,3},\d{3}|(?:[.,'’ ]\d{3}){1,4})(?:[.,]\d
 const THREE_DECIMALS = /KWD|BHD|OMR|JOD|TND/;
 
 /** A number as shops in any locale write it. A last group of three digits is thousands, unless it cannot be. */
-export function parseAmount(written: string, currency = ''): number {
+function parseAmount(written: string, currency = ''): number {
   const [, whole = written, mark = '', fraction = ''] = /^(.*)([.,])(\d+)$/.exec(written) ?? [];
   const hasOtherMark = whole.includes(mark === '.' ? ',' : '.');
   const isDecimal =

@@ -45,13 +45,8 @@ export function toText(value: unknown): string | undefined {
 
 /** The first of these properties that has any text. */
 export function firstText(thing: Thing | undefined, ...properties: string[]): string | undefined {
-  for (const property of properties) {
-    for (const value of values(thing, property)) {
-      const text = toText(value);
-      if (text) return text;
-    }
-  }
-  return undefined;
+  const candidates = properties.flatMap((property) => values(thing, property));
+  return toText(candidates.find(toText));
 }
 
 /** Tests the thing's types by their bare names, such as `NewsArticle`. */

@@ -13,15 +13,11 @@ function holds({ first, end }: RowRange, row: number): boolean {
 
 /** The container that is `levels` steps out from each row, counting only those that add text. */
 function ancestor(levels: number): Lookup {
-  return ({ rows }) => {
-    const indexes = new Int32Array(rows.length);
-    for (const { index, lead } of rows) {
-      let container = lead;
-      for (let level = 0; level < levels; level++) container = container.enclosing;
-      indexes[index] = container.index;
-    }
-    return indexes;
-  };
+  return ownerOf(({ lead }) => {
+    let container = lead;
+    for (let level = 0; level < levels; level++) container = container.enclosing;
+    return container.index;
+  });
 }
 
 /** The first container around each row at which `stops` holds, or else the root. */
@@ -32,25 +28,19 @@ function closest(stops: (container: Container, page: PageStats) => boolean): Loo
       const { index, enclosing } = container;
       found.push(index === 0 || stops(container, page) ? index : (found[enclosing.index] as number));
     }
-    const indexes = new Int32Array(page.rows.length);
-    for (const { index, lead } of page.rows) indexes[index] = found[lead.enclosing.index] as number;
-    return indexes;
+    return ownerOf(({ lead }) => found[lead.enclosing.index] as number)(page);
   };
 }
 
 /** The row that is `step` rows on, or the nearest that the page has. */
 function neighbour(step: number): Lookup {
-  return ({ rows: { length } }) => {
-    const indexes = new Int32Array(length);
-    for (let row = 0; row < length; row++) indexes[row] = Math.max(0, Math.min(row + step, length - 1));
-    return indexes;
-  };
+  return ownerOf(({ index }, { length }) => Math.max(0, Math.min(index + step, length - 1)));
 }
 
-function ownerOf(indexOf: (row: Row) => number): Lookup {
+function ownerOf(indexOf: (row: Row, rows: Row[]) => number): Lookup {
   return ({ rows }) => {
     const indexes = new Int32Array(rows.length);
-    for (const row of rows) indexes[row.index] = indexOf(row);
+    for (const row of rows) indexes[row.index] = indexOf(row, rows);
     return indexes;
   };
 }

@@ -2,6 +2,7 @@ import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
 import { type Hints, readDescriptions } from '../../metadata/hints.js';
 import type { SegmentedPage } from '../../segmented-page.js';
+import { maxBy } from '../../values/collections.js';
 import { type PrefixSums, type RowRange, sumEach, sumLengths } from '../prefix-sums.js';
 import { type Container, ContainerTree } from './containers.js';
 import { type HeadingSection, PROSE, Row, StyleGroup } from './row.js';
@@ -17,15 +18,8 @@ export function hasText(block: Block): boolean {
 
 /** The index of the row with the highest score, or -1 if none is above zero. */
 function bestRow(rows: Row[], scoreRow: (row: Row) => number): number {
-  let best = -1;
-  let highest = 0;
-  for (const row of rows) {
-    const score = scoreRow(row);
-    if (score <= highest) continue;
-    best = row.index;
-    highest = score;
-  }
-  return best;
+  const best = maxBy(rows, scoreRow);
+  return best && scoreRow(best) > 0 ? best.index : -1;
 }
 
 function scoreAsTitle(row: Row): number {
@@ -33,19 +27,8 @@ function scoreAsTitle(row: Row): number {
   return row.perWord(row.titleWords) * Math.min(1.2, 0.5 + row.size / 50) + (row.level === 1 ? 1 : -0.65);
 }
 
-function largest<Thing extends RowRange>(things: Thing[], measure: (thing: Thing) => number): RowRange {
-  let best: RowRange = { first: 0, end: 0 };
-  let most = -Infinity;
-  for (const thing of things) {
-    const value = measure(thing);
-    if (value <= most) continue;
-    best = thing;
-    most = value;
-  }
-  return best;
-}
-
 const NO_SUMS = sumLengths([]);
+const NO_ROWS: RowRange = { first: 0, end: 0 };
 
 /** All that is measured once for a page, so that each feature of each block takes constant time. */
 export class PageStats {
@@ -80,7 +63,7 @@ export class PageStats {
   scores: Float32Array = new Float32Array(0);
   content = NO_SUMS;
   /** The container that would be the best answer if the first stage's scores were right. */
-  bestContainer: RowRange = { first: 0, end: 0 };
+  bestContainer = NO_ROWS;
 
   constructor(source: SegmentedPage) {
     const { title, meta } = source.head;
@@ -100,7 +83,7 @@ export class PageStats {
     this.duplicated = this.sum((row) => (row.copies > 1 ? row.size : 0));
     this.titleOverlap = this.sum((row) => Math.round(row.size * row.perWord(row.titleWords)));
     this.topicOverlap = this.sum((row) => Math.round((row.size * row.topicPercent) / 100));
-    this.body = largest(this.groups, (group) => group.prose);
+    this.body = maxBy(this.groups, (group) => group.prose) ?? NO_ROWS;
     this.title = bestRow(rows, scoreAsTitle);
     this.description = bestRow(rows, (row) => row.perWord(row.descriptionWords) * Math.min(1, row.prose / 120));
   }
@@ -193,10 +176,8 @@ export class PageStats {
     this.scores = scores;
     this.content = this.sum((row) => row.size * (scores[row.index] as number));
     const { content, size } = this;
-    this.bestContainer = largest(
-      this.containers.enclosing,
-      (span) => content.within(span) / (size.within(span) + content.total),
-    );
+    const expectedF1 = (span: RowRange): number => content.within(span) / (size.within(span) + content.total);
+    this.bestContainer = maxBy(this.containers.enclosing, expectedF1) ?? NO_ROWS;
     for (const group of this.groups) group.content = 0;
     for (const row of this.rows) row.group.content += row.size * (scores[row.index] as number);
   }

@@ -26,7 +26,7 @@ const STEM = 6;
 /** Set in the hash of a word that is long enough to carry a topic. */
 export const LONG_WORD = 1;
 
-export type Ending = 'stop' | 'ellipsis' | 'other';
+type Ending = 'stop' | 'ellipsis' | 'other';
 
 function classifyEnding(text: string): Ending {
   let at = text.length - 1;

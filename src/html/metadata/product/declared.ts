@@ -117,13 +117,10 @@ function readRating(products: Thing[]): Pick<Product, 'rating' | 'reviewCount'> 
 
 /** Merges the things that describe the page's own product, since shop plug-ins each write a part. */
 export function readDeclared(products: Thing[], page: PageContext): DeclaredProduct {
-  const meta = (...names: string[]): string | undefined =>
-    toText(
-      metaValues(
-        page.head,
-        names.flatMap((name) => [`product:${name}`, `og:${name}`]),
-      )[0],
-    );
+  const meta = (...names: string[]): string | undefined => {
+    const keys = names.flatMap((name) => [`product:${name}`, `og:${name}`]);
+    return toText(metaValues(page.head, keys)[0]);
+  };
   const stated = (...properties: string[]): string | undefined =>
     products.map((product) => firstText(product, ...properties)).find(Boolean);
   // An offer is sometimes written beside its product rather than inside it.

@@ -1,7 +1,7 @@
 import { STRIKE } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
 import { elementAt, type Line, labelAbove, MAX_LINE } from '../../values/lines.js';
-import { anyWord, isNamed } from '../../values/page-text.js';
+import { anyWord, closest, isNamed } from '../../values/page-text.js';
 import { findPrices, MAX_AMOUNT, type PriceMatch, parseStatedAmount } from '../../values/parse-price.js';
 
 /** A price that the page shows, and how likely it is to be the one that a buyer pays. */
@@ -46,18 +46,14 @@ const PLAIN_PRICE = 3.8;
 const BARE_NUMBER = /^\d[\d.,' ]{0,14}(?:[.,:][-–])?$/;
 
 function isStruck(inner: Element): boolean {
-  for (let element: Element | undefined = inner; element && element.size < MAX_LINE; element = element.parent) {
-    if (element.flags & STRIKE) return true;
-  }
-  return false;
+  const outer = closest(inner, ({ flags, size }) => flags & STRIKE || size >= MAX_LINE);
+  return outer !== undefined && outer.size < MAX_LINE;
 }
 
 /** A price in a link to another page is that page's. */
 function isLinked(inner: Element): boolean {
-  for (let element: Element | undefined = inner; element; element = element.parent) {
-    if (element.tag === 'a') return !/^(?:$|#|javascript:)/.test(element.attribute('href') ?? '');
-  }
-  return false;
+  const href = closest(inner, ({ tag }) => tag === 'a')?.attribute('href') ?? '';
+  return !/^(?:$|#|javascript:)/.test(href);
 }
 
 /** How many of an element's ancestors hold little more than it does, so that their names describe it. */

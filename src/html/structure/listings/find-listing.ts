@@ -12,7 +12,7 @@ import { MAY_HOLD_PRICE } from '../../values/parse-price.js';
 import { firstText, hasType } from '../../values/schema-org.js';
 import { pathTo } from '../signature.js';
 import { findGrids, MIN_ITEMS } from './grids.js';
-import { amountsIn, ItemReader, type ListedItem } from './items.js';
+import { hasAmount, ItemReader, type ListedItem } from './items.js';
 
 export interface ItemGrid {
   items: ListedItem[];
@@ -52,7 +52,7 @@ function isForSale({ card, prices, isTitled }: ListedItem): boolean {
   return prices.length > 0 && (card.images > 0 || (isTitled && !(card.descendantFlags & LIST)));
 }
 
-export class ListingFinder {
+class ListingFinder {
   readonly #page: SegmentedPage;
   readonly #text: PrefixSums;
   readonly #kept: PrefixSums;
@@ -75,6 +75,10 @@ export class ListingFinder {
     this.#isDeclared = page.hints.votes.listing >= MIN_SIGNS;
   }
 
+  #blocksOf({ firstBlock, endBlock }: Element): Block[] {
+    return this.#page.blocks.slice(firstBlock, endBlock);
+  }
+
   #sum(sums: PrefixSums, cards: Element[]): number {
     return sumBy(cards, ({ firstBlock, endBlock }) => sums.over(firstBlock, endBlock));
   }
@@ -88,12 +92,12 @@ export class ListingFinder {
   }
 
   /** The sections of an article repeat too, but their links are words in prose. */
-  #mayBeCard({ firstBlock, endBlock }: Element): boolean {
+  #mayBeCard(card: Element): boolean {
     const isOwnLine = ({ kind, text, linked, runs }: Block): boolean =>
       kind === 'image'
         ? runs.some(({ link }) => link)
         : linked * 2 > text.length || (text.length < MAX_LABEL && MAY_BE_PRICED.test(text));
-    return endBlock - firstBlock <= MAX_CARD_BLOCKS && this.#page.blocks.slice(firstBlock, endBlock).some(isOwnLine);
+    return card.endBlock - card.firstBlock <= MAX_CARD_BLOCKS && this.#blocksOf(card).some(isOwnLine);
   }
 
   /** Why these cards may be the page's content. It takes only sums, since most pages repeat some boxes. */
@@ -110,17 +114,12 @@ export class ListingFinder {
     const isAboveTitle =
       (cards.at(-1)?.firstBlock ?? 0) < this.#headline && (cards.length < FULL_GRID || first.images === 0);
     if (isAboveTitle || this.#prose.over(0, first.firstBlock) > MAX_INTRODUCTION) return undefined;
-    const hasPrice = ({ firstBlock, endBlock }: Element): boolean =>
-      this.#page.blocks.slice(firstBlock, endBlock).some((block: Block) => MAY_BE_PRICED.test(block.text));
+    const hasPrice = (card: Element): boolean => this.#blocksOf(card).some(({ text }) => MAY_BE_PRICED.test(text));
     if (cards.slice(0, MIN_ITEMS).some(hasPrice)) return this.#isAside(first) ? undefined : 'priced';
     const isAlone = keptOutside < Math.min(MAX_BESIDE, text);
     const isDeclared = this.#isDeclared && cards.length >= 2 * MIN_ITEMS;
     if (this.#headline < 0 || !(isAlone || isDeclared) || this.#isAside(first)) return undefined;
     return isAlone ? 'alone' : 'declared';
-  }
-
-  #showsAmount({ firstBlock, endBlock }: Element): boolean {
-    return this.#page.blocks.slice(firstBlock, endBlock).some((block) => amountsIn(block).length > 0);
   }
 
   /** A bare link is an entry of a menu or of a table of contents, which needs no help. */
@@ -139,7 +138,8 @@ export class ListingFinder {
   #read(cards: Element[], evidence: Evidence): ItemGrid | undefined {
     const needed = MIN_VALID * cards.length;
     // Reading a card is costly, so it stops as soon as too few can have a price or a description.
-    if (evidence === 'priced' && cards.filter((card) => this.#showsAmount(card)).length < needed) return undefined;
+    if (evidence === 'priced' && cards.filter((card) => this.#blocksOf(card).some(hasAmount)).length < needed)
+      return undefined;
     const reader = new ItemReader(cards, this.#page);
     const items: ListedItem[] = [];
     let priced = 0;

@@ -3,7 +3,7 @@
 import type { Block } from '../../blocks/block.js';
 import { descend, type Element } from '../../dom/tree.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { maxBy } from '../../values/collections.js';
+import { groupBy, maxBy } from '../../values/collections.js';
 import { isNamed, toWords } from '../../values/page-text.js';
 import { findPrices } from '../../values/parse-price.js';
 import { withoutFragment } from '../../write/urls.js';
@@ -43,11 +43,8 @@ function listLinks(card: Element, { urls }: SegmentedPage): Map<string, Element[
     if (typeof node !== 'string' && node.tag === 'a') links.push(node);
     return typeof node !== 'string' && links.length < MAX_LINKS;
   });
-  const byUrl = new Map<string, Element[]>();
-  for (const link of links) {
-    const url = withoutFragment(urls.target(link.attribute('href') ?? ''));
-    if (url !== '' && !byUrl.get(url)?.push(link)) byUrl.set(url, [link]);
-  }
+  const byUrl = groupBy(links, (link) => withoutFragment(urls.target(link.attribute('href') ?? '')));
+  byUrl.delete('');
   return byUrl;
 }
 
@@ -56,6 +53,10 @@ export function amountsIn({ text, lead, kind }: Block): (number | string)[] {
   if (kind === 'table' || text.length > MAX_PRICE_LINE || !/\d/.test(text)) return [];
   const amounts = findPrices(text).map(({ amount }) => amount);
   return amounts.length === 0 && /^[\d.,' -]{1,15}$/.test(text) && isNamed(lead, /price/i, 1) ? [text] : amounts;
+}
+
+export function hasAmount(block: Block): boolean {
+  return amountsIn(block).length > 0;
 }
 
 function readPrices(card: Element, blocks: Block[]): number[] {
@@ -118,8 +119,7 @@ export class ItemReader {
     if (text.length > MAX_NAME || !/\p{L}/u.test(text) || this.#isCommon(text) || block.table || CODE_LABEL.test(text))
       return 0;
     const words = toWords(text);
-    let inSlug = 0;
-    for (const word of words) if (slug.has(word)) inSlug++;
+    const inSlug = [...words].filter((word) => slug.has(word)).length;
     const path = pathTo(block.lead, card).slice(0, 3);
     const isTitled = path.some((box) => isNamed(box, NAME_CLASS)) && !path.some((box) => isNamed(box, NOT_NAME_CLASS));
     const isLinked = block.runs.some(({ link }) => link && links.includes(link));

@@ -1,18 +1,12 @@
-// A product's page shows other goods too, whose names and prices must not pass for its own.
-import type { Block } from '../../blocks/block.js';
 import { type Element, find } from '../../dom/tree.js';
 import type { SegmentedPage } from '../../segmented-page.js';
 import { holdsBlock, textLength } from '../../values/page-text.js';
 import { findGrids, MIN_ITEMS } from './grids.js';
-import { amountsIn } from './items.js';
+import { hasAmount } from './items.js';
 
 /** A card with more characters or blocks is a review, or a section of the page. */
 const MAX_CARD = 600;
 const MAX_CARD_BLOCKS = 20;
-
-function hasAmount(block: Block): boolean {
-  return amountsIn(block).length > 0;
-}
 
 /** The page that a card leads to, if it is small and has a price. A product's variants differ only in the query. */
 function targetOf(card: Element, { blocks, urls }: SegmentedPage): string | undefined {

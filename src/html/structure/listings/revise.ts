@@ -1,12 +1,100 @@
-// Gives each item of a listing once, under its name as a link.
-import { type Block, copyBlock } from '../../blocks/block.js';
+import { type Block, copyBlock, copyRun, type Nesting, type Run, STRUCK } from '../../blocks/block.js';
 import { tagNamed } from '../../dom/tags.js';
 import { Element } from '../../dom/tree.js';
+import { groupBy } from '../../values/collections.js';
 import type { Revision } from '../revision.js';
+import { signatureOf } from '../signature.js';
 import type { ItemGrid } from './find-listing.js';
-import { chooseDetails, writeLine } from './goods.js';
-import type { ListedItem } from './items.js';
-import { itemAt, nameRuns } from './runs.js';
+import { amountsIn, type ListedItem, labelOf } from './items.js';
+
+/** A longer detail is a paragraph under its item's line. */
+const MAX_INLINE = 60;
+const AVAILABILITY = /^(?:sold out|out of stock|unavailable|pre-?order|coming soon|ausverkauft|épuisé|agotado)$/i;
+
+function textRun(text: string, link?: Element): Run {
+  return { kind: 'text', text, style: 0, link, source: '' };
+}
+
+/** A list item whose marker goes before the block at `index`. */
+function itemAt(index: number): Element {
+  return Object.assign(new Element(tagNamed('li')), { firstBlock: index });
+}
+
+/** A block's words for the item's line, with no pictures or emphasis, and no link but `link`. */
+function toRuns(block: Block, keepsLink: (link: Element) => boolean): Run[] {
+  return block.runs.flatMap((run) => {
+    if (run.kind === 'break') return textRun(' ');
+    if (run.kind === 'image') return [];
+    return copyRun(run, { style: run.style & STRUCK, link: run.link && keepsLink(run.link) ? run.link : undefined });
+  });
+}
+
+/** An item's name as a link. A line that already has the link keeps it where it is. */
+function nameRuns(block: Block, link: Element): Run[] {
+  if (block.kind === 'image') return [textRun(labelOf(block), link)];
+  const runs = toRuns(block, (other) => other === link);
+  return runs.some((run) => run.link && run.text.trim()) ? runs : runs.map((run) => copyRun(run, { link }));
+}
+
+/** The cards' other blocks that are worth giving. A place in the card is given for all of them, if the model kept most. */
+function chooseDetails({ items, reader }: ItemGrid, blocks: Block[], chosen: Uint8Array): Set<number> {
+  const others = items.flatMap(({ card, name, prices }) => {
+    const priced = new Set(prices.flatMap((at) => amountsIn(blocks[at] as Block)));
+    const said = new Set([name, ...prices].map((at) => labelOf(blocks[at] as Block)));
+    return [...blocks.slice(card.firstBlock, card.endBlock).entries()].flatMap(([offset, block]) => {
+      const { kind, text } = block;
+      const amounts = amountsIn(block);
+      const isPriceAgain = amounts.length > 0 && amounts.every((amount) => priced.has(amount));
+      const isNew = kind !== 'image' && !said.has(text) && !isPriceAgain && !reader.isButton(block);
+      said.add(text);
+      return isNew ? card.firstBlock + offset : [];
+    });
+  });
+  const places = groupBy(others, (at) => signatureOf((blocks[at] as Block).element));
+  const wanted = [...places.values()].flatMap((place) => {
+    const isKept = place.filter((at) => chosen[at]).length * 2 >= place.length;
+    return place.filter((at) => {
+      const { text } = blocks[at] as Block;
+      return text.length > MAX_INLINE ? chosen[at] : isKept || AVAILABILITY.test(text);
+    });
+  });
+  return new Set(wanted);
+}
+
+/** Returns the blocks that went into the line. */
+function writeLine(
+  { card, link, name, prices }: ListedItem,
+  details: Set<number>,
+  list: Element,
+  { blocks, kept }: Revision,
+): number[] {
+  const blockAt = (at: number): Block => blocks[at] as Block;
+  const element = itemAt(name);
+  const nesting: Nesting = { outer: undefined, marker: '- ', indent: '  ', list, element, depth: 1, flatLevel: 0 };
+  const isOther = (other: Element): boolean => other.attribute('href') !== link.attribute('href');
+  const runs = nameRuns(blockAt(name), link);
+  const inline = prices.filter((at) => at !== name);
+  for (let at = card.firstBlock; at < card.endBlock; at++) {
+    if (!details.has(at)) continue;
+    const block = blockAt(at);
+    const isProse = block.kind === 'paragraph' || block.kind === 'heading' || block.kind === 'term';
+    if (isProse && (at < name || block.text.length <= MAX_INLINE)) inline.push(at);
+    else {
+      blocks[at] = isProse
+        ? copyBlock(block, { kind: 'paragraph', nesting, runs: toRuns(block, isOther) })
+        : copyBlock(block, { nesting: at > name ? nesting : undefined });
+      kept[at] = 1;
+    }
+  }
+  inline.forEach((at, place) => {
+    const isLabelled = blocks[inline[place - 1] ?? -1]?.text.endsWith(':');
+    runs.push(textRun(isLabelled ? ' ' : ' · '), ...toRuns(blockAt(at), () => false));
+  });
+  const text = [name, ...inline].map((at) => labelOf(blockAt(at))).join(' · ');
+  blocks[name] = copyBlock(blockAt(name), { kind: 'paragraph', nesting, runs, text });
+  kept[name] = 1;
+  return inline;
+}
 
 /** A teaser keeps its form and the model's choice, less the picture and the button that lead where its name does. */
 function writeTeaser(
@@ -31,9 +119,7 @@ function writeTeaser(
   // Where the picture that opened a list item is gone, the marker moves to the item's first words.
   const { nesting } = title;
   if (!nesting || kept[nesting.element.firstBlock] || nesting.element.firstBlock < card.firstBlock) return;
-  const { outer, marker, indent, list, depth, flatLevel } = nesting;
-  const element = itemAt(kept.indexOf(1, nesting.element.firstBlock));
-  const moved = { outer, marker, indent, list, element, depth, flatLevel };
+  const moved = { ...nesting, element: itemAt(kept.indexOf(1, nesting.element.firstBlock)) };
   for (let at = card.firstBlock; at < card.endBlock; at++)
     if (blocks[at]?.nesting === nesting) blocks[at] = copyBlock(blocks[at] as Block, { nesting: moved });
 }

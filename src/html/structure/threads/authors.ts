@@ -2,7 +2,7 @@ import { BLOCK } from '../../dom/tags.js';
 import { type Element, find } from '../../dom/tree.js';
 import { maxBy } from '../../values/collections.js';
 import { type Line, MAX_LINE } from '../../values/lines.js';
-import { isNamed, isSentence, shortText, toKey } from '../../values/page-text.js';
+import { closest, isNamed, isSentence, shortText, toKey } from '../../values/page-text.js';
 import { contains, pathTo, signatureOf } from '../signature.js';
 import { findTimeIn } from './dates.js';
 import type { Draft, Field } from './draft.js';
@@ -98,15 +98,11 @@ function readMention(line: Line, at: number, post: Element, language: string, pr
   return !inSentence || rank >= MARKED ? { value, element: link ?? element, line, rank, before } : undefined;
 }
 
-function listMentions({ lines, element }: Draft, language: string): Mention[] {
+function listMentions(line: Line, post: Element, language: string): Mention[] {
   const mentions: Mention[] = [];
-  for (const line of lines) {
-    let previous: Mention | undefined;
-    for (let at = 0; at < Math.min(line.parts.length, MAX_PARTS); at++) {
-      const mention = readMention(line, at, element, language, previous);
-      if (mention) mentions.push(mention);
-      previous = mention ?? previous;
-    }
+  for (const at of line.parts.slice(0, MAX_PARTS).keys()) {
+    const mention = readMention(line, at, post, language, mentions.at(-1));
+    if (mention) mentions.push(mention);
   }
   return mentions;
 }
@@ -136,7 +132,7 @@ function chooseSlot(slots: Slot[], allowsUnmarked: boolean): Slot | undefined {
   return allowsUnmarked && (best.rank > 0 || isCorroborated(best)) ? best : undefined;
 }
 
-export interface Authors {
+interface Authors {
   authors: Map<Draft, RankedField>;
   /** Whom a post says that it answers. */
   addressees: Map<Draft, Field>;
@@ -147,19 +143,16 @@ export function findAuthors(drafts: Draft[], language: string, allowsUnmarked: b
   const candidates = new Map<Draft, RankedField[]>();
   const addressees = new Map<Draft, Field>();
   for (const draft of drafts) {
-    const mentions = listMentions(draft, language);
+    const mentions = draft.lines.flatMap((line) => listMentions(line, draft.element, language));
     const addressee = mentions.find(({ before, line }) => line.text.length < MAX_LINE / 2 && REPLY_TO.test(before));
     if (addressee) addressees.set(draft, addressee);
-    candidates.set(
-      draft,
-      mentions.filter((mention) => !isOtherPerson(mention)),
-    );
+    const own = mentions.filter((mention) => !isOtherPerson(mention));
+    candidates.set(draft, own);
   }
   const slot = chooseSlot(listSlots(candidates), allowsUnmarked);
   if (!slot) return { authors: new Map(), addressees };
   // A guest's name has no link, but stands in the same box. A member's may stand in another, but has the same markup.
-  const boxOf = ({ element }: Field): string =>
-    signatureOf(pathTo(element, undefined).find(({ flags }) => flags & BLOCK) ?? element);
+  const boxOf = ({ element }: Field): string => signatureOf(closest(element, ({ flags }) => flags & BLOCK) ?? element);
   const boxes = new Set([...slot.found.values()].map(boxOf));
   const marks = new Set([...slot.found.values()].map(({ element }) => signatureOf(element)));
   const authors = fillFrom(slot, candidates, (field, draft) =>
@@ -173,10 +166,8 @@ export function findAuthors(drafts: Draft[], language: string, allowsUnmarked: b
 function readPerson(person: Element, names: Element[]): string {
   const name = names.find((inner) => contains(person, inner));
   const stated = (name ?? person).attribute('content') ?? (name && shortText(name, MAX_NAME));
-  const shown = shortText(find(person, ({ tag, size }) => tag === 'a' && size > 1) ?? person, MAX_NAME).replace(
-    LEADING_LABEL,
-    '',
-  );
+  const link = find(person, ({ tag, size }) => tag === 'a' && size > 1);
+  const shown = shortText(link ?? person, MAX_NAME).replace(LEADING_LABEL, '');
   return stated || (isName(shown) || /^\d+$/.test(shown) ? shown : '');
 }
 

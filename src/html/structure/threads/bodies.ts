@@ -3,7 +3,6 @@
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
 import { groupBy, maxBy, sumBy } from '../../values/collections.js';
-import type { Line } from '../../values/lines.js';
 import { holdsBlock, isSentence } from '../../values/page-text.js';
 import { isNamedWithin, pathTo, signatureOf } from '../signature.js';
 import { blockOf, type Draft, type Field } from './draft.js';
@@ -46,11 +45,7 @@ function wrapperOf(element: Element | undefined): string {
 
 /** The blocks of the wrapper that holds most of the posts' text, and then of the wrapper inside it, and so on. */
 function narrow(placed: Placed[], level: number): Placed[] {
-  const groups = new Map<string, Placed[]>();
-  for (const block of placed) {
-    const wrapper = wrapperOf(block.path[level]);
-    if (!groups.get(wrapper)?.push(block)) groups.set(wrapper, [block]);
-  }
+  const groups = groupBy(placed, ({ path }) => wrapperOf(path[level]));
   const weigh = (members: Placed[]): number =>
     sumBy(groupBy(members, ({ draft }) => draft).values(), (own) => Math.sqrt(sumBy(own, ({ weight }) => weight)));
   const [name, members = []] = maxBy(groups, ([, group]) => weigh(group)) ?? [];
@@ -113,8 +108,7 @@ export class BodyFinder {
   #isByline(index: number, draft: Draft): boolean {
     const { length } = this.#block(index).text;
     if (length >= 3 * SENTENCE || this.#isProse(index)) return false;
-    const lines = new Set<Line>();
-    for (const { line } of this.#fields.get(draft) ?? []) if (blockOf(line) === index) lines.add(line);
+    const lines = new Set(this.#fields.get(draft)?.flatMap(({ line }) => (blockOf(line) === index ? line : [])));
     return lines.size > 0 && length <= sumBy(lines, ({ text }) => text.length + 1) + 2;
   }
 
@@ -131,15 +125,13 @@ export class BodyFinder {
 
   #place(draft: Draft): Placed[] {
     const byline = new Set(this.#fields.get(draft)?.flatMap(({ element }) => pathTo(element, draft.element)));
-    const placed: Placed[] = [];
-    for (const index of draft.blocks) {
-      if (this.#isByline(index, draft) || this.#isSignature(index, draft)) continue;
+    return draft.blocks.flatMap((index) => {
+      if (this.#isByline(index, draft) || this.#isSignature(index, draft)) return [];
       const { element, text, linked } = this.#block(index);
       const path = pathTo(element, draft.element).filter((outer) => !byline.has(outer));
       const weight = (1 + text.length - linked) * (this.#kept[index] ? 1 : 0.25) * (this.#isRepeated(index) ? 0.1 : 1);
-      placed.push({ draft, index, path: path.reverse(), weight });
-    }
-    return placed;
+      return { draft, index, path: path.reverse(), weight };
+    });
   }
 
   #findStated({ blocks, properties }: Draft): number[] {

@@ -7,7 +7,6 @@ import { isNamed } from '../../values/page-text.js';
 import { DATE_CLASS, findDates, JOINED_WORDS, MAY_HOLD_TIME, parseDate } from '../../values/parse-date.js';
 import { pathTo } from '../signature.js';
 import type { Draft } from './draft.js';
-import { RELATIVE_TIME } from './patterns.js';
 import { fillFrom, listSlots, placeOf, type RankedField } from './slots.js';
 
 /** A day that could be read in two ways, or that has no year, is given as the page writes it. */
@@ -20,6 +19,19 @@ const OTHER_DATE = new RegExp(
 );
 const OTHER_DATE_CLASS = /join|regist|(?<![a-z])(?:last|post)?edit(?:ed)?(?![a-z])|modified/i;
 const MAY_BE_TIME = /\p{Nd}| ago|just now|yesterday|vor |hace |il y a |há /iu;
+const UNITS = 'sec|min|hour|hr|day|week|wk|mo|year|yr';
+/** A time counted from now, which only the page's own words can give. */
+const RELATIVE_TIME = new RegExp(
+  [
+    `\\b(?:(?:about|over|almost) )?(?:\\d+ ?|an? )(?:(?:${UNITS})[a-z]{0,5}\\.?|[smhdwy]) ago`,
+    '\\b(?:vor|hace|il y a|há) (?:\\d+|ein\\w*|une?|una?|uma?) \\p{L}{3,9}',
+    '\\d+ \\p{L}{3,9} (?:fa|geleden|temu|sedan|siden|önce|назад)(?!\\p{L})',
+    '\\d+ ?(?:秒|分钟?|時間|小时|日|天|週間|周|[かヶ个]月|年)前',
+    '(?<!\\p{L})(?:today|yesterday|heute|gestern|aujourd.hui|hier|hoy|ayer|сегодня|вчера),? (?:(?:at|um|à|a las|в) )?\\d\\d?:\\d\\d(?: ?[ap]m)?',
+    '(?<=^|· )(?:just now|yesterday|\\d\\d?(?:[hdwy]|mo))$',
+  ].join('|'),
+  'iu',
+);
 /** What every `RELATIVE_TIME` has, which is ten times as slow to search for. */
 const MAY_BE_RELATIVE =
   / ago|vor |hace |il y a |há | (?:fa|geleden|temu|sedan|siden|önce|назад)|前|\d:\d\d|(?:now|day|\d[hdwy]|\dmo)$/i;
@@ -45,14 +57,8 @@ export function showsTime({ text, element, runs }: Block, language: string): boo
 }
 
 function readAttributes(path: Element[], language: string): string | undefined {
-  for (const element of path) {
-    for (const name of DATE_ATTRIBUTES) {
-      const stated = element.attribute(name);
-      const day = stated && stated.length < 50 ? parseDate(stated, language) : undefined;
-      if (day) return day;
-    }
-  }
-  return undefined;
+  const stated = path.flatMap((element) => DATE_ATTRIBUTES.flatMap((name) => element.attribute(name) || []));
+  return stated.map((value) => (value.length < 50 ? parseDate(value, language) : undefined)).find(Boolean);
 }
 
 function readLine(line: Line, post: Element, language: string): RankedField | undefined {
@@ -76,15 +82,9 @@ function readLine(line: Line, post: Element, language: string): RankedField | un
 
 /** The date that each post shows. */
 export function findPostDates(drafts: Draft[], language: string): Map<Draft, RankedField> {
-  const candidates = new Map<Draft, RankedField[]>();
-  for (const draft of drafts) {
-    const fields: RankedField[] = [];
-    for (const line of draft.lines) {
-      const field = readLine(line, draft.element, language);
-      if (field) fields.push(field);
-    }
-    candidates.set(draft, fields);
-  }
+  const candidates = new Map(
+    drafts.map((draft) => [draft, draft.lines.flatMap((line) => readLine(line, draft.element, language) ?? [])]),
+  );
   const slot = maxBy(listSlots(candidates), ({ rank }) => rank);
   if (!slot) return new Map();
   return fillFrom(slot, candidates, (field, draft) => placeOf(field.element, draft) === slot.place || field.rank > 1);

@@ -1,7 +1,7 @@
 import type { Document, Element } from '../../dom/tree.js';
 import { groupBy } from '../../values/collections.js';
 import { type Line, readExcerpt } from '../../values/lines.js';
-import { isNamed } from '../../values/page-text.js';
+import { closest, isNamed } from '../../values/page-text.js';
 import { byPosition } from '../signature.js';
 import { isQuote, SIGNATURE_CLASS } from './patterns.js';
 
@@ -62,23 +62,15 @@ function assignBlocks(posts: Element[]): Map<Element, number[]> {
   return own;
 }
 
-function propertyOf(element: Element): string {
-  return element.attribute('itemprop')?.split(' ', 1)[0] ?? '';
-}
-
 /** A draft for each of `elements`. `all` is every post of the page, these included. */
 export function createDrafts(elements: Element[], all: Element[], { annotated }: Document): Draft[] {
   const posts = new Set(all);
   const blocks = assignBlocks(all);
-  const described = groupBy(annotated, (start) => {
-    let element: Element | undefined = start;
-    while (element && !posts.has(element)) element = element.parent;
-    return element;
-  });
+  const described = groupBy(annotated, (inner) => closest(inner, (element) => posts.has(element)));
   return elements.map((element) => ({
     element,
     blocks: blocks.get(element) ?? [],
     lines: readLines(element, posts),
-    properties: groupBy(described.get(element) ?? [], propertyOf),
+    properties: groupBy(described.get(element) ?? [], (inner) => inner.attribute('itemprop')?.split(' ', 1)[0] ?? ''),
   }));
 }

@@ -6,7 +6,7 @@ import type { Element } from '../../dom/tree.js';
 import { sumLengths } from '../../main-content/prefix-sums.js';
 import type { SegmentedPage } from '../../segmented-page.js';
 import { groupBy, sumBy } from '../../values/collections.js';
-import { holdsBlock, isNamed } from '../../values/page-text.js';
+import { holdsBlock, isNamed, textLength } from '../../values/page-text.js';
 import { hasType } from '../../values/schema-org.js';
 import { pathTo, signatureOf } from '../signature.js';
 import { MARKED } from './authors.js';
@@ -15,7 +15,7 @@ import { showsTime } from './dates.js';
 import { blockOf } from './draft.js';
 import { isProfileLink, isQuote, POST_CLASS, REPLY_CLASS } from './patterns.js';
 import type { FoundPost, ThreadSource } from './posts.js';
-import { RepeatFinder } from './repeats.js';
+import { findRepeats } from './repeats.js';
 import { findMarkedPosts, StatedPosts } from './stated.js';
 import { areMembers, hasBylines, looksLikeThread, Thread } from './thread.js';
 
@@ -37,28 +37,18 @@ function widen(elements: Element[], fits: (box: Element) => boolean): Element[] 
 
 /** A glance for links to members' pages, which spares a blog's comments from being read only to be refused. */
 function linksToProfiles(posts: Element[], blocks: Block[]): boolean {
-  for (const { firstBlock, endBlock } of posts) {
-    for (let at = firstBlock; at < endBlock; at++) {
-      for (const { link } of (blocks[at] as Block).runs) if (link && isProfileLink(link)) return true;
-    }
-  }
-  return false;
+  const hasLink = ({ runs }: Block): boolean => runs.some(({ link }) => link && isProfileLink(link));
+  return posts.some(({ firstBlock, endBlock }) => blocks.slice(firstBlock, endBlock).some(hasLink));
 }
 
 /** Whether most of the kept text is the paragraphs of one element, as an article's is. */
 function isOneText(blocks: Block[], kept: Uint8Array, keptLength: number): boolean {
-  const lengths = new Map<Element | undefined, number>();
-  for (let at = 0; at < blocks.length; at++) {
-    const { element, text } = blocks[at] as Block;
-    if (!kept[at] || element.tag !== 'p') continue;
-    const length = (lengths.get(element.parent) ?? 0) + text.length;
-    if (length * 2 > keptLength) return true;
-    lengths.set(element.parent, length);
-  }
-  return false;
+  const paragraphs = blocks.filter(({ element }, at) => kept[at] && element.tag === 'p');
+  const byParent = groupBy(paragraphs, ({ element }) => element.parent);
+  return [...byParent.values()].some((siblings) => textLength(siblings) * 2 > keptLength);
 }
 
-export class ThreadFinder {
+class ThreadFinder {
   readonly #source: ThreadSource;
   readonly #thread: Thread;
   readonly #marked: Map<string, Element[]>;
@@ -222,9 +212,9 @@ export class ThreadFinder {
   find(): FoundPost[] {
     const { page, kept, stated } = this.#source;
     if (this.#isArticle && !this.#isForum && isOneText(page.blocks, kept, this.#keptLength)) return [];
-    const repeats = new RepeatFinder(page.blocks, kept)
-      .find()
-      .filter(([first]) => first && !isNamed(first, NOT_POST_CLASS, 1) && !isQuote(first));
+    const repeats = findRepeats(page.blocks, kept).filter(
+      ([first]) => first && !isNamed(first, NOT_POST_CLASS, 1) && !isQuote(first),
+    );
     this.#addRepeated(repeats);
     this.#addMarked();
     if (this.#thread.posts.length === 0 && !stated.isEmpty) this.#addStated();

@@ -7,25 +7,11 @@ export const REPLY_CLASS = /comment|repl[yi]|answer/i;
 export const AUTHOR_CLASS =
   /author|user[_-]?(?:name|link)|nick|poster|byline|(?:display|screen|member)[_-]?name|creator|commenter|autor|auteur|pseudo|(?:^|[\s_-])(?:fn|by|name|who|from|sender|handle|[a-z]{0,3}user)(?:$|\s)/i;
 /** The address of a member's page. */
-export const PROFILE_URL =
+const PROFILE_URL =
   /(?:^|[/?&;])(?:u|users?|members?|memberlist|profiles?|people|authors?|p[er]{2}fil|profil|benutzer|membres?|usuarios?|viewprofilepage)[/.?=-]|\/[~@]\w|showuser|action=profile|space-uid/i;
 export const SIGNATURE_CLASS = /signat|(?:^|[\s_-])(?:post)?sig\d*(?:$|[\s_-])/i;
 const QUOTE_CLASS =
   /(?:^|[\s_-])(?:bb(?:code)?|block|user|ips)?quoted?(?:box|block|main|[_-]container|[_-]text)?(?:$|\s)/i;
-
-const UNITS = 'sec|min|hour|hr|day|week|wk|mo|year|yr';
-/** A time counted from now, which only the page's own words can give. */
-export const RELATIVE_TIME = new RegExp(
-  [
-    `\\b(?:(?:about|over|almost) )?(?:\\d+ ?|an? )(?:(?:${UNITS})[a-z]{0,5}\\.?|[smhdwy]) ago`,
-    '\\b(?:vor|hace|il y a|há) (?:\\d+|ein\\w*|une?|una?|uma?) \\p{L}{3,9}',
-    '\\d+ \\p{L}{3,9} (?:fa|geleden|temu|sedan|siden|önce|назад)(?!\\p{L})',
-    '\\d+ ?(?:秒|分钟?|時間|小时|日|天|週間|周|[かヶ个]月|年)前',
-    '(?<!\\p{L})(?:today|yesterday|heute|gestern|aujourd.hui|hier|hoy|ayer|сегодня|вчера),? (?:(?:at|um|à|a las|в) )?\\d\\d?:\\d\\d(?: ?[ap]m)?',
-    '(?<=^|· )(?:just now|yesterday|\\d\\d?(?:[hdwy]|mo))$',
-  ].join('|'),
-  'iu',
-);
 
 export function isQuote(element: Element): boolean {
   return element.tag === 'blockquote'

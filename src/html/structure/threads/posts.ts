@@ -35,7 +35,7 @@ export interface FoundPost {
 }
 
 /** How many posts must have a date, and how many an author, for the reading of their group to be worth finishing. */
-export interface Quorum {
+interface Quorum {
   dates: number;
   authors: number;
 }
@@ -65,8 +65,7 @@ export function readPosts(
   if (lacks(quorum.authors, authors, readStatedAuthor)) return [];
   const fieldsOf = (draft: Draft): Field[] => [authors, dates, addressees].flatMap((found) => found.get(draft) ?? []);
   const bodies = new BodyFinder(page.blocks, kept, new Map(drafts.map((draft) => [draft, fieldsOf(draft)]))).find();
-  const posts: FoundPost[] = [];
-  for (const [draft, body] of bodies) {
+  const posts = [...bodies].map(([draft, body]): FoundPost => {
     const core = new Set(body.core);
     const name = authors.get(draft);
     const margin = draft.lines.filter((line) => !core.has(blockOf(line)) || line === name?.line);
@@ -81,16 +80,9 @@ export function readPosts(
       accepted: twin?.accepted || isAccepted(draft, margin),
       replyTo: addressees.get(draft)?.value,
     };
-    posts.push({
-      draft,
-      header,
-      body,
-      name,
-      bylines: fieldsOf(draft).map(({ line }) => line),
-      statedDepth: twin?.depth,
-      group,
-    });
-  }
+    const bylines = fieldsOf(draft).map(({ line }) => line);
+    return { draft, header, body, name, bylines, statedDepth: twin?.depth, group };
+  });
   // A mark on every post is part of the template.
   if (posts.length > 1 && posts.every(({ header }) => header.accepted))
     for (const { header } of posts) header.accepted = false;

@@ -1,6 +1,6 @@
 // Finds the elements that a page repeats around a byline and some text. Each such group may be the posts of a thread.
 
-import type { Block, Run } from '../../blocks/block.js';
+import type { Block } from '../../blocks/block.js';
 import { TIME, tagNamed } from '../../dom/tags.js';
 import { Element } from '../../dom/tree.js';
 import { type PrefixSums, sumEach } from '../../main-content/prefix-sums.js';
@@ -26,10 +26,6 @@ const MAX_RUN = 40;
 /** Groups whose scores are this close hold much the same text. */
 const NEARLY = 0.98;
 
-function isLinked({ link }: Run): boolean {
-  return link !== undefined;
-}
-
 function isAuthor({ classList }: Element): boolean {
   return classList.matches(AUTHOR_CLASS);
 }
@@ -46,7 +42,7 @@ function isByline({ kind, text, lead, element, runs, links, menu }: Block): bool
     );
   }
   if (isAuthor(element) || element.descendantFlags & TIME || MAY_HOLD_TIME.test(text)) return true;
-  const link = links > 0 ? runs.find(isLinked)?.link : undefined;
+  const link = links > 0 ? runs.find((run) => run.link)?.link : undefined;
   return link !== undefined && (isAuthor(link) || isProfileLink(link));
 }
 
@@ -87,88 +83,76 @@ function groupAlike(elements: Set<Element>): Element[][] {
   return [...coarse, ...[...fine.values()].filter((group) => group.length > 1 && sizes.get(group[0]) !== group.length)];
 }
 
-export class RepeatFinder {
-  readonly #bylines: PrefixSums;
-  readonly #prose: PrefixSums;
-  /** The elements around a byline, in groups that are alike. */
-  readonly #groups: Element[][];
-
-  constructor(blocks: Block[], kept: Uint8Array) {
-    const marks = blocks.map(isByline);
-    this.#bylines = sumEach(marks, Number);
-    this.#prose = sumEach(blocks, ({ text, linked }, at) => {
-      const length = Math.max(0, text.length - linked - (marks[at] ? USUAL_BYLINE : 0));
-      return kept[at] ? length : length * DROPPED_WEIGHT;
-    });
-    const around = new Set<Element>();
-    for (let at = 0; at < blocks.length; at++) {
-      const block = blocks[at] as Block;
-      let element: Element | undefined = marks[at] ? block.element : undefined;
-      for (let left = MAX_CLIMB; element?.parent && left > 0 && !around.has(element); left--) {
-        around.add(element);
-        element = element.parent;
-      }
+/** Those of `elements` that have a byline and text of their own, outside any other of them. */
+function keepPosts(elements: Element[], bylines: PrefixSums, prose: PrefixSums): Repeat {
+  const posts = new Set<Element>();
+  const wordless = new Set<Element>();
+  let score = 0;
+  // The sums of the posts seen so far. They are met from the last to the first, so an element's own are on top.
+  const taken: { firstBlock: number; bylines: number; prose: number }[] = [];
+  for (const element of elements.toReversed()) {
+    const { firstBlock, endBlock } = element;
+    const nested = { firstBlock, bylines: 0, prose: 0 };
+    for (let last = taken.at(-1); last && last.firstBlock < endBlock; last = taken.at(-1)) {
+      nested.bylines += last.bylines;
+      nested.prose += last.prose;
+      taken.pop();
     }
-    this.#groups = groupAlike(around);
+    const whole = {
+      firstBlock,
+      bylines: bylines.over(firstBlock, endBlock),
+      prose: prose.over(firstBlock, endBlock),
+    };
+    const isPost = whole.bylines > nested.bylines && whole.prose > nested.prose;
+    taken.push(isPost ? whole : nested);
+    if (whole.bylines > nested.bylines) (isPost ? posts : wordless).add(element);
+    // The square root favours many posts over one wrapper around them all.
+    if (isPost) score += Math.sqrt(whole.prose - nested.prose);
   }
+  if (posts.size === 0) return { elements: [], score };
+  if (wordless.size === 0) return { elements: elements.filter((element) => posts.has(element)), score };
+  // A post may be only a link, a picture, or a few words beside its byline.
+  const classes = new Set([...posts].flatMap(({ className }) => className || []));
+  const lists = new Set([...posts].map(({ parent }) => parent && signatureOf(parent)));
+  const isListed = (element: Element): boolean =>
+    wordless.has(element) &&
+    (element.endBlock - element.firstBlock > 1 || classes.has(element.className)) &&
+    lists.has(element.parent && signatureOf(element.parent));
+  return { elements: elements.filter((element) => posts.has(element) || isListed(element)), score };
+}
 
-  /** Those of `elements` that have a byline and text of their own, outside any other of them. */
-  #keepPosts(elements: Element[]): Repeat {
-    const posts = new Set<Element>();
-    const wordless = new Set<Element>();
-    let score = 0;
-    // The sums of the posts seen so far. They are met from the last to the first, so an element's own are on top.
-    const taken: { firstBlock: number; bylines: number; prose: number }[] = [];
-    for (const element of elements.toReversed()) {
-      const { firstBlock, endBlock } = element;
-      const nested = { firstBlock, bylines: 0, prose: 0 };
-      for (let last = taken.at(-1); last && last.firstBlock < endBlock; last = taken.at(-1)) {
-        nested.bylines += last.bylines;
-        nested.prose += last.prose;
-        taken.pop();
-      }
-      const whole = {
-        firstBlock,
-        bylines: this.#bylines.over(firstBlock, endBlock),
-        prose: this.#prose.over(firstBlock, endBlock),
-      };
-      const isPost = whole.bylines > nested.bylines && whole.prose > nested.prose;
-      taken.push(isPost ? whole : nested);
-      if (whole.bylines > nested.bylines) (isPost ? posts : wordless).add(element);
-      // The square root favours many posts over one wrapper around them all.
-      if (isPost) score += Math.sqrt(whole.prose - nested.prose);
+/** Each group in the page's order, the likeliest group first. One element may be inside another. */
+export function findRepeats(blocks: Block[], kept: Uint8Array): Element[][] {
+  const marks = blocks.map(isByline);
+  const bylines = sumEach(marks, Number);
+  const prose = sumEach(blocks, ({ text, linked }, at) => {
+    const length = Math.max(0, text.length - linked - (marks[at] ? USUAL_BYLINE : 0));
+    return kept[at] ? length : length * DROPPED_WEIGHT;
+  });
+  const around = new Set<Element>();
+  blocks.forEach((block, at) => {
+    let element: Element | undefined = marks[at] ? block.element : undefined;
+    for (let left = MAX_CLIMB; element?.parent && left > 0 && !around.has(element); left--) {
+      around.add(element);
+      element = element.parent;
     }
-    if (posts.size === 0) return { elements: [], score };
-    if (wordless.size === 0) return { elements: elements.filter((element) => posts.has(element)), score };
-    // A post may be only a link, a picture, or a few words beside its byline.
-    const classes = new Set([...posts].flatMap(({ className }) => className || []));
-    const lists = new Set([...posts].map(({ parent }) => parent && signatureOf(parent)));
-    const isListed = (element: Element): boolean =>
-      wordless.has(element) &&
-      (element.endBlock - element.firstBlock > 1 || classes.has(element.className)) &&
-      lists.has(element.parent && signatureOf(element.parent));
-    return { elements: elements.filter((element) => posts.has(element) || isListed(element)), score };
+  });
+  const repeats: Repeat[] = [];
+  for (const elements of groupAlike(around)) {
+    if (elements.length < 2 && !REPLY_CLASS.test(elements[0]?.className ?? '')) continue;
+    const own = keepPosts(elements.sort(byPosition), bylines, prose);
+    const runs = elements.length > 1 ? keepPosts(wrapRuns(elements), bylines, prose) : own;
+    const repeat = runs.score > 2 * own.score ? runs : own;
+    // A lone reply may join a thread, and makes none.
+    if (repeat.elements.length > 0)
+      repeats.push(repeat.elements.length > 1 ? repeat : { elements: repeat.elements, score: 0 });
   }
-
-  /** Each group in the page's order, the likeliest group first. One element may be inside another. */
-  find(): Element[][] {
-    const repeats: Repeat[] = [];
-    for (const elements of this.#groups) {
-      if (elements.length < 2 && !REPLY_CLASS.test(elements[0]?.className ?? '')) continue;
-      const own = this.#keepPosts(elements.sort(byPosition));
-      const runs = elements.length > 1 ? this.#keepPosts(wrapRuns(elements)) : own;
-      const repeat = runs.score > 2 * own.score ? runs : own;
-      // A lone reply may join a thread, and makes none.
-      if (repeat.elements.length > 0)
-        repeats.push(repeat.elements.length > 1 ? repeat : { elements: repeat.elements, score: 0 });
-    }
-    repeats.sort((a, b) => b.score - a.score);
-    // Of the groups that hold much the same text, the outermost has the votes and the replies too.
-    const outermost = repeats.reduce((best, repeat) => {
-      const inner = best.elements.at(-1) as Element;
-      const isAround = (): boolean => repeat.elements.some((outer) => contains(outer, inner));
-      return repeat.score >= NEARLY * (repeats[0]?.score ?? 0) && isAround() ? repeat : best;
-    }, repeats[0] as Repeat);
-    return [...new Set(repeats.length > 0 ? [outermost, ...repeats] : [])].map(({ elements }) => elements);
-  }
+  repeats.sort((a, b) => b.score - a.score);
+  // Of the groups that hold much the same text, the outermost has the votes and the replies too.
+  const outermost = repeats.reduce((best, repeat) => {
+    const inner = best.elements.at(-1) as Element;
+    const isAround = (): boolean => repeat.elements.some((outer) => contains(outer, inner));
+    return repeat.score >= NEARLY * (repeats[0]?.score ?? 0) && isAround() ? repeat : best;
+  }, repeats[0] as Repeat);
+  return [...new Set(repeats.length > 0 ? [outermost, ...repeats] : [])].map(({ elements }) => elements);
 }

@@ -3,6 +3,7 @@ import { formatPostHeading, levelInPost, withReplyTo } from '../../../markdown/p
 import { type Block, BOLD, copyBlock, copyRun, type Nesting, type Run } from '../../blocks/block.js';
 import { HEADING } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
+import { groupBy, sumBy } from '../../values/collections.js';
 import { isSentence, toKey } from '../../values/page-text.js';
 import type { Revision } from '../revision.js';
 import { pathTo } from '../signature.js';
@@ -11,9 +12,13 @@ import { findDepths } from './depths.js';
 import { blockOf } from './draft.js';
 import { isQuote } from './patterns.js';
 import type { FoundPost } from './posts.js';
-import { shortenRepeatedQuotes } from './quotes.js';
 
 const MAX_NESTING = 16;
+/** A quotation of up to so many characters is always given whole. */
+const SHORT_QUOTE = 200;
+/** How much of a longer one is enough to tell which post it repeats. */
+const OPENING = 80;
+const ELLIPSIS: Run = { kind: 'mark', text: ' […]', style: 0, link: undefined, source: '' };
 
 /**
  * The lists and quotations of a block inside its post. A post that is itself a list item, or whose whole text the
@@ -97,6 +102,50 @@ function clearGaps(posts: FoundPost[], blocks: Block[], kept: Uint8Array, first:
   }
 }
 
+function outermostQuote({ nesting }: Block): Element | undefined {
+  let quote: Element | undefined;
+  for (let outer = nesting; outer; outer = outer.outer) if (!outer.list) quote = outer.element;
+  return quote;
+}
+
+function cutShort(block: Block): Block {
+  const runs: Run[] = [];
+  let room = OPENING;
+  for (const run of block.runs) {
+    const end = run.kind === 'text' && run.text.length > room ? run.text.lastIndexOf(' ', room) : run.text.length;
+    // A script without spaces can be cut between any two characters.
+    const text =
+      end > 0 ? run.text.slice(0, end) : runs.length > 0 ? '' : [...run.text.slice(0, room + 1)].slice(0, -1).join('');
+    runs.push(copyRun(run, { text }));
+    room -= run.text.length;
+    if (room <= 0) break;
+  }
+  runs.push(ELLIPSIS);
+  return copyBlock(block, { runs, text: runs.map(({ text }) => text).join('') });
+}
+
+/**
+ * A reply often quotes a whole earlier post. Where the page already has those very paragraphs, only their first words
+ * are given again, then `[…]`.
+ */
+function shortenRepeatedQuotes(posts: FoundPost[], { blocks, kept }: Revision): void {
+  const said = new Set<string>();
+  const blockAt = (index: number): Block => blocks[index] as Block;
+  for (const { body } of posts) {
+    const texts = body.blocks.map((index) => blockAt(index).text);
+    for (const [quote, members] of groupBy(body.blocks, (index) => outermostQuote(blockAt(index)))) {
+      // A first line that ends in a colon says who is quoted.
+      const words = blockAt(members[0] ?? 0).text.endsWith(':') ? members.slice(1) : members;
+      const repeated = quote ? words.filter((index) => said.has(blockAt(index).text)) : [];
+      const first = repeated.find((index) => blockAt(index).kind === 'paragraph');
+      if (first === undefined || sumBy(repeated, (index) => blockAt(index).text.length) <= SHORT_QUOTE) continue;
+      for (const index of repeated) if (index > first) kept[index] = 0;
+      blocks[first] = cutShort(blockAt(first));
+    }
+    for (const text of texts) said.add(text);
+  }
+}
+
 export function reviseThread(posts: FoundPost[], original: Block[], chosen: Uint8Array, pageTitle: string): Revision {
   const revision: Revision = { blocks: original.slice(), kept: chosen.slice(), headers: new Map() };
   const { blocks, kept, headers } = revision;
@@ -126,10 +175,6 @@ export function reviseThread(posts: FoundPost[], original: Block[], chosen: Uint
       kept[index] = 1;
     }
   }
-  shortenRepeatedQuotes(
-    posts.map(({ body }) => body.blocks),
-    blocks,
-    kept,
-  );
+  shortenRepeatedQuotes(posts, revision);
   return revision;
 }

@@ -21,9 +21,8 @@ export interface Slot {
 
 /** The tags of the blocks between a post and an element. Classes would not do: they vary with a member's standing. */
 export function placeOf(element: Element, { element: post }: Draft): string {
-  let place = '';
-  for (const { tag, flags } of pathTo(element, post)) if (flags & BLOCK) place += `<${tag}`;
-  return place;
+  const boxes = pathTo(element, post).filter(({ flags }) => flags & BLOCK);
+  return boxes.map(({ tag }) => tag).join('<');
 }
 
 export function countValues({ found }: Slot): number {
@@ -32,10 +31,9 @@ export function countValues({ found }: Slot): number {
 
 /** The slots that at least half of the posts fill, in the order in which they appear. */
 export function listSlots(candidates: Map<Draft, RankedField[]>): Slot[] {
-  const placed: { draft: Draft; candidate: RankedField; place: string }[] = [];
-  for (const [draft, fields] of candidates) {
-    for (const candidate of fields) placed.push({ draft, candidate, place: placeOf(candidate.element, draft) });
-  }
+  const placed = [...candidates].flatMap(([draft, fields]) =>
+    fields.map((candidate) => ({ draft, candidate, place: placeOf(candidate.element, draft) })),
+  );
   const slots: Slot[] = [];
   for (const members of groupBy(placed, ({ place, candidate }) => `${candidate.rank} ${place}`).values()) {
     const found = new Map<Draft, RankedField>();

@@ -8,7 +8,7 @@ import { toKey } from '../../values/page-text.js';
 import { parseDate } from '../../values/parse-date.js';
 import { dereference, firstText, hasType, isThing, type Thing, toText, values } from '../../values/schema-org.js';
 
-export interface StatedPost extends PostHeader {
+interface StatedPost extends PostHeader {
   /** How many comments it is inside. */
   depth: number;
 }
@@ -19,10 +19,6 @@ const POST_TYPE = /schema\.org\/(DiscussionForumPosting|Question|Answer|Comment|
 const KEY_LENGTH = 30;
 const MAX_DEPTH = 50;
 
-function isAuthorProperty(element: Element): boolean {
-  return element.attribute('itemprop') === 'author';
-}
-
 function typeOf(element: Element): string {
   return POST_TYPE.exec(element.attribute('itemtype') ?? '')?.[1] ?? '';
 }
@@ -30,11 +26,9 @@ function typeOf(element: Element): string {
 /** The elements that microdata marks as posts, by type. */
 export function findMarkedPosts({ annotated }: Document): Map<string, Element[]> {
   // The questions of an FAQ have no author.
-  if (!annotated.some(isAuthorProperty)) return new Map();
-  return groupBy(
-    annotated.filter((element) => element.endBlock > element.firstBlock && typeOf(element) !== ''),
-    typeOf,
-  );
+  if (!annotated.some((element) => element.attribute('itemprop') === 'author')) return new Map();
+  const marked = annotated.filter((element) => element.endBlock > element.firstBlock && typeOf(element) !== '');
+  return groupBy(marked, typeOf);
 }
 
 function keyOf(text: string): string {

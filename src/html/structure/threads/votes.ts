@@ -42,7 +42,7 @@ function readLikes({ properties }: Draft): number | undefined {
   return readValue(count) || undefined;
 }
 
-function isMembers(element: Element, post: Element): boolean {
+function isInMemberCard(element: Element, post: Element): boolean {
   return pathTo(element, post).some((outer) => outer.tag === 'dl' || isNamed(outer, MEMBER_CLASS));
 }
 
@@ -50,20 +50,18 @@ function marksScore(element: Element): boolean {
   return isNamed(element, SCORE_CLASS) || /\b(?:up)?votes?\b/i.test(element.attribute('aria-label') ?? '');
 }
 
-/** Adds the scores that a line shows to `shown`. */
-function readShown(line: Line, post: Element, isByline: boolean, shown: Set<number>): void {
-  if (!/\d/.test(line.text)) return;
+/** The scores that a line shows: a count such as "12 points", or a bare number in an element named as a score. */
+function readShown(line: Line, post: Element, isByline: boolean): number[] {
   const counted = line.text.length < 30 || isByline ? COUNTED.exec(line.text) : undefined;
   if (counted) {
     const number = toNumber(counted[1] ?? counted[2]);
-    if (number !== undefined && !isMembers(elementAt(line, counted.index + 1), post)) shown.add(number);
-    return;
+    return number === undefined || isInMemberCard(elementAt(line, counted.index + 1), post) ? [] : [number];
   }
-  for (const [at, { start, element }] of line.parts.entries()) {
+  return line.parts.flatMap(({ start, element }, at) => {
     const number = toNumber(line.text.slice(start, line.parts[at + 1]?.start));
-    if (number !== undefined && pathTo(element, post).slice(0, 3).some(marksScore) && !isMembers(element, post))
-      shown.add(number);
-  }
+    if (number === undefined || isInMemberCard(element, post)) return [];
+    return pathTo(element, post).slice(0, 3).some(marksScore) ? number : [];
+  });
 }
 
 function readAttribute(wrapper: Element): number | [] {
@@ -76,8 +74,7 @@ export function readScore(draft: Draft, margin: Line[], byline: Line | undefined
   const stated =
     readValue(properties.get('upvoteCount')?.[0]) ?? wrappersOf(element).flatMap(readAttribute)[0] ?? readLikes(draft);
   if (stated !== undefined) return stated;
-  const shown = new Set<number>();
-  for (const line of margin) readShown(line, element, line === byline, shown);
+  const shown = new Set(margin.flatMap((line) => readShown(line, element, line === byline)));
   // A counter that nobody has used says nothing.
   return (shown.size === 1 && [...shown][0]) || undefined;
 }
