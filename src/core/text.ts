@@ -8,6 +8,15 @@ export function dropInvisible(text: string): string {
   return text.replace(INVISIBLE, '');
 }
 
+/** ECMA-48 escape sequences: CSI (colours, cursor moves), OSC (titles, links) and the short ones such as `ESC ( B`. */
+const TERMINAL_ESCAPE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they begin with ESC
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b(?:[(-+][ -~]|[=>78Mc])/g;
+
+export function dropTerminalEscapes(text: string): string {
+  return text.replace(TERMINAL_ESCAPE, '');
+}
+
 /** Writes control characters as their symbols (␛, ␇), one for one, so that source text cannot drive a terminal. */
 export function showControls(text: string): string {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what we replace

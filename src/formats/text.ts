@@ -1,7 +1,7 @@
 import { WebError } from '../core/errors.js';
 import { notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
-import { dropInvisible } from '../core/text.js';
+import { dropInvisible, dropTerminalEscapes } from '../core/text.js';
 import { extractPage } from '../html/extract.js';
 import { findLinks } from '../markdown/links.js';
 import { decode } from './decode.js';
@@ -12,21 +12,12 @@ import { type DeclaredType, newPage, type Source } from './source.js';
 /** Up to this share of undecodable characters is a slip in the page, not a wrong charset. */
 const GARBLED_SHARE = 0.002;
 
-/** ECMA-48 escape sequences: CSI (colours, cursor moves), OSC (titles, links) and the short ones such as `ESC ( B`. */
-const TERMINAL_ESCAPE =
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they begin with ESC
-  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b(?:[(-+][ -~]|[=>78Mc])/g;
-
 function clean(source: string): string {
-  return dropInvisible(source.replace(TERMINAL_ESCAPE, '').replace(/\r\n?/g, '\n'));
+  return dropInvisible(dropTerminalEscapes(source).replace(/\r\n?/g, '\n'));
 }
 
 async function read(kind: TextKind, source: string, url: string, { view, ...options }: ConvertOptions): Promise<Page> {
-  if (kind === 'html') {
-    // A log pasted into a page keeps its colour codes.
-    const html = source.includes('\x1b') ? source.replace(TERMINAL_ESCAPE, '') : source;
-    return extractPage(html, { ...options, url, wholePage: view !== 'main' });
-  }
+  if (kind === 'html') return extractPage(source, { ...options, url, wholePage: view !== 'main' });
   const text = clean(source);
   switch (kind) {
     case 'feed':

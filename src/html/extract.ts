@@ -1,6 +1,8 @@
+import { fromFailure } from '../core/errors.js';
 import type { PageMetadata } from '../core/metadata.js';
 import { toWarnings, type Warnings } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
+import { dropTerminalEscapes } from '../core/text.js';
 import { parse } from './dom/parse.js';
 import { explainBlocks } from './main-content/explain.js';
 import type { ExplainedBlock } from './main-content/explained-block.js';
@@ -9,7 +11,6 @@ import { hasScripts, isSpaShell, scriptContentNotices } from './metadata/detect-
 import { asksNofollow, findMetaRefresh } from './metadata/directives.js';
 import { FRAMES_NOTICE, hasOnlyEmbeds, isFrameset, listFrames } from './metadata/framesets.js';
 import { readMetadata } from './metadata/metadata.js';
-import { withProductLine } from './product-line.js';
 import { segmentPage } from './segmented-page.js';
 import { sharedBlocks, type WrittenView, writeMain, writeSelected, writeWhole } from './views.js';
 import { collectLinks, UrlResolver } from './write/urls.js';
@@ -35,27 +36,31 @@ export interface Extraction extends PageMetadata, Warnings {
 }
 
 /**
- * Converts HTML to Markdown, keeping the main content. Synchronous, with no network access.
+ * Converts HTML to Markdown, keeping the main content, exactly as `fetch` does. Synchronous, with no network access.
  *
  * @throws A `WebError` with the code `too_large` for a page past the limits in docs/markdown.md, or
  * `invalid_input` for a `selector` that is not valid or matches nothing.
  */
-export function extract(html: string, { url = '', wholePage, selector, explain }: ExtractOptions = {}): Extraction {
-  const page = segmentPage(parse(html), url);
-  const metadata = readMetadata(page);
-  const view = selector
-    ? writeSelected(page, html, selector)
-    : wholePage
-      ? writeWhole(page)
-      : writeMain(page, metadata);
-  if (view.unmatched) throw view.unmatched;
-  const extraction = { ...metadata, markdown: view.written.text, ...toWarnings(view.notices) };
-  return explain ? { ...extraction, blocks: explainBlocks(page, writeMain(page, metadata).kept) } : extraction;
+export function extract(html: string, options: ExtractOptions = {}): Extraction {
+  const { title, metadata, text, notices, unmatched, blocks } = extractPage(html, options);
+  if (unmatched) throw fromFailure(unmatched);
+  // The notice `script_content` advises rendering the page, which `extract` cannot do.
+  const warnings = toWarnings(notices.filter(({ code }) => code !== 'script_content'));
+  return { title, ...metadata, markdown: text, ...warnings, ...(blocks && { blocks }) };
 }
 
-/** As `extract`, with all that fetching, reading and crawling need to know about the page. */
-export function extractPage(html: string, options: ExtractOptions & Omit<ConvertOptions, 'view'> = {}): Page {
-  const { url = '', wholePage, withMain, selector } = options;
+/** The Markdown of all that is visible in a piece of HTML that is not a page, such as a post. No facts are read. */
+export function convertFragment(html: string, url: string): string {
+  return writeWhole(segmentPage(parse(html), url)).written.text;
+}
+
+/** The pipeline behind `extract` and `fetch`. Its `Page` also has the links, anchors and signs that reading and crawling need. */
+export function extractPage(
+  source: string,
+  { url = '', wholePage, withMain, selector, explain }: ExtractOptions & Omit<ConvertOptions, 'view'> = {},
+): Page & Pick<Extraction, 'blocks'> {
+  // A log pasted into a page keeps its colour codes.
+  const html = source.includes('\x1b') ? dropTerminalEscapes(source) : source;
   const document = parse(html);
   const urls = new UrlResolver(document, url);
   const links = collectLinks(document, urls);
@@ -95,14 +100,11 @@ export function extractPage(html: string, options: ExtractOptions & Omit<Convert
     };
   }
 
-  function writeMainWithProduct(): WrittenView {
-    return withProductLine(writeMain(segmented, { title, ...metadata }), metadata.product);
-  }
-
-  if (selector) return toPage(writeSelected(segmented, html, selector));
-  if (!wholePage) return toPage(writeMainWithProduct());
-  const whole = writeWhole(segmented);
-  if (!withMain) return toPage(whole);
-  const main = writeMainWithProduct();
-  return { ...toPage(whole), main: { page: toPage(main), blocks: sharedBlocks(whole, main) } };
+  const needsMain = explain || (!selector && (withMain || !wholePage));
+  const main = needsMain ? writeMain(segmented, { title, ...metadata }) : undefined;
+  const view = selector ? writeSelected(segmented, html, selector) : (!wholePage && main) || writeWhole(segmented);
+  const page = toPage(view);
+  if (!main) return page;
+  if (withMain && wholePage && !selector) page.main = { page: toPage(main), blocks: sharedBlocks(view, main) };
+  return explain ? { ...page, blocks: explainBlocks(segmented, main.kept) } : page;
 }

@@ -1,12 +1,13 @@
 /**
- * Bytes to a `Page`. No I/O, so it runs in worker threads.
+ * HTML to a `Page`. No I/O, so it runs in worker threads. Each part imports only from those listed before it.
  *
- * - `formats/` recognises a body, and converts PDF, Office files, feeds, JSON and text. HTML goes on to html-page.ts:
- * - `html/` parses it once, and works out what a browser would show. `blocks/` cuts that into paragraphs, code and tables.
- * - `main-content/` scores each block with a trained model, and drops the boilerplate.
+ * - `dom/` parses the page, and prunes the tree to what a browser would show.
+ * - `blocks/` cuts that tree into blocks: paragraphs, headings, code, tables and pictures.
+ * - `write/` writes blocks as Markdown.
  * - `metadata/` reads the title, author, dates and product facts, and detects bot challenges and SPA shells.
+ * - `main-content/` scores each block with a trained model, and drops the boilerplate.
  * - `structure/` finds the posts of a thread, the items of a listing, and what a CSS selector matches.
- * - `markdown/` writes the blocks that were kept.
+ * - views.ts writes the main content, the whole page or a selection, and extract.ts runs all the steps.
  */
 export { type Extraction, type ExtractOptions, extract } from './extract.js';
 export type { BlockReason, ExplainedBlock, FeatureEffect } from './main-content/explained-block.js';

@@ -1,7 +1,9 @@
 // The three ways to write a page: its main content, all of it, or what a CSS selector matches.
 import type { WebError } from '../core/errors.js';
+import { formatProduct, type Product } from '../core/metadata.js';
 import { type Notice, omissionNotice } from '../core/notice.js';
 import type { MainView } from '../core/page.js';
+import { escapeText } from '../markdown/escape.js';
 import type { Block } from './blocks/block.js';
 import { selectMain } from './main-content/select.js';
 import type { Metadata } from './metadata/metadata.js';
@@ -17,12 +19,12 @@ import { areMembers } from './structure/threads/thread.js';
 import { type Written, write } from './write/write.js';
 
 export interface WrittenView {
-  /** The blocks that `kept` and `written` count. */
+  /** The page whose blocks `kept`, `written` and `entries` are indexed by. */
   source: SegmentedPage;
   /** For each block, 1 if its words are in the text. */
   kept: Uint8Array;
   written: Written;
-  /** Where a link to each block leads, if not to its start: a post's first block is reached at the post's header. */
+  /** The offset that a link to each block leads to, where that is not the block's start: a post's link leads to its header. */
   entries?: Int32Array;
   omittedLength: number;
   notices: Notice[];
@@ -35,13 +37,8 @@ const NOTABLE_CHARACTERS = 1000;
 const NOTABLE_SHARE = 0.3;
 
 function measureOmission(blocks: Block[], kept: Uint8Array): Pick<WrittenView, 'omittedLength' | 'notices'> {
-  let total = 0;
-  let omitted = 0;
-  for (let index = 0; index < blocks.length; index++) {
-    const { text } = blocks[index] as Block;
-    total += text.length;
-    if (!kept[index]) omitted += text.length;
-  }
+  const total = blocks.reduce((sum, { text }) => sum + text.length, 0);
+  const omitted = blocks.reduce((sum, { text }, at) => (kept[at] ? sum : sum + text.length), 0);
   const notices: Notice[] = [];
   if (omitted > 0 && omitted === total) notices.push(omissionNotice('no_main_content', { omitted, total }));
   else if (omitted >= NOTABLE_CHARACTERS && omitted >= total * NOTABLE_SHARE)
@@ -59,23 +56,42 @@ export function writeSelected(page: SegmentedPage, html: string, selector: strin
   return { ...writeWhole(part), unmatched };
 }
 
-/** The model's choice, revised if the page is a product's, a thread or a listing. */
+/** The blocks that the model keeps, revised if the page is a product's, a thread or a listing. */
 function chooseMain(page: SegmentedPage, { title, product, language = '' }: Metadata): Revision {
   const kept = selectMain(page);
   const unchanged = { blocks: page.blocks, kept, headers: new Map() };
   if (product) return { ...unchanged, kept: dropOtherProducts(page, kept) };
   const posts = findThread(page, kept, language);
   const grids = areMembers(posts) ? [] : findListing(page, kept);
-  // Goods may have a maker's name and a date too.
+  // Product cards with a maker's name and a date look like posts, so a priced listing wins over a thread.
   if (posts.length > 0 && !grids.some(({ isPriced }) => isPriced)) return reviseThread(posts, page.blocks, kept, title);
   return grids.length > 0 ? reviseListing(grids, page.blocks, kept) : unchanged;
+}
+
+/**
+ * Adds a product's facts to the Markdown, under its opening title or else at the top. The facts go into the text so
+ * that a query and recall find them.
+ */
+function withProductLine(view: WrittenView, product: Product | undefined): WrittenView {
+  const { text, starts, ends } = view.written;
+  if (!product || !text) return view;
+  const heading = /^# .*\n\n/.exec(text)?.[0] ?? '';
+  const name = heading.includes(product.name ?? '') ? undefined : product.name;
+  const facts = formatProduct({ ...product, name });
+  if (facts.endsWith(': ')) return view;
+  const line = `${escapeText(facts, { stars: true, underscores: true, tex: false })}\n\n`;
+  const at = heading.length;
+  const shift = (offset: number): number => (offset >= at ? offset + line.length : offset);
+  const written = { text: text.slice(0, at) + line + text.slice(at), starts: starts.map(shift), ends: ends.map(shift) };
+  return { ...view, written, entries: view.entries?.map(shift) };
 }
 
 export function writeMain(source: SegmentedPage, metadata: Metadata): WrittenView {
   const { blocks, kept, headers, moved = [] } = chooseMain(source, metadata);
   const { entries, ...written } = withHeaders(write(blocks, kept, source), headers);
   for (const at of moved) kept[at] = 1;
-  return { source: { ...source, blocks }, kept, written, entries, ...measureOmission(source.blocks, kept) };
+  const view = { source: { ...source, blocks }, kept, written, entries, ...measureOmission(source.blocks, kept) };
+  return withProductLine(view, metadata.product);
 }
 
 /** The blocks that both views have with the same words. */

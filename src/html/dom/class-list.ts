@@ -1,25 +1,31 @@
-import type { Rule } from './style/style-sheet.js';
+/** One step of a CSS selector, such as `ul.menu` in `ul.menu > li`. Only the last step's `css` applies; each earlier step has the next as `inner`. */
+export interface Rule {
+  tag: string;
+  id: string;
+  /** The hashes of its class names. */
+  classes: number[];
+  /** The step as the style sheet writes it. */
+  source: string;
+  /** Whether the element must be a child of the one that matched the step before. */
+  isChild: boolean;
+  inner: Rule | undefined;
+  css: number;
+}
 
 /** Patterns are tested against this much of a class list or an id. */
 export const MAX_NAMES = 500;
 
-/** For each pattern's source, whether each class list of one page matches it: `YES`, `NO`, or 0 until it is asked. */
-export type Answers = Map<string, Uint8Array>;
-const YES = 1;
-const NO = 2;
-/** V8 keeps a typed array of up to this many bytes on its own heap, where it is quick to make. */
-const FEW_LISTS = 64;
-
-/** What a `class` attribute means. The elements of a page that have the same one share it, so each fact is found once. */
+/** What a `class` attribute means. All of a page's elements with the same attribute share one, so each fact is found once. */
 export class ClassList {
-  /** The rules that match these names, but depend on the tag or are for descendants. */
+  /** The style rules that match these names, but also depend on the element's tag or apply to its descendants. */
   rules: Rule[] | undefined = undefined;
-  /** Its first name less any digits. Set by `signatureOf`. */
+  /** The first class name less any digits. Set by `signatureOf`. */
   stem: string | undefined = undefined;
-  readonly #answers: Answers;
+  /** What `matches` has answered, by the pattern's source. */
+  #answers: Map<string, boolean> | undefined;
 
   constructor(
-    /** Counts up from 0, which is no class. */
+    /** Numbers the page's class lists from 1; 0 is the empty list. */
     readonly id: number,
     readonly text: string,
     /** The hash of each name. */
@@ -27,24 +33,15 @@ export class ClassList {
     /** Bits from `conventions.ts`, and from `style/declarations.ts`. */
     readonly flags: number,
     public css: number,
-    answers: Answers,
-  ) {
-    this.#answers = answers;
-  }
+  ) {}
 
   matches(pattern: RegExp): boolean {
     if (this.text === '') return false;
-    const { id } = this;
-    let answers = this.#answers.get(pattern.source);
-    if (!answers || id >= answers.length) {
-      const earlier = answers;
-      answers = new Uint8Array(id < FEW_LISTS ? FEW_LISTS : 8 * id);
-      if (earlier) answers.set(earlier);
-      this.#answers.set(pattern.source, answers);
-    }
-    answers[id] ||= pattern.test(this.text.slice(0, MAX_NAMES)) ? YES : NO;
-    return answers[id] === YES;
+    this.#answers ??= new Map();
+    if (!this.#answers.has(pattern.source))
+      this.#answers.set(pattern.source, pattern.test(this.text.slice(0, MAX_NAMES)));
+    return this.#answers.get(pattern.source) === true;
   }
 }
 
-export const NO_CLASS = new ClassList(0, '', [], 0, 0, new Map());
+export const NO_CLASS = new ClassList(0, '', [], 0, 0);

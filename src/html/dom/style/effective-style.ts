@@ -1,4 +1,4 @@
-import { type Answers, ClassList, NO_CLASS } from '../class-list.js';
+import { ClassList, NO_CLASS, type Rule } from '../class-list.js';
 import { FLAGS_BY_TAG } from '../conventions.js';
 import { CUSTOM, SCRIPT, STRIKE } from '../tags.js';
 import type { Document, Element } from '../tree.js';
@@ -16,7 +16,7 @@ import {
   ROW_BOX,
   TABLE_BOX,
 } from './declarations.js';
-import { type Rule, StyleSheet } from './style-sheet.js';
+import { StyleSheet } from './style-sheet.js';
 
 /** Of the rules for descendants that ancestors bring, no more than this many apply at once. */
 const MAX_INHERITED_RULES = 24;
@@ -38,7 +38,6 @@ function matches({ tag, id, classes }: Rule, element: Element, list: ClassList):
 export class StyleResolver {
   readonly #sheet: StyleSheet;
   readonly #classLists = new Map<string, ClassList>();
-  readonly #answers: Answers = new Map();
   readonly #inlineStyles = new Map<string, number>();
   /** The rules for descendants that the open elements bring, and the element that brings each. */
   readonly #inherited: Rule[] = [];
@@ -110,7 +109,7 @@ export class StyleResolver {
     let list = this.#classLists.get(className);
     if (list) return list;
     const { hashes, flags, css } = readClassNames(className);
-    list = new ClassList(this.#classLists.size + 1, className, hashes, flags, css, this.#answers);
+    list = new ClassList(this.#classLists.size + 1, className, hashes, flags, css);
     if (this.#sheet.byClass.size > 0) this.#addRules(list);
     this.#classLists.set(className, list);
     return list;

@@ -1,3 +1,4 @@
+import type { Rule } from '../class-list.js';
 import { OFF_SCREEN } from '../hiding.js';
 import { type Document, textOf } from '../tree.js';
 import { hashClassName } from './class-names.js';
@@ -13,20 +14,6 @@ import {
   RAISED,
   ROW_BOX,
 } from './declarations.js';
-
-/** One step of a selector. The last step has the style, and each before it has the next as `inner`. */
-export interface Rule {
-  tag: string;
-  id: string;
-  /** The hashes of its class names. */
-  classes: number[];
-  /** As written. */
-  source: string;
-  /** Whether the element must be a child of the one that matched the step before. */
-  isChild: boolean;
-  inner: Rule | undefined;
-  css: number;
-}
 
 /** Style sheets are read up to this many characters in all. */
 const MAX_CSS = 2_000_000;
