@@ -121,9 +121,7 @@ export class PageConverter {
         const { code, message } = toWebError(error);
         throw isShell && code === 'not_configured' ? shellFailure(label, page, message, error) : error;
       }));
-    const { url, html, warnings, at } = rendering;
-    // A stored rendering that did not record its sources may hold anything.
-    const { sources = { contacts: [{ url }], storable: false } } = rendering;
+    const { url, html, warnings, sources, at } = rendering;
     const storable = response.storable && sources.storable;
     const source = { url, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(html) };
     const built = refuseChallenge(await this.convert(source, { storable }, context), context);

@@ -7,7 +7,7 @@ import { MAX_HOST_LENGTH, MAX_URL_LENGTH } from '../net/guard/url.js';
 import { forbidsStoring } from './cache/freshness.js';
 import type { CachedResponse } from './cache/responses.js';
 
-export const MAX_REDIRECTS = 20;
+const MAX_REDIRECTS = 20;
 export const PERMANENT_REDIRECTS = [301, 308];
 const MAX_COOKIES_PER_RESPONSE = 50;
 

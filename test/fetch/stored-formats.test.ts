@@ -18,7 +18,7 @@ describe('format 1', () => {
     expect(entry.body.toString()).toContain('<h1>Otters</h1>');
   });
 
-  it('of a cache serves its page and its offsets, and then revalidates', async () => {
+  it('of a cache serves its page, and then revalidates', async () => {
     const [docs, dir] = [await site({ '/': reply(304) }), tempFolder()];
     const url = `${docs.origin}/`;
     // The key as release 0.1.0 made it, from the settings and the URL.
@@ -31,7 +31,6 @@ describe('format 1', () => {
     moveClock((entry.checkedAt - Date.now()) / 1000 + 10);
 
     const web = openWeb({ cache: { dir } });
-    expect((await web.fetch(url, { startIndex: 10 })).content).toBe(entry.pages.main.text.slice(10));
     expect(await web.fetch(url)).toMatchObject({ title: 'Otters', cacheAge: expect.any(Number) });
     expect(docs.requests).toEqual([]);
     expect((await web.fetch(url, { maxAge: 0 })).content).toContain('Otters hold hands');

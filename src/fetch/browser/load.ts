@@ -7,16 +7,19 @@ import type { Guard } from '../../net/guard/policy.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../../net/status.js';
 import { serialise } from './page-scripts.js';
 import { watchText } from './settle.js';
+import type { RenderingSources, Traffic } from './traffic.js';
 
 export interface Rendering {
   url: string;
   html: string;
   warnings: string[];
+  sources: RenderingSources;
 }
 
-export interface Loading {
+interface Loading {
   guard: Guard;
   proxy: BrowserProxy;
+  traffic: Traffic;
   maxBytes: number;
   /** When to take a page that is still changing, on the `performance` clock. */
   deadline: number;
@@ -27,9 +30,10 @@ export interface Loading {
 
 /** Takes a tab to `url`, and gives its HTML once the text has settled. */
 export async function load(page: Page, url: URL, loading: Loading): Promise<Rendering> {
-  const { guard, proxy, maxBytes, deadline, signal, fail } = loading;
+  const { guard, proxy, traffic, maxBytes, deadline, signal, fail } = loading;
   let target = url;
   let failedData = 0;
+  traffic.watch(page);
   page.on('request', (request) => {
     if (movesTab(request, page)) target = new URL(request.url());
   });
@@ -65,7 +69,7 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   }
   if (failedData > 0)
     warnings.push(`${pluralize(failedData, 'request')} for the page's data failed, so parts may be missing.`);
-  return { url: page.url().replace(/#.*/, routeOf), html, warnings };
+  return { url: page.url().replace(/#.*/, routeOf), html, warnings, sources: await traffic.sources() };
 }
 
 function movesTab(request: Request, page: Page): boolean {

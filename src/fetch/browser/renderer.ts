@@ -8,7 +8,7 @@ import type { ProxySetting } from '../../net/proxy.js';
 import { SharedBrowser } from './browser.js';
 import { load, type Rendering } from './load.js';
 import { openTab } from './tab.js';
-import { type RenderingSources, Traffic } from './traffic.js';
+import { Traffic } from './traffic.js';
 
 export interface RendererOptions {
   userAgent: string;
@@ -23,8 +23,6 @@ export interface Route {
   guard: Guard;
   proxy: ProxySetting;
 }
-
-type SourcedRendering = Rendering & { sources: RenderingSources };
 
 const MAX_OPEN_PAGES = 4;
 const LONGEST_WAIT_SECONDS = 20;
@@ -42,11 +40,12 @@ export class Renderer {
   }
 
   /** `seconds` is the time until `signal` fires; a page that is still changing is taken shortly before. */
-  async render(url: URL, route: Route, seconds: number, signal: AbortSignal): Promise<SourcedRendering> {
+  async render(url: URL, route: Route, seconds: number, signal: AbortSignal): Promise<Rendering> {
     const { maxBytes } = this.#settings;
+    const { guard } = route;
     // Another site's scripts must not be able to ask for private documents with the operator's credentials.
     const headers = url.origin in this.#settings.headers ? this.#settings.headers : {};
-    const traffic = new Traffic(route.guard, route.proxy, headers);
+    const traffic = new Traffic(guard, route.proxy, headers);
     const deadline = performance.now() + Math.min(seconds * 0.8, LONGEST_WAIT_SECONDS) * 1000;
     const release = await this.#permits.take('pages', { concurrency: MAX_OPEN_PAGES, interval: 0 }, signal);
     const proxy = await openBrowserProxy(traffic.connect, maxBytes).catch((error: unknown) => {
@@ -61,19 +60,10 @@ export class Renderer {
     try {
       return await this.#browser.use(async (browser) => {
         const context = await this.#newContext(browser, proxy);
-        const visit = async (): Promise<SourcedRendering> => {
+        const visit = async (): Promise<Rendering> => {
           const page = await openTab(context, headers);
-          traffic.watch(page);
           page.once('crash', () => scope.end(crashed)).once('close', () => scope.end(crashed));
-          const rendering = await load(page, url, {
-            guard: route.guard,
-            proxy,
-            maxBytes,
-            deadline,
-            signal: scope.signal,
-            fail: scope.end,
-          });
-          return { ...rendering, sources: await traffic.sources() };
+          return load(page, url, { guard, proxy, traffic, maxBytes, deadline, signal: scope.signal, fail: scope.end });
         };
         return untilAborted(visit(), scope.signal).finally(() => this.#discard(context));
       });

@@ -1,5 +1,4 @@
 import type { Rendering } from '../browser/load.js';
-import type { RenderingSources } from '../browser/traffic.js';
 import type { Cache } from './cache.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
 
@@ -24,8 +23,6 @@ export interface CachedResponse extends CacheEntry {
 
 /** The HTML that a browser built from a response. */
 export interface CachedRendering extends Rendering {
-  /** Release 0.2.0 did not record them. */
-  sources?: RenderingSources;
   at: number;
 }
 
@@ -73,13 +70,15 @@ export class ResponseCache {
   /** `url` has the fragment of a client-side route, since each route of one response renders differently. */
   async getRendering(url: string): Promise<CachedRendering | undefined> {
     type Entry = CacheEntry & { rendering?: CachedRendering };
-    const entry = await this.#cache.get<Entry>(digest(this.#scope, url, 'rendering'));
-    // Release 0.1.0 kept it inside the response.
-    return (entry ?? (await this.#cache.get<Entry>(digest(this.#scope, url))))?.rendering;
+    return (await this.#cache.get<Entry>(this.#renderingKey(url)))?.rendering;
   }
 
   putRendering(url: string, rendering: CachedRendering): Promise<void> {
-    return this.#cache.put(digest(this.#scope, url, 'rendering'), { rendering, body: NO_BODY }, { disk: true });
+    return this.#cache.put(this.#renderingKey(url), { rendering, body: NO_BODY }, { disk: true });
+  }
+
+  #renderingKey(url: string): string {
+    return digest(this.#scope, url, 'rendered page');
   }
 
   /** The HTML variant always takes the URL's own key, so that a crawl looks in one place. */

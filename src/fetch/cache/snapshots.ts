@@ -6,7 +6,6 @@ import { toLoadedPage } from '../loaded-page.js';
 import type { LoadedPage, PageOptions, Provenance } from '../types.js';
 import { type Cache, type CachePlacement, SNAPSHOT_SECONDS } from './cache.js';
 import { isFresh } from './freshness.js';
-import { findLegacySnapshot } from './legacy-snapshots.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
 
 /** One text that a URL has had. The page itself is stored apart, by `hash`, so that adding an offset is cheap. */
@@ -72,8 +71,7 @@ export class SnapshotStore {
     const versions = await this.#versions(this.#listKey(url.href, options));
     const owners = versions.filter(({ offsets }) => offsets.includes(offset));
     const [version, ...rivals] = owners.length > 0 ? owners : versions;
-    if (!version) return findLegacySnapshot(this.#cache, this.#scope, url, options);
-    const loaded = await this.#restore(version, url, options);
+    const loaded = version && (await this.#restore(version, url, options));
     if (!loaded) return undefined;
     // Versions that agree up to the offset can be continued as one.
     for (const rival of rivals) {
