@@ -1,8 +1,7 @@
 import { type Failure, fromFailure, WebError } from '../core/errors.js';
 import { cleanUrl, pageKey } from '../core/normalize-url.js';
 import type { PageObserver } from '../fetch/page-hooks.js';
-import type { Robots } from '../fetch/robots/gate.js';
-import type { Validators } from '../fetch/types.js';
+import type { Robots, Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import type { JobExecutor } from './executor.js';

@@ -1,4 +1,4 @@
-import type { Robots } from '../fetch/robots/gate.js';
+import type { Robots } from '../fetch/types.js';
 import type { CrawlState } from './frontier/crawl-state.js';
 
 /** Priorities in the frontier, where a link of the start page has about -1. */

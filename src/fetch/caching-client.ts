@@ -7,21 +7,12 @@ import { type BodyLease, withBodyLease } from './body-budget.js';
 import { isFresh } from './cache/freshness.js';
 import type { CachedResponse, ResponseCache } from './cache/responses.js';
 import type { Downloader, DownloadRequest, DownloadResult } from './downloader.js';
+import type { LoadContext } from './load-context.js';
 import { isRedirect } from './response-headers.js';
-import type { TimeBudget } from './time-budget.js';
 
-export interface RequestPolicy {
-  budget: TimeBudget;
-  /** Seconds. It replaces the response's own freshness. */
-  maxAge?: number;
-  /** Neither read nor store a copy. An older one is removed. */
-  skipsCache?: boolean;
+interface ClientRequest extends DownloadRequest {
   /** The request takes a permit under this limit, which it shares with all calls to the host. */
   rateLimit?: RateLimit;
-  /** Wait for the permit as long as it takes, and not just for the length of the timeout. */
-  queues?: boolean;
-  /** Part of a crawl: it retries a busy host for longer, and stays out of the memory cache. */
-  bulk?: boolean;
   /** Called if the cache cannot answer. It may wait, or throw to prevent the download. */
   beforeDownload?(): Promise<void>;
 }
@@ -50,25 +41,25 @@ export class CachingClient {
     this.#rateLimiter = rateLimiter;
   }
 
-  get(request: DownloadRequest, policy: RequestPolicy): Promise<ClientResult> {
-    return withBodyLease(policy.budget.signal, (lease) => this.#get(request, policy, lease));
+  get(request: ClientRequest, context: LoadContext): Promise<ClientResult> {
+    return withBodyLease(context.budget.signal, (lease) => this.#get(request, context, lease));
   }
 
-  async #get(request: DownloadRequest, policy: RequestPolicy, lease: BodyLease): Promise<ClientResult> {
+  async #get(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<ClientResult> {
     const { url, variant, cookie, validators } = request;
-    const mayReuse = !policy.skipsCache && !cookie && !validators;
-    const stored = mayReuse ? await this.#cache?.get({ url: url.href, variant }, !policy.bulk) : undefined;
-    if (stored && isFresh(stored.checkedAt, stored.freshUntil, policy.maxAge)) {
+    const mayReuse = !context.skipsCache && !cookie && !validators;
+    const stored = mayReuse ? await this.#cache?.get({ url: url.href, variant }, !context.inCrawl) : undefined;
+    if (stored && isFresh(stored.checkedAt, stored.freshUntil, context.maxAge)) {
       return { response: stored, cookies: [], fromCache: true };
     }
 
-    await policy.beforeDownload?.();
+    await request.beforeDownload?.();
     for (let attempt = 1; ; attempt++) {
-      const result = await lease.request(policy.budget.signal, () =>
-        this.#download({ ...request, stale: stored }, policy, lease),
+      const result = await lease.request(context.budget.signal, () =>
+        this.#download({ ...request, stale: stored }, context, lease),
       );
-      if (await this.#waitToRetry(url, result.response, attempt, policy)) continue;
-      if (!cookie) await this.#store(result.response, policy);
+      if (await this.#waitToRetry(request, result.response, attempt, context)) continue;
+      if (!cookie) await this.#store(result.response, context);
       return { ...result, fromCache: false };
     }
   }
@@ -78,18 +69,18 @@ export class CachingClient {
     await this.#cache?.delete(response);
   }
 
-  async #store(response: CachedResponse, { bulk, skipsCache }: RequestPolicy): Promise<void> {
+  async #store(response: CachedResponse, { inCrawl, skipsCache }: LoadContext): Promise<void> {
     const { status, headers, variant, storable } = response;
     // A missing robots.txt or sitemap is often answered with some HTML page.
     if (variant === 'file' && (status !== 200 || /html/i.test(headers['content-type'] ?? ''))) return;
     const isSuccess = status < 300 || isRedirect(response);
-    if (isSuccess && storable && !skipsCache) await this.#cache?.put(response, !bulk);
+    if (isSuccess && storable && !skipsCache) await this.#cache?.put(response, !inCrawl);
     else if (isSuccess || status === 404 || status === 410) await this.evict(response);
   }
 
-  async #download(request: DownloadRequest, policy: RequestPolicy, lease: BodyLease): Promise<DownloadResult> {
+  async #download(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<DownloadResult> {
     const { url, variant, label, cookie, validators, skipsAssets } = request;
-    const release = await this.#takePermit(url, policy);
+    const release = await this.#takePermit(request, context);
     // Only a failure's message depends on the label, but a linked URL's path must not reach another caller's.
     const key = JSON.stringify([url.href, variant, cookie, validators, skipsAssets, label]);
     const reading = this.#leases.get(key) ?? lease;
@@ -99,7 +90,7 @@ export class CachingClient {
       return lease.request(shared, (signal) => this.#downloader.download(request, lease, signal));
     };
     try {
-      const result = await policy.budget.run(
+      const result = await context.budget.run(
         `waiting for ${url.host}`,
         (signal) => this.#downloads.run(key, signal, download),
         () => reading.secondsWaited,
@@ -115,20 +106,27 @@ export class CachingClient {
     }
   }
 
-  async #takePermit(url: URL, { rateLimit, budget, bulk, queues }: RequestPolicy): Promise<(() => void) | undefined> {
+  async #takePermit(
+    { url, rateLimit }: ClientRequest,
+    { budget, paced }: LoadContext,
+  ): Promise<(() => void) | undefined> {
     if (!rateLimit) return undefined;
     const take = (signal: AbortSignal): Promise<() => void> => this.#rateLimiter.take(hostKey(url), rateLimit, signal);
-    if (bulk || queues) return take(budget.signal);
+    if (paced) return take(budget.signal);
     const expired = (): WebError =>
       new WebError('rate_limited', `Requests to ${url.host} are being held to its rate limit. Try again in a minute.`);
     return withDeadline(budget.secondsLeft, expired, budget.signal, take);
   }
 
-  async #waitToRetry(url: URL, response: CachedResponse, attempt: number, policy: RequestPolicy): Promise<boolean> {
+  async #waitToRetry(
+    { url, rateLimit }: ClientRequest,
+    response: CachedResponse,
+    attempt: number,
+    { budget, inCrawl }: LoadContext,
+  ): Promise<boolean> {
     if (!isBusy(response)) return false;
-    const { budget, bulk, rateLimit } = policy;
     const seconds = parseRetryAfter(response.headers);
-    if (bulk && rateLimit) {
+    if (inCrawl && rateLimit) {
       if (attempt >= CRAWL_ATTEMPTS || (seconds ?? 0) > LONGEST_BACKOFF_SECONDS) return false;
       if (seconds === undefined) await this.#rateLimiter.pause(hostKey(url), 2 ** (attempt - 1));
       return true;

@@ -1,9 +1,10 @@
 import { toWebError, WebError } from '../core/errors.js';
 import { withoutAnchor } from '../core/hosts.js';
 import { notice } from '../core/notice.js';
+import type { LoadContext } from './load-context.js';
 import { toLoadedPage, withNotices } from './loaded-page.js';
 import type { HookRunner, KeptPage } from './page-hooks.js';
-import type { LoadedPage, LoadOptions, PageOptions } from './types.js';
+import type { LoadedPage } from './types.js';
 
 const DOWN_CODES = ['dns', 'connection', 'tls', 'timeout', 'bad_response'];
 
@@ -12,26 +13,26 @@ export class KeptCopy {
   /** A sentence that says why the index could not be read, once that has happened. */
   unreadable: string | undefined;
   readonly #url: URL;
-  readonly #options: LoadOptions;
-  readonly #pageOptions: PageOptions;
+  readonly #context: LoadContext;
+  readonly #startIndex: number | undefined;
   readonly #hooks: HookRunner;
 
-  constructor(url: URL, options: LoadOptions, pageOptions: PageOptions, hooks: HookRunner) {
+  constructor(url: URL, context: LoadContext, startIndex: number | undefined, hooks: HookRunner) {
     this.#url = url;
-    this.#options = options;
-    this.#pageOptions = pageOptions;
+    this.#context = context;
+    this.#startIndex = startIndex;
     this.#hooks = hooks;
   }
 
   async forOffset(): Promise<LoadedPage | undefined> {
-    return this.#options.view === 'main' ? this.#toLoaded(await this.#find('offset')) : undefined;
+    return this.#context.options.view === 'main' ? this.#toLoaded(await this.#find('offset')) : undefined;
   }
 
   /** The copy if `error` means that the site is down. Otherwise `error`, with what there is to say about a copy. */
   async forFailure(error: WebError): Promise<LoadedPage | WebError> {
     if (['blocked', 'invalid_input'].includes(error.code)) return error;
-    // Recall hands out 0 as it does any offset. Clients also send it as a default, so the site is asked first.
-    const opensOffset = this.#options.startIndex === 0 && this.#options.view === 'main';
+    // A `startIndex` of 0 may come from recall, or be a client's default. So the site is asked first, and the kept copy second.
+    const opensOffset = this.#startIndex === 0 && this.#context.options.view === 'main';
     const kept = await this.#find(opensOffset && isDown(error) ? 'offset' : 'offline');
     const loaded = isDown(error) && this.#toLoaded(kept);
     if (loaded) {
@@ -55,13 +56,14 @@ export class KeptCopy {
   }
 
   #toLoaded(kept: KeptPage | undefined): LoadedPage | undefined {
-    const { view, selector, archived, maxAge = Number.POSITIVE_INFINITY } = this.#options;
+    const { options, maxAge = Number.POSITIVE_INFINITY } = this.#context;
+    const { view, selector, archived } = options;
     // The index has only the main view. That stands in for the whole one when there is nothing else to be had.
     if (!kept || selector || archived || view === 'raw' || Date.now() - kept.fetchedAt >= maxAge * 1000)
       return undefined;
     const provenance = {
       requestedUrl: this.#url.href,
-      options: this.#pageOptions,
+      options,
       // The index has it on disk already, and `index remove` must leave no copy there.
       storable: false,
       scope: kept.source?.scope ?? {},

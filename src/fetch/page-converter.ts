@@ -13,9 +13,10 @@ import type { RenderingSources } from './browser/traffic.js';
 import { type ConversionCache, conversionKey } from './cache/conversions.js';
 import type { CachedRendering, CachedResponse, ResponseCache } from './cache/responses.js';
 import { contentHash } from './cache/store.js';
+import type { LoadContext } from './load-context.js';
 import { withChanges, withNotices } from './loaded-page.js';
 import type { TimeBudget } from './time-budget.js';
-import type { LoaderSettings, PageOptions } from './types.js';
+import type { LoaderSettings } from './types.js';
 
 export interface ConverterDeps {
   settings: Pick<LoaderSettings, 'render' | 'cache'>;
@@ -25,15 +26,6 @@ export interface ConverterDeps {
   /** Both are missing when the cache is off. */
   responses?: ResponseCache;
   conversions?: ConversionCache;
-}
-
-/** One load, as the converter sees it. */
-export interface ConvertContext {
-  options: PageOptions;
-  budget: TimeBudget;
-  maxAge?: number;
-  bulk?: boolean;
-  skipsCache?: boolean;
 }
 
 export interface ConvertedPage {
@@ -58,12 +50,12 @@ export class PageConverter {
   async convert(
     source: Source,
     { bodyHash, storable }: { bodyHash?: string; storable: boolean },
-    { options: { view, selector, withMain }, budget, bulk, skipsCache }: ConvertContext,
+    { options: { view, selector, withMain }, budget, inCrawl, skipsCache }: LoadContext,
   ): Promise<Page> {
     const { pool, conversions } = this.#deps;
     const options: ConvertOptions = { view, selector, withMain };
     const input = { url: source.url, contentType: source.contentType, bodyHash: bodyHash ?? contentHash(source.bytes) };
-    const placement = { memory: !bulk, disk: true };
+    const placement = { memory: !inCrawl, disk: true };
     const cache = storable && !skipsCache ? conversions : undefined;
     const known = await cache?.get(input, options, placement);
     if (known) return known;
@@ -74,18 +66,18 @@ export class PageConverter {
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);
-    const isBatched = bulk && /html/i.test(source.contentType ?? '');
+    const isBatched = inCrawl && /html/i.test(source.contentType ?? '');
     const page =
       (isBatched && (await pool.runInBatch(convertTask, [source, options], budget.signal))) ||
-      (await pool.withPermit({ signal: budget.signal, bulk }, () =>
-        budget.run('converting the page', bulk ? run : merged, () => queued.seconds),
+      (await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
+        budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
       ));
     if (!page.challenge) await cache?.put(input, options, page, placement);
     return page;
   }
 
   /** The response as a page, without a browser. A bot challenge is an error. */
-  async convertResponse(response: CachedResponse, context: ConvertContext): Promise<Page> {
+  async convertResponse(response: CachedResponse, context: LoadContext): Promise<Page> {
     const { url, headers, status, body } = response;
     const vendor = challengeInHeaders(headers);
     if (vendor) throw challengeFailure(new URL(url), vendor, status);
@@ -98,7 +90,7 @@ export class PageConverter {
     page: Page,
     response: CachedResponse,
     label: string,
-    context: ConvertContext,
+    context: LoadContext,
   ): Promise<ConvertedPage> {
     const { view, render } = context.options;
     const isShell = page.shell && view !== 'raw';
@@ -148,14 +140,14 @@ export class PageConverter {
   }
 
   /** A shell may be fresh for a year while its data changes by the minute, so a rendering has the default TTL. */
-  async #findRendering(response: CachedResponse, { maxAge }: ConvertContext): Promise<CachedRendering | undefined> {
+  async #findRendering(response: CachedResponse, { maxAge }: LoadContext): Promise<CachedRendering | undefined> {
     const { settings, responses } = this.#deps;
     const ttl = maxAge ?? (settings.cache ? settings.cache.ttl : 0);
     const stored = ttl > 0 ? await responses?.getRendering(response.url) : undefined;
     return stored && stored.at >= response.checkedAt && Date.now() < stored.at + ttl * 1000 ? stored : undefined;
   }
 
-  #render({ url }: CachedResponse, { budget }: ConvertContext): Promise<CachedRendering> {
+  #render({ url }: CachedResponse, { budget }: LoadContext): Promise<CachedRendering> {
     const { renderer, route } = this.#deps;
     const seconds = budget.secondsLeft;
     return budget.run('rendering the page in a browser', (signal) =>
@@ -167,7 +159,7 @@ export class PageConverter {
   }
 }
 
-function refuseChallenge(page: Page, { options }: ConvertContext): Page {
+function refuseChallenge(page: Page, { options }: LoadContext): Page {
   if (page.challenge && options.view !== 'raw') throw challengeFailure(new URL(page.url), page.challenge);
   return page;
 }

@@ -18,10 +18,12 @@ import { digest } from './cache/store.js';
 import { CachingClient } from './caching-client.js';
 import { Downloader } from './downloader.js';
 import { KeptCopy, withAdvice } from './kept-copy.js';
-import { loadFile } from './load-file.js';
+import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
 import { PageConverter } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
 import { PageRequest, type RequestDeps } from './page-request.js';
+import { followRedirects, Redirect } from './redirects.js';
+import { isRedirect, redirectLocation } from './response-headers.js';
 import { RobotsGate } from './robots/gate.js';
 import { runReader, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
@@ -32,7 +34,6 @@ import type {
   LoadedPage,
   LoaderSettings,
   LoadOptions,
-  PageOptions,
 } from './types.js';
 
 /** What loaders with different guards have in common. */
@@ -82,28 +83,26 @@ export class PageLoader {
       client: new CachingClient(this.#downloader, responses, rateLimiter),
       converter: new PageConverter({ settings, pool, renderer, route, responses, conversions }),
       access: new AccessRules(guard, settings.headers, readers),
-      robots: new RobotsGate(settings.userAgent, (url, options) => loadFile(url, options, this.#deps), pool),
+      robots: new RobotsGate(settings.userAgent, (url, options) => this.#loadFile(url, options), pool),
     };
   }
 
   load(url: URL, options: LoadOptions): Promise<LoadedPage> {
-    return withBodyLease(options.signal, () => this.#load(url, options));
+    return withBodyLease(options.signal, () => this.#load(url, this.#context(options), options.startIndex));
   }
 
-  async #load(url: URL, options: LoadOptions): Promise<LoadedPage> {
+  async #load(url: URL, context: LoadContext, startIndex: number | undefined): Promise<LoadedPage> {
     this.guard.checkUrl(url);
-    const { startIndex } = options;
-    const kept = new KeptCopy(url, options, pageOptions(options), this.#deps.observer);
-    const earlier =
-      startIndex && ((await this.snapshots.find(url, pageOptions(options), startIndex)) ?? (await kept.forOffset()));
+    const { options, maxAge } = context;
+    const kept = new KeptCopy(url, context, startIndex, this.#deps.observer);
+    const earlier = startIndex && ((await this.snapshots.find(url, options, startIndex)) ?? (await kept.forOffset()));
     if (earlier && this.#mayRestore(earlier)) return earlier;
-    const shared =
-      this.#deps.settings.cache && (await this.snapshots.findFresh(url, pageOptions(options), options.maxAge));
+    const shared = this.#deps.settings.cache && (await this.snapshots.findFresh(url, options, maxAge));
     if (shared && this.#mayRestore(shared)) return this.#announce(shared);
 
-    const loaded = await this.#read(url, options).then(
+    const loaded = await this.#read(url, context).then(
       (result) => this.#announce(result as LoadedPage),
-      (error: unknown) => this.#recover(url, options, kept, toWebError(error)),
+      (error: unknown) => this.#recover(url, context, kept, toWebError(error)),
     );
     await this.snapshots.save(loaded);
     if (!startIndex || loaded.cacheAge !== undefined) return loaded;
@@ -116,20 +115,27 @@ export class PageLoader {
    * hooks: the crawl's caller does, from the result.
    */
   async loadForCrawl(url: URL, options: LoadOptions, crawl: CrawlLoadOptions): Promise<CrawlLoadResult> {
-    const result = await this.#read(url, { ...options, linked: options.linked ?? true }, crawl);
+    const context = {
+      ...this.#context(options),
+      inCrawl: true,
+      paced: true,
+      linked: options.linked ?? true,
+      skipsCache: crawl.skipsCache,
+    };
+    const result = await this.#read(url, context, crawl);
     if (result.kind === 'page' && crawl.snapshot) await this.snapshots.save(result);
     return result;
   }
 
   /** The bytes of a sitemap or an llms.txt: rate-limited, and obeying robots.txt. */
   loadFile(url: URL, signal: AbortSignal, options?: { maxAge?: number; maxBytes?: number }): Promise<CachedResponse> {
-    return loadFile(url, { ...options, signal, inCrawl: true }, this.#deps);
+    return this.#loadFile(url, { ...options, signal, paced: true });
   }
 
   /** Runs one reader with no cached copy and no fallback to the page, to see whether its route works. */
   async checkReader(reader: SiteReader, url: URL, signal: AbortSignal): Promise<Page | undefined> {
-    const budget = new TimeBudget(this.#deps.settings.timeout, signal);
-    return (await runReader(reader, url, { budget, skipsCache: true, options: { view: 'main' } }, this.#deps))?.page;
+    const context = { ...this.#context({ view: 'main', signal }), skipsCache: true };
+    return (await runReader(reader, url, context, this.#deps))?.page;
   }
 
   /** The widest scope that today's settings give a URL, for a stored page that did not record its own. */
@@ -147,10 +153,30 @@ export class PageLoader {
     this.#downloader.close();
   }
 
-  #read(url: URL, options: LoadOptions, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
+  #context({ view, selector, withMain, render, archived, signal, maxAge, paced, linked }: LoadOptions): LoadContext {
+    // The whole view always brings the main one, which the index keeps.
+    const options = { view, selector, withMain: withMain || view === 'whole', render, archived };
+    return { options, budget: new TimeBudget(this.#deps.settings.timeout, signal), maxAge, paced, linked };
+  }
+
+  #read(url: URL, context: LoadContext, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
     this.#deps.pool.warm(convertTask);
-    const request = new PageRequest(url, { ...options, page: pageOptions(options), crawl }, this.#deps);
-    return withBodyLease(options.signal, () => request.run());
+    return withBodyLease(context.budget.signal, () => new PageRequest(url, context, this.#deps, crawl).run());
+  }
+
+  /** A file's response, whatever its status. robots.txt is not `paced`: it is neither rate-limited nor checked against itself. */
+  #loadFile(url: URL, options: Omit<LoadOptions, 'view'> & { maxBytes?: number }): Promise<CachedResponse> {
+    const { settings, guard, client, robots } = this.#deps;
+    const { paced, maxBytes } = options;
+    const context = { ...this.#context({ ...options, view: 'raw' }), inCrawl: true };
+    return followRedirects<CachedResponse>(url, { guard, linked: true }, async (hop) => {
+      const rules = paced && obeysRobots(settings, context) ? await robots.check(hop, context.budget) : undefined;
+      const rateLimit = paced ? hostRateLimit(settings, rules) : undefined;
+      const { response, cookies } = await client.get({ ...hop, variant: 'file', maxBytes, rateLimit }, context);
+      return isRedirect(response)
+        ? new Redirect(redirectLocation(response.headers), response.status, cookies)
+        : response;
+    });
   }
 
   /** Snapshots are shared by processes whose site readers have other tokens, or none. */
@@ -164,8 +190,8 @@ export class PageLoader {
   }
 
   /** Falls back to a kept page if the site is down. Otherwise it throws, and names the copies that may help. */
-  async #recover(url: URL, options: LoadOptions, kept: KeptCopy, error: WebError): Promise<LoadedPage> {
-    if (options.archived || options.signal.aborted) throw error;
+  async #recover(url: URL, { options, budget }: LoadContext, kept: KeptCopy, error: WebError): Promise<LoadedPage> {
+    if (options.archived || budget.signal.aborted) throw error;
     const { readers, access, observer } = this.#deps;
     const outcome = await kept.forFailure(error);
     if (!(outcome instanceof WebError)) return outcome;
@@ -177,11 +203,6 @@ export class PageLoader {
     if (!mayBeArchived || access.looksPrivate(url) || this.#downloader.reachedPrivately(url)) throw outcome;
     throw withAdvice(outcome, "`archived: true` reads the Wayback Machine's copy, if it has one.");
   }
-}
-
-/** The whole view always brings the main one, which the index keeps. */
-function pageOptions({ view, selector, withMain, render, archived }: LoadOptions): PageOptions {
-  return { view, selector, withMain: withMain || view === 'whole', render, archived };
 }
 
 /** Entries are never served under other settings than these. The parts and their order are part of the stored format. */

@@ -3,73 +3,46 @@
 import { toWebError } from '../core/errors.js';
 import { routeOf } from '../core/hosts.js';
 import { isRefusal } from '../net/status.js';
-import type { AccessRules } from './access.js';
 import type { CachedResponse } from './cache/responses.js';
-import type { ClientResult, RequestPolicy } from './caching-client.js';
+import type { ClientResult } from './caching-client.js';
 import { validatorsOf } from './downloader.js';
+import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
 import { toLoadedPage, withNotices } from './loaded-page.js';
-import type { ConvertContext } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
-import { hostRateLimit, obeysRobots } from './politeness.js';
-import { ReaderAttempts } from './reader-attempts.js';
+import { type AttemptDeps, ReaderAttempts } from './reader-attempts.js';
 import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redirect } from './redirects.js';
 import { forbidsFollowing, isRedirect, redirectLocation, refreshTarget } from './response-headers.js';
-import type { Robots, RobotsGate } from './robots/gate.js';
-import type { ReaderDeps, SiteReader } from './site-reader.js';
-import { TimeBudget } from './time-budget.js';
-import type {
-  Contact,
-  CrawlLoadOptions,
-  CrawlLoadResult,
-  LoadedPage,
-  LoaderSettings,
-  LoadOptions,
-  PageOptions,
-  Trail,
-} from './types.js';
+import type { RobotsGate } from './robots/gate.js';
+import type { SiteReader } from './site-reader.js';
+import type { Contact, CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } from './types.js';
 
-export interface RequestDeps extends ReaderDeps {
-  settings: LoaderSettings;
+export interface RequestDeps extends AttemptDeps {
   robots: RobotsGate;
-  access: AccessRules;
-  readers: SiteReader[];
   observer: HookRunner;
-}
-
-export interface RequestOptions extends Pick<LoadOptions, 'signal' | 'maxAge' | 'paced' | 'linked'> {
-  page: PageOptions;
-  crawl?: CrawlLoadOptions;
 }
 
 export class PageRequest {
   readonly #url: URL;
-  readonly #options: RequestOptions;
+  readonly #context: LoadContext;
   readonly #deps: RequestDeps;
-  readonly #context: ConvertContext & RequestPolicy;
+  readonly #crawl: CrawlLoadOptions | undefined;
   readonly #readers: ReaderAttempts;
   readonly #trail: Trail;
 
-  constructor(url: URL, options: RequestOptions, deps: RequestDeps) {
-    const { page, signal, maxAge, paced, crawl } = options;
+  constructor(url: URL, context: LoadContext, deps: RequestDeps, crawl?: CrawlLoadOptions) {
     this.#url = url;
-    this.#options = options;
+    this.#context = context;
     this.#deps = deps;
-    this.#trail = { via: [...(crawl?.trail?.via ?? [])], storable: crawl?.trail?.storable ?? true };
-    this.#context = {
-      options: page,
-      budget: new TimeBudget(deps.settings.timeout, signal),
-      maxAge,
-      bulk: Boolean(crawl),
-      queues: paced,
-      skipsCache: crawl?.skipsCache || !this.#trail.storable,
-    };
-    this.#readers = new ReaderAttempts(url, options, this.#context, this.#trail, deps);
+    this.#crawl = crawl;
+    this.#trail = { via: [...(crawl?.trail?.via ?? [])], storable: true };
+    if (crawl?.trail?.storable === false) this.#keepOffDisk();
+    this.#readers = new ReaderAttempts(url, context, this.#trail, deps);
   }
 
   async run(): Promise<CrawlLoadResult> {
-    const { page, linked } = this.#options;
+    const { options, linked } = this.#context;
     const visit = (hop: Hop): Promise<CrawlLoadResult | Redirect> =>
-      page.archived ? this.#readers.readArchive(hop) : this.#visit(hop);
+      options.archived ? this.#readers.readArchive(hop) : this.#visit(hop);
     try {
       return await followRedirects(this.#url, { guard: this.#deps.guard, linked }, visit);
     } catch (error) {
@@ -79,7 +52,8 @@ export class PageRequest {
 
   async #visit(hop: Hop): Promise<CrawlLoadResult | Redirect> {
     const { settings, client, converter } = this.#deps;
-    const { crawl, paced, page: options } = this.#options;
+    const { options, inCrawl, paced } = this.#context;
+    const crawl = this.#crawl;
     if (crawl && hop.via && !hop.hasCookies && !crawl.follows(hop.url)) {
       const isPermanent = PERMANENT_REDIRECTS.includes(hop.via.status);
       return { kind: 'redirect', url: hop.url.href, isPermanent, trail: this.#trail };
@@ -89,12 +63,9 @@ export class PageRequest {
     if (byReader) return byReader;
 
     const validators = hop.url.href === crawl?.validators?.url ? crawl.validators : undefined;
-    const variant = crawl || options.render || options.selector ? 'html' : 'markdown';
-    const rateLimit = crawl || paced ? hostRateLimit(settings, robots) : undefined;
-    const result = await client.get(
-      { ...hop, variant, validators, skipsAssets: Boolean(crawl) },
-      { ...this.#context, rateLimit },
-    );
+    const variant = inCrawl || options.render || options.selector ? 'html' : 'markdown';
+    const rateLimit = paced ? hostRateLimit(settings, robots) : undefined;
+    const result = await client.get({ ...hop, variant, validators, rateLimit, skipsAssets: inCrawl }, this.#context);
     const { response } = result;
     if (response.status === 304 && validators) return { kind: 'unchanged', robots };
     this.#pass([response]);
@@ -103,7 +74,7 @@ export class PageRequest {
       const error = await converter.toHttpError(response, hop.label, this.#context.budget);
       // The loader reports the URL that was asked for.
       const isLost = [404, 410].includes(response.status) || isRefusal(error);
-      if (hop.via && !crawl && isLost) this.#deps.observer.onGone(hop.url.href);
+      if (hop.via && !inCrawl && isLost) this.#deps.observer.onGone(hop.url.href);
       throw error;
     }
     try {
@@ -130,19 +101,19 @@ export class PageRequest {
 
   /** `maxAge` covers robots.txt for the caller's own URL only, or a crawl would download it again for every page. */
   #checkRobots(hop: Hop): Promise<Robots> | undefined {
-    const { crawl, linked, maxAge } = this.#options;
-    if (!obeysRobots(this.#deps.settings, Boolean(crawl))) return undefined;
-    return this.#deps.robots.check(hop, this.#context.budget, linked || hop.via ? undefined : maxAge);
+    const { budget, linked, maxAge } = this.#context;
+    if (!obeysRobots(this.#deps.settings, this.#context)) return undefined;
+    return this.#deps.robots.check(hop, budget, linked || hop.via ? undefined : maxAge);
   }
 
   async #toPage(hop: Hop, result: ClientResult, robots: Robots | undefined): Promise<LoadedPage | Redirect> {
     const { settings, converter, access } = this.#deps;
-    const { crawl, page: options } = this.#options;
+    const { options, inCrawl } = this.#context;
     // An app that routes by fragment has one response and many pages.
     const response = { ...result.response, url: result.response.url + routeOf(hop.fragment) };
     const converted = await converter.convertResponse(response, this.#context);
     const refresh = converted.redirect ?? headerRefresh(result.response);
-    if (refresh && (options.view !== 'raw' || crawl)) return this.#redirect(hop, result, refresh);
+    if (refresh && (options.view !== 'raw' || inCrawl)) return this.#redirect(hop, result, refresh);
 
     const isRecognised = (reader: SiteReader): boolean => Boolean(reader.matchResponse?.(response));
     const byReader = await this.#readers.read(hop, robots, isRecognised, converted);

@@ -1,15 +1,20 @@
 import { toWebError, WebError } from '../core/errors.js';
 import { type Notice, notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
-import type { RequestPolicy } from './caching-client.js';
+import type { AccessRules } from './access.js';
+import { hostRateLimit, type LoadContext } from './load-context.js';
 import { toLoadedPage, withChanges } from './loaded-page.js';
-import type { RequestDeps, RequestOptions } from './page-request.js';
-import { hostRateLimit } from './politeness.js';
 import type { Hop } from './redirects.js';
-import type { Robots } from './robots/gate.js';
-import { appliesTo, runReader, type SiteReader } from './site-reader.js';
+import { appliesTo, type ReaderDeps, runReader, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
-import type { LoadedPage, Trail } from './types.js';
+import type { LoadedPage, LoaderSettings, Robots, Trail } from './types.js';
+
+export interface AttemptDeps extends ReaderDeps {
+  settings: LoaderSettings;
+  access: AccessRules;
+  /** The first that matches a URL reads it. */
+  readers: SiteReader[];
+}
 
 /** A reader gets this share of the timeout, so that a call has time to fall back to the page. */
 const READER_TIME_SHARE = 0.5;
@@ -17,19 +22,17 @@ const READER_TIME_SHARE = 0.5;
 /** Tries the site readers for one load, and remembers their failures for its notices or its error. */
 export class ReaderAttempts {
   readonly #url: URL;
-  readonly #options: RequestOptions;
-  readonly #policy: RequestPolicy;
-  readonly #deps: RequestDeps;
-  /** The load's own, which grows as it goes. */
+  readonly #context: LoadContext;
+  readonly #deps: AttemptDeps;
+  /** Shared with the `PageRequest`, which adds each redirect to it. */
   readonly #trail: Trail;
   /** Each with its failure. A reader is tried once, even if a redirect leads to another URL that it matches. */
   readonly #tried = new Map<SiteReader, WebError | undefined>();
 
-  constructor(url: URL, options: RequestOptions, policy: RequestPolicy, trail: Trail, deps: RequestDeps) {
+  constructor(url: URL, context: LoadContext, trail: Trail, deps: AttemptDeps) {
     this.#trail = trail;
     this.#url = url;
-    this.#options = options;
-    this.#policy = policy;
+    this.#context = context;
     this.#deps = deps;
   }
 
@@ -40,7 +43,7 @@ export class ReaderAttempts {
     matches: (reader: SiteReader) => boolean,
     original?: Page,
   ): Promise<LoadedPage | undefined> {
-    const { page: options, signal } = this.#options;
+    const { options, budget } = this.#context;
     for (const reader of this.#deps.readers) {
       if (this.#tried.has(reader) || !appliesTo(reader, options) || !matches(reader)) continue;
       this.#tried.set(reader, undefined);
@@ -48,7 +51,7 @@ export class ReaderAttempts {
         const loaded = await this.#runReader(reader, hop, robots, original);
         if (loaded) return loaded;
       } catch (error) {
-        if (signal.aborted || reader.hasNoFallback) throw error;
+        if (budget.signal.aborted || reader.hasNoFallback) throw error;
         this.#tried.set(reader, toWebError(error));
       }
     }
@@ -61,7 +64,7 @@ export class ReaderAttempts {
       const message = 'The Wayback Machine reader is off (the sites setting). Leave out `archived`.';
       throw new WebError('not_configured', message);
     }
-    if (await this.#deps.access.isPrivate(hop.url, this.#options.signal)) {
+    if (await this.#deps.access.isPrivate(hop.url, this.#context.budget.signal)) {
       const message = `Blocked: ${hop.url.host} is a private host, so its URLs are never sent to an archive. Leave out \`archived\`.`;
       throw new WebError('blocked', message);
     }
@@ -77,17 +80,22 @@ export class ReaderAttempts {
     original?: Page,
   ): Promise<LoadedPage | undefined> {
     const { settings, access } = this.#deps;
-    const { page: options, crawl, linked, signal } = this.#options;
+    const { options, inCrawl } = this.#context;
     const share = reader.givesDocument || reader.isArchive || reader.hasNoFallback ? 1 : READER_TIME_SHARE;
-    const budget = new TimeBudget(settings.timeout * share, signal);
-    const policy = { ...this.#policy, rateLimit: hostRateLimit(settings, robots), budget, options, linked };
+    const budget = new TimeBudget(settings.timeout * share, this.#context.budget.signal);
     const url = new URL(hop.url.href + hop.fragment);
-    const result = await runReader(reader, url, policy, this.#deps);
+    const result = await runReader(
+      reader,
+      url,
+      { ...this.#context, budget },
+      this.#deps,
+      hostRateLimit(settings, robots),
+    );
     if (!result) return undefined;
     // A crawl's scope and frontier go by the page's own URL and links, wherever the text came from.
     const ownUrl = hop.url.href;
     const page = withChanges(result.page, (view) => ({
-      ...(crawl && { url: ownUrl }),
+      ...(inCrawl && { url: ownUrl }),
       ...(original && { links: mergeLinks(view, original) }),
     }));
     const contacts = [{ url: ownUrl, privateAddresses: [] }, ...result.redirects];
@@ -113,7 +121,7 @@ export class ReaderAttempts {
    * has a reader, so then the reader's failure is the one that the caller can act on.
    */
   explain(error: WebError): WebError {
-    if (this.#options.signal.aborted) return error;
+    if (this.#context.budget.signal.aborted) return error;
     for (const [reader, failure] of this.#tried) {
       if (!failure) continue;
       const [first, second, name] = ['challenge', 'unsupported'].includes(error.code)

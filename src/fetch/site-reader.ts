@@ -4,6 +4,7 @@
 import { sleep } from '../core/abort.js';
 import { abortError, toWebError, WebError } from '../core/errors.js';
 import type { ConvertOptions, Page } from '../core/page.js';
+import type { RateLimit } from '../core/rate-limiter.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import type { TaskFunction, WorkerTask } from '../core/workers/task.js';
 import type { Source } from '../formats/source.js';
@@ -11,8 +12,9 @@ import type { Headers } from '../net/client.js';
 import type { Guard } from '../net/guard/policy.js';
 import type { CachedResponse } from './cache/responses.js';
 import { digest } from './cache/store.js';
-import type { CachingClient, RequestPolicy } from './caching-client.js';
+import type { CachingClient } from './caching-client.js';
 import type { Secrets } from './downloader.js';
+import type { LoadContext } from './load-context.js';
 import type { PageConverter } from './page-converter.js';
 import { followRedirects, isPrivateRedirect, Redirect } from './redirects.js';
 import { isRedirect, redirectLocation } from './response-headers.js';
@@ -65,11 +67,9 @@ export interface GetOptions {
 }
 
 /** A reader's only way to the network and the worker threads. Its requests share one timeout. */
-export interface SiteHttp {
+export interface SiteHttp extends Readonly<Pick<LoadContext, 'inCrawl' | 'linked'>> {
   /** What the caller asked for. A page with no `main` is taken to be the same in the main and whole views. */
   readonly options: PageOptions;
-  /** Set in a crawl: whether this is its first URL, or one that it found. */
-  readonly crawl?: 'start' | 'linked';
   /** Whether there is time for a request that the reader can do without. Waiting for the rate limit counts. */
   hasTime(): boolean;
   /** Whether the guard lets a URL through, for one whose content comes from elsewhere. */
@@ -110,10 +110,11 @@ export function appliesTo(reader: SiteReader, { view, selector, render }: PageOp
 export async function runReader(
   reader: SiteReader,
   url: URL,
-  { options, linked, ...policy }: RequestPolicy & { options: PageOptions; linked?: boolean },
+  context: LoadContext,
   { guard, client, converter, pool }: ReaderDeps,
+  rateLimit?: RateLimit,
 ): Promise<ReaderResult | undefined> {
-  const { budget, bulk } = policy;
+  const { options, budget, inCrawl, linked } = context;
   const seconds = budget.secondsLeft;
   const deadline = Date.now() + seconds * 1000;
   const responses: CachedResponse[] = [];
@@ -135,9 +136,9 @@ export async function runReader(
     return followRedirects<SiteResponse>(new URL(target), { guard, linked: true }, async (hop) => {
       if (hop.url.origin !== secrets?.origin) secrets = undefined;
       const variant = `reader:${digest(headers, secrets)}` as const;
-      const request = { ...hop, variant, headers, secrets, pageUrl: url.href };
-      const skipsCache = policy.skipsCache || isPrivate;
-      const result = await client.get(request, { ...policy, skipsCache, beforeDownload: () => waitUntil(notBefore) });
+      const beforeDownload = (): Promise<void> => waitUntil(notBefore);
+      const request = { ...hop, variant, headers, secrets, pageUrl: url.href, rateLimit, beforeDownload };
+      const result = await client.get(request, isPrivate ? { ...context, skipsCache: true } : context);
       const { response, cookies } = result;
       const next = isRedirect(response) && URL.parse(redirectLocation(response.headers), hop.url.href);
       if (next && follows(next)) {
@@ -156,8 +157,9 @@ export async function runReader(
   };
   const http: SiteHttp = {
     options,
-    crawl: bulk ? (linked ? 'linked' : 'start') : undefined,
-    hasTime: () => (bulk ? budget.secondsLeft > 0 : Date.now() < deadline),
+    inCrawl,
+    linked,
+    hasTime: () => (inCrawl ? budget.secondsLeft > 0 : Date.now() < deadline),
     allows(target) {
       try {
         guard.checkUrl(target);
@@ -169,11 +171,11 @@ export async function runReader(
     get,
     convert: (source, own = options) => {
       const storable = responses.every((response) => response.storable);
-      return converter.convert(source, { storable }, { ...policy, options: own });
+      return converter.convert(source, { storable }, { ...context, options: own });
     },
     // With a timeout of its own, so that a request that stalls does not cost what was read before it.
     run: (task, input) =>
-      pool.withPermit({ signal: budget.signal, bulk }, () =>
+      pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
         new TimeBudget(seconds, budget.signal).run('converting the page', (signal) =>
           pool.run(task, input, { signal }),
         ),

@@ -1,7 +1,6 @@
 import type { Notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import type { ProxySetting } from '../net/proxy.js';
-import type { Robots } from './robots/gate.js';
 
 /** The operator's settings that loading depends on. Times are in seconds. */
 export interface LoaderSettings {
@@ -31,7 +30,7 @@ export interface LoadOptions extends PageOptions {
   maxAge?: number;
   /** An offset that an earlier call gave. The page comes from the snapshot that it belongs to. */
   startIndex?: number;
-  /** Wait for the host's rate limit, as a crawl does, but without robots.txt. */
+  /** Keep to the host's rate limit, however long the wait for a turn. A crawl's loads always do. */
   paced?: boolean;
   /** The URL came from a page or a search provider and not from the caller, so messages name only its origin. */
   linked?: boolean;
@@ -106,6 +105,13 @@ export interface Provenance {
   /** Until when it may be reused without asking the server. */
   freshUntil?: number;
   rendered: boolean;
+}
+
+/** What a site's robots.txt says besides its rules. */
+export interface Robots {
+  /** Crawl-delay, in seconds. */
+  delay?: number;
+  sitemaps: string[];
 }
 
 export interface LoadedPage {

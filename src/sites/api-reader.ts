@@ -55,14 +55,14 @@ function createReader(name: string, site: Site, { url: ownUrl, apiUrl, tokenEnv 
     async read(url, http) {
       const [path, load] = routeOf(url) ?? [];
       if (!path || !load) return undefined;
-      if (http.crawl === 'linked' && site.hasSmallQuota && !endpoint.isConfigured) {
+      if (http.inCrawl && http.linked && site.hasSmallQuota && !endpoint.isConfigured) {
         throw new WebError('quota', QUOTA_SPARED);
       }
       const [read, { ApiClient }] = await Promise.all([load(), import('./api-client.js')]);
       const api = new ApiClient(endpoint, url, http);
       let page = await read({ url, params: path.exec(url.pathname)?.groups ?? {}, api, http });
       // A page that was recognised by its content has been downloaded, and the loader adds its links.
-      if (page && http.crawl && isOnSite(url)) page = await withPageLinks(page, url, http);
+      if (page && http.inCrawl && isOnSite(url)) page = await withPageLinks(page, url, http);
       return page && tokenEnv && !token
         ? withNotices(page, [notice('token_missing', missingTokenMessage(name))])
         : page;

@@ -6,15 +6,9 @@ import { parseRetryAfter } from '../../net/status.js';
 import type { CachedResponse } from '../cache/responses.js';
 import { type Hop, RedirectError } from '../redirects.js';
 import type { TimeBudget } from '../time-budget.js';
+import type { Robots } from '../types.js';
 import { robotsAllowTask } from '../worker-tasks.js';
 import { parseRobots, type RobotsRules } from './rules.js';
-
-/** What a site's robots.txt says besides its rules. */
-export interface Robots {
-  /** Crawl-delay, in seconds. */
-  delay?: number;
-  sitemaps: string[];
-}
 
 interface RobotsFile {
   text: string;
