@@ -34,7 +34,7 @@ export async function readBody(
   for (let room = Math.max(lease.spareBytes + sent.length, 1); ; room *= ROOM_GROWTH) {
     const allowed = Math.min(room, limit);
     await lease.take(allowed - sent.length, signal);
-    const body = await decodeContent(sent, { encoding, host, limit: allowed });
+    const body = await decodeContent(sent, { encoding, host, limit: allowed, signal });
     lease.giveBack(allowed - (body ?? sent).length);
     if (body || allowed === limit) return body;
   }

@@ -1,7 +1,8 @@
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import { systemCode, WebError } from '../core/errors.js';
-import { splitZstdFrames } from './zstd.js';
+import type { WorkerPool } from '../core/workers/pool.js';
+import { unzstdTask } from './worker-tasks.js';
 
 /** Throws ERR_BUFFER_TOO_LARGE if the result would be longer than `limit`. */
 type Decoder = (bytes: Buffer, limit: number) => Promise<Buffer>;
@@ -54,51 +55,43 @@ function gzipHeaderLength(bytes: Buffer): number {
   return flags & GZIP_FLAGS.headerCrc ? length + 2 : length;
 }
 
-/** Node has it from 22.15 on. */
-const { zstdDecompress } = zlib as { zstdDecompress?: ZlibFunction };
-
-function frameByFrame(decode: Decoder): Decoder {
-  return async (bytes, limit) => {
-    const parts: Buffer[] = [];
-    let length = 0;
-    for (const frame of splitZstdFrames(bytes)) {
-      const part = await decode(frame, limit - length);
-      parts.push(part);
-      length += part.length;
-    }
-    return Buffer.concat(parts);
-  };
-}
-
-const DECODERS = new Map<string, Decoder | undefined>([
+const ZLIB_DECODERS = new Map<string, Decoder>([
   ['gzip', gunzipLeniently],
   ['x-gzip', gunzipLeniently],
   ['br', fromZlib(zlib.brotliDecompress)],
   ['deflate', inflateLeniently],
-  ['zstd', zstdDecompress && frameByFrame(fromZlib(zstdDecompress))],
 ]);
 
-export const ACCEPT_ENCODING = zstdDecompress ? 'gzip, br, deflate, zstd' : 'gzip, br, deflate';
+/** zstd is read but not asked for: its decoder is JavaScript, and slower than these. */
+export const ACCEPT_ENCODING = 'gzip, br, deflate';
+
+/** Threads for zstd alone, since a search provider's reply has no loader's pool at hand. Idle ones hold no process open. */
+let zstdPool: Promise<WorkerPool> | undefined;
+
+async function decodeZstd(bytes: Buffer, limit: number, signal: AbortSignal): Promise<Buffer | undefined> {
+  zstdPool ??= import('../core/workers/pool.js').then(({ WorkerPool }) => new WorkerPool());
+  const decoded = await (await zstdPool).run(unzstdTask, [bytes, limit], { signal });
+  return decoded && Buffer.from(decoded.buffer, decoded.byteOffset, decoded.length);
+}
 
 /** Undoes a `Content-Encoding`, giving undefined past `limit`. Like browsers, it ignores names that it does not know. */
 export async function decodeContent(
   bytes: Buffer,
-  { encoding = '', host, limit }: { encoding?: string; host: string; limit: number },
+  { encoding = '', host, limit, signal }: { encoding?: string; host: string; limit: number; signal: AbortSignal },
 ): Promise<Buffer | undefined> {
   if (bytes.length > limit) return undefined;
   let decoded = bytes;
   const names = encoding.toLowerCase().split(/[\s,]+/, 5);
   for (const name of names.reverse()) {
-    if (!DECODERS.has(name) || decoded.length === 0) continue;
-    const decode = DECODERS.get(name);
-    if (!decode) {
-      const message = `${host} sent a ${name} body though it was not asked to, and this Node cannot decode it. Use another source; the operator can run Node 22.15 or later.`;
-      throw new WebError('unsupported', message);
-    }
+    const decode = name === 'zstd' ? decodeZstd : ZLIB_DECODERS.get(name);
+    if (!decode || decoded.length === 0) continue;
     try {
-      decoded = await decode(decoded, limit);
+      const next = await decode(decoded, limit, signal);
+      if (!next) return undefined;
+      decoded = next;
     } catch (error) {
       if (systemCode(error) === 'ERR_BUFFER_TOO_LARGE') return undefined;
+      if (signal.aborted) throw error;
       const message = `The ${name} body from ${host} is corrupt or cut off. Try again, or use another source.`;
       throw new WebError('bad_response', message, { retryable: true, cause: error });
     }

@@ -19,12 +19,12 @@ const clients = new Map<string | undefined, HttpClient>();
 export async function requestEndpoint(
   request: HttpRequest & { proxy?: ProxySetting },
 ): Promise<{ status: number; headers: Headers; body: Buffer }> {
-  const { url } = request;
+  const { url, signal } = request;
   const proxy = isLocalHost(url) ? undefined : proxyFor(url, request.proxy);
   const client = clients.get(proxy?.href) ?? createClient(proxy);
   clients.set(proxy?.href, client);
   return client.send(request, async ({ status, headers, read }) => {
-    const decoding = { encoding: headers['content-encoding'], host: url.host, limit: MAX_REPLY_BYTES };
+    const decoding = { encoding: headers['content-encoding'], host: url.host, limit: MAX_REPLY_BYTES, signal };
     const body = await decodeContent(await read(MAX_REPLY_BYTES), decoding);
     if (body) return { status, headers, body };
     throw new WebError(

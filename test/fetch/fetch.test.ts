@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
-import zlib, { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { rawFileUrl } from '../../src/sites/raw-file.js';
 import { makeDocx, makePdf, pdfText } from '../support/documents.js';
 import { failureOf, html, openWeb, page, redirect, reply, resolveWith, site, text, until } from '../support/web.js';
 
 /** A zstd frame of `blocks`, each stored as it is or as `[byte, count]` repeated. */
-function zstd(blocks) {
+function zstd(blocks, window = 0x58) {
   const encoded = blocks.flatMap((block, index) => {
     const [type, size, content] = Array.isArray(block) ? [1, block[1], Buffer.of(block[0])] : [0, block.length, block];
     const header = Buffer.alloc(3);
     header.writeUIntLE((size << 3) | (type << 1) | Number(index === blocks.length - 1), 0, 3);
     return [header, content];
   });
-  return Buffer.concat([Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0, 0x58), ...encoded]);
+  return Buffer.concat([Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0, window), ...encoded]);
 }
 
 describe('the reported cases', () => {
@@ -148,11 +148,19 @@ describe('bodies', () => {
     expect([code, message]).toEqual(['too_large', expect.stringMatching(/100 KB.*maxBytes/)]);
   });
 
-  it('offers zstd only if this Node decodes it, and then caps it and notices a cut', async () => {
+  it('reads zstd that it did not ask for, caps it and its window, and notices a cut', async () => {
     const encoded = (body) => html(body, { 'content-encoding': 'zstd' });
     const server = await site({
       '/frames': encoded(Buffer.concat([zstd([source.subarray(0, 20)]), zstd([source.subarray(20), [32, 1000]])])),
       '/bomb': encoded(zstd(Array(8000).fill([97, 131_072]))),
+      '/window': encoded(Buffer.concat([zstd([source]), zstd([[32, 1]], 0xa0)])),
+      // From libzstd, so it has compressed blocks and a checksum.
+      '/real': encoded(
+        Buffer.from(
+          'KLUv/WSXuq0BAJQCPHRpdGxlPlRpZGVzPC88cD5UaGUgdGlkZSB0dXJucyBhdCBub29uLiACAJftduoRsKkERLS/uQ==',
+          'base64',
+        ),
+      ),
       '/cut': encoded(zstd([source]).subarray(0, 60)),
     });
     const web = openWeb({ maxBytes: '100 KB' });
@@ -164,9 +172,8 @@ describe('bodies', () => {
         ),
       ),
     );
-    const isOffered = server.requests[0].headers['accept-encoding'].includes('zstd');
-    expect(isOffered).toBe('zstdDecompress' in zlib);
-    expect(outcomes).toEqual(isOffered ? ['Größe', 'too_large', 'bad_response'] : Array(3).fill('unsupported'));
+    expect(server.requests[0].headers['accept-encoding']).not.toContain('zstd');
+    expect(outcomes).toEqual(['Größe', 'too_large', 'too_large', 'Tides', 'bad_response']);
   });
 
   it('reads documents by their bytes, and greps them', async () => {
