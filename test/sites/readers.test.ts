@@ -186,7 +186,8 @@ describe('a crawl', () => {
   it('spends a small public quota on its first page only', async () => {
     const [reader] = createApiReaders('github', { ...SITES.github, apiUrl: 'http://127.0.0.1' }, {});
     const get = vi.fn().mockRejectedValue(new Error('asked'));
-    const read = (crawl) => reader.read(new URL(`http://127.0.0.1${ISSUE}`), { crawl, get });
+    const read = (crawl) =>
+      reader.read(new URL(`http://127.0.0.1${ISSUE}`), { inCrawl: true, linked: crawl === 'linked', get });
     expect((await failureOf(read('linked'))).message).toContain('Fetch this page on its own');
     expect(get).not.toHaveBeenCalled();
     await expect(read('start')).rejects.toThrow('asked');
