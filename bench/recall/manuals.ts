@@ -1,6 +1,6 @@
 import type { Page } from '../../dist/core/page.js';
 import type { Web } from '../../dist/index.js';
-import { PageIndex } from '../../dist/recall/index.js';
+import { PageIndex } from '../../dist/recall/page-index.js';
 import { SITE_FOLDERS, type SiteQuestion } from '../support/questions.js';
 import type { Site, Stage } from '../support/stage.js';
 

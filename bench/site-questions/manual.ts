@@ -2,7 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from 'node:path';
 import type { Page } from '../../dist/core/page.js';
 import { extractPage } from '../../dist/html/extract.js';
-import { type Excerpt, excerptWords, type SearchTerm, splitIntoExcerpts, terms } from '../../dist/read/index.js';
+import { type Excerpt, excerptWords, splitIntoExcerpts } from '../../dist/read/rank/excerpts.js';
+import type { SearchTerm } from '../../dist/read/rank/query.js';
+import { terms } from '../../dist/read/rank/terms.js';
 import { SITE_FOLDERS, type SiteName } from '../support/questions.js';
 
 export interface Hit {

@@ -1,4 +1,4 @@
-const LINKS_A_PAGE = 8;
+const LINKS_PER_PAGE = 8;
 const SYLLABLES = 'ka lo mi nu pe ra si to ve zu an el ir os un da'.split(' ');
 
 /** The word that only page `number` holds. */
@@ -18,7 +18,7 @@ export function generatedPage(number: number, count: number, origins: string[]):
   const section = (index: number): string => `<h2>Part ${index}</h2>${Array.from({ length: 4 }, paragraph).join('')}`;
   const link = (target: number): string =>
     `<li><a href="${origins[target % origins.length]}/generated/${count}/page-${target}.html">Page ${target}</a></li>`;
-  const children = Array.from({ length: LINKS_A_PAGE }, (_, index) => number * LINKS_A_PAGE + index + 1);
+  const children = Array.from({ length: LINKS_PER_PAGE }, (_, index) => number * LINKS_PER_PAGE + index + 1);
   const links = [0, ...children.filter((child) => child < count)].map(link).join('');
   const sections = Array.from({ length: 6 }, (_, index) => section(index + 1)).join('');
   const main = `<h1>Page ${number}</h1><p>This page alone holds the word ${markerOf(number)}, in its first line.</p>${sections}`;

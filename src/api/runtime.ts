@@ -18,8 +18,8 @@ import {
   type SiteReader,
 } from '../fetch/index.js';
 import { closeEndpoints, createGuard, type GuardRules } from '../net/index.js';
-import { PageIndex } from '../recall/index.js';
-import type { Searcher } from '../search/index.js';
+import { PageIndex } from '../recall/page-index.js';
+import type { Searcher } from '../search/searcher.js';
 import { createReaders } from '../sites/index.js';
 import { RedisBackend } from './redis/backend.js';
 import type { Settings } from './settings/types.js';
@@ -84,7 +84,7 @@ export class Runtime implements LoaderDeps {
   /** The providers' code loads with the first search. */
   searcher(): Promise<Searcher> {
     const { search, proxy, userAgent, timeout } = this.settings;
-    this.#searcher ??= import('../search/index.js').then(
+    this.#searcher ??= import('../search/searcher.js').then(
       ({ Searcher }) => new Searcher(search, { rateLimiter: this.rateLimiter, proxy, userAgent, timeout }),
     );
     return this.#searcher;

@@ -1,8 +1,7 @@
 /**
  * The library as a command line.
  *
- * - main.ts is the program: signals, exit statuses and errors. With no arguments it serves MCP, and never loads this file.
+ * - main.ts is the program: signals, exit statuses and errors. With no arguments it serves MCP, and never loads program.ts.
  * - program.ts declares the commands, and flags.ts makes a flag of each option and setting.
  * - run-command.ts reads the settings, and runs one file of `commands/`, which prints through context.ts.
  */
-export { createProgram } from './program.js';

@@ -18,7 +18,7 @@ console.log = console.info = console.debug = console.error;
 
 try {
   // MCP clients start us with no arguments, and should not wait for a parser of them.
-  if (process.argv.length > 2) await (await import('./index.js')).createProgram(stopping.signal).parseAsync();
+  if (process.argv.length > 2) await (await import('./program.js')).createProgram(stopping.signal).parseAsync();
   else
     await runCommand(
       () => import('./commands/serve.js'),

@@ -3,7 +3,7 @@ import type { Settings, SiteName } from '../api/settings/types.js';
 import { toWebError } from '../core/errors.js';
 import { pluralize } from '../core/text.js';
 import type { SiteReader } from '../fetch/site-reader.js';
-import { checkProviders } from '../search/index.js';
+import { checkProviders } from '../search/check.js';
 import { missingTokenMessage, readToken } from '../sites/token.js';
 import type { CommandContext } from './context.js';
 

@@ -7,7 +7,7 @@ import type { CommandContext } from './context.js';
 export type Loader = () => Promise<{ run(context: CommandContext): Promise<number> }>;
 
 /** What was typed after the command's name. */
-export interface Invocation extends Pick<CommandContext, 'input' | 'flags' | 'operands'> {
+interface Invocation extends Pick<CommandContext, 'input' | 'flags' | 'operands'> {
   config?: string;
   /** The settings that flags gave, the strongest first. */
   overrides: WebSettings[];

@@ -4,7 +4,7 @@ import { usualSettingsPath } from '../api/settings/file.js';
 import { SERVICES, type Service } from '../search/catalog.js';
 
 /** The variables that change what webtrawl does, other than a provider's key. */
-export function settingVariables(): string[] {
+function settingVariables(): string[] {
   return Object.keys(process.env).filter(
     (name) => /^WEBTRAWL_|^(https?|all|no)_proxy$/i.test(name) && process.env[name],
   );

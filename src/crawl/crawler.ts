@@ -5,13 +5,13 @@ import type { Robots, Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import type { JobExecutor } from './executor.js';
-import { FailureLog, isDeadLink } from './failures.js';
 import { type CrawlCheckpoint, CrawlState, type ScopeOptions } from './frontier/crawl-state.js';
 import { pageHash } from './frontier/dedup.js';
 import type { FrontierEntry, KeyedEntry } from './frontier/frontier.js';
 import { folderOf } from './frontier/scope.js';
 import type { JobResult, PageResult, PageTask } from './job.js';
 import type { CrawlReport } from './report.js';
+import { failureCause } from './report.js';
 import { SitemapDiscovery } from './sitemap-discovery.js';
 
 export interface CrawlConfig extends ScopeOptions {
@@ -278,5 +278,38 @@ export class Crawler {
     if (robots?.delay && this.#tally.pages === 0 && this.#tally.notes.length === 0)
       this.#tally.notes.push(`robots.txt asks for a crawl delay of ${robots.delay} s.`);
     if (this.#config.maxDepth !== 0) sitemaps.seed(state, robots);
+  }
+}
+
+const MAX_LISTED_FAILURES = 100;
+
+function isDeadLink({ status }: Failure): boolean {
+  return status === 404 || status === 410;
+}
+
+/** Sorts a crawl's failed requests: no failure at all, a skip, a dead link, or a page that stays unread. */
+class FailureLog {
+  readonly tally: Pick<CrawlReport, 'failed' | 'failedByCause' | 'unread' | 'failures'> = {
+    failed: 0,
+    failedByCause: {},
+    unread: 0,
+    failures: [],
+  };
+
+  record(state: CrawlState, { url, kind, isOptional }: FrontierEntry, failure: Failure): undefined {
+    const { code, message, status, retryable } = failure;
+    const isSitemap = kind === 'sitemap';
+    if (isOptional && (isDeadLink(failure) || isRefusal(failure) || (isSitemap && status && status < 500))) return;
+    if (code === 'robots' && !retryable) return isSitemap ? undefined : void state.skip('disallowed by robots.txt');
+    // A file that is no page comes with its status; an empty SPA shell or an unreadable document is a real loss.
+    if (code === 'unsupported' && status) return void state.skip('assets');
+
+    const { tally } = this;
+    const cause = failureCause(failure);
+    tally.failedByCause[cause] = (tally.failedByCause[cause] ?? 0) + 1;
+    if (tally.failed++ < MAX_LISTED_FAILURES) tally.failures.push({ url, code, message, status });
+    if ((isDeadLink(failure) && kind !== 'start') || (isSitemap && isOptional)) return;
+    state.markLoss();
+    if (!isSitemap) tally.unread++;
   }
 }

@@ -36,7 +36,7 @@ export interface LinkStatistics extends Frequencies {
 }
 
 /** What the links to a page say of a query, each from 0 to 1. Shares of the query are weighted by IDF. */
-export interface LinkFeatures {
+interface LinkFeatures {
   /** The share of a wording that the page's path holds. */
   path: number;
   /** The same for the best link's text together with the path. */
@@ -79,17 +79,17 @@ export class LinkPriority {
 
   constructor(query: string | undefined, saved?: LinkStatistics) {
     this.#query = new RankQuery(query ?? '');
-    this.#statistics = structuredClone(saved) ?? { total: 0, holders: [], hubs: [] };
+    this.#statistics = structuredClone(saved) ?? { total: 0, documentFrequency: [], hubs: [] };
     this.#scorer = new Scorer(this.#query, this.#statistics);
   }
 
   /** Call once for each page or sitemap, before its links are rated. */
   observe({ relevance }: LinkSource): void {
     if (!relevance) return;
-    const { holders } = this.#statistics;
+    const { documentFrequency } = this.#statistics;
     this.#statistics.total += relevance.frequencies.total;
     for (const term of this.#query.weights.keys()) {
-      holders[term] = (holders[term] ?? 0) + (relevance.frequencies.holders[term] ?? 0);
+      documentFrequency[term] = (documentFrequency[term] ?? 0) + (relevance.frequencies.documentFrequency[term] ?? 0);
     }
     this.#scorer = new Scorer(this.#query, this.#statistics);
   }

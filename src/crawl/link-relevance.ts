@@ -33,7 +33,7 @@ export interface PageRelevance {
 }
 
 /** A sitemap is a page with links and no text. */
-export type LinkedText = Pick<Page, 'url' | 'title' | 'text' | 'isMarkdown' | 'links'>;
+type LinkedText = Pick<Page, 'url' | 'title' | 'text' | 'isMarkdown' | 'links'>;
 
 interface Paragraph {
   counts: Counts;
@@ -45,7 +45,7 @@ const MAX_KIND_TEXT = 60;
 /** What a word of the heading counts for in a paragraph. */
 const HEADING = 0.7;
 /** A paragraph with a link in every so many characters is a list of links. */
-const CHARACTERS_A_LINK = 40;
+const CHARACTERS_PER_LINK = 40;
 /** The whole text of a link to a hub, so that `CREATE INDEX` and `Index types` are none. */
 const HUB_TEXT = new RegExp(
   `^(?:(?:the|full|complete|general|global|alphabetical|permuted|master|document|title|keyword|module|directive|command|topic|site|website|page|a-z) ){0,3}(?:${[
@@ -105,7 +105,7 @@ function tallyParagraphs({ text, isMarkdown }: LinkedText, query: RankQuery): Pa
     for (const line of text.slice(start, end).split('\n')) {
       const urls = isMarkdown ? webTargets(line) : [];
       const words = urls.length > 0 ? excerptWords({ text: line }) : line;
-      if (words.length <= CHARACTERS_A_LINK * urls.length) continue;
+      if (words.length <= CHARACTERS_PER_LINK * urls.length) continue;
       const { counts } = query.tally(words);
       if (isMarkdown && /^#+ /.test(line)) heading = counts;
       else addCounts(counts, heading, HEADING);

@@ -8,7 +8,7 @@ import { grepLoadedPage } from './grep-page.js';
 import type { Job, JobResult, PageResult } from './job.js';
 import { assessPageTask, parseSitemapTask } from './worker-tasks.js';
 
-export interface JobDeps {
+interface JobDeps {
   loader: PageLoader;
   pool: WorkerPool;
   maxBytes: number;

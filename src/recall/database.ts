@@ -64,11 +64,6 @@ export class Database {
     return this.#lock.hold(() => this.#prepare(sql).all(...parameters.map(toBinding)));
   }
 
-  /** As `value`, for a blob. */
-  bytes(sql: string, ...parameters: Parameter[]): Uint8Array {
-    return this.value<Uint8Array>(sql, ...parameters);
-  }
-
   /** The first column of the first row. */
   value<Value = number>(sql: string, ...parameters: Parameter[]): Value {
     return Object.values(this.all<object>(sql, ...parameters)[0] ?? {})[0] as Value;

@@ -7,14 +7,5 @@
  *   (`indexer.ts`, `postings.ts`), so a new page and one from an older tokenizer take the same path.
  * - A search shortlists excerpts of its `SearchSpace` by BM25 (`shortlist.ts`), follows matching links (`search.ts`), and calls the ranker.
  * - `sites.ts` writes added sites' pages and frontiers, and `reads.ts` the pages that were merely read. Neither changes
- *   the other's text. `eviction.ts` and `removal.ts` delete, and `migration.ts` upgrades an older file.
+ *   the other's text. `eviction.ts` and `removal.ts` delete, and `prepare-file.ts` upgrades an older file.
  */
-
-export { isDiskFull } from './failures.js';
-export type { IndexedSite } from './indexed-site.js';
-export { PageIndex } from './page-index.js';
-export { MAX_INDEXED_LENGTH, toRecord } from './record.js';
-export type { FoundPage } from './search.js';
-export { hasUrl, parseRemoval, parseSite } from './site-selector.js';
-export type { SitePlan } from './sites.js';
-export type { CrawledSite, SiteVisit } from './types.js';

@@ -1,5 +1,5 @@
 // What the index's thread can be asked. Each is safe to call again after it found the file locked.
-import type { RankOptions } from '../read/index.js';
+import type { RankOptions } from '../read/rank/rank.js';
 import type { Database } from './database.js';
 import { evict } from './eviction.js';
 import { busyError, isBusy } from './failures.js';

@@ -106,7 +106,7 @@ export function markUntokenized(database: Database, id: number, { page, body }: 
 }
 
 /** What a page takes before its excerpts are added. */
-export function storedBytes({ url }: Page, body: { byteLength: number }): number {
+function storedBytes({ url }: Page, body: { byteLength: number }): number {
   return body.byteLength + ROW_BYTES + 4 * url.length;
 }
 
@@ -139,7 +139,7 @@ export function readPage(database: Database, id: number): StoredPage | undefined
   );
   if (!row) return undefined;
   const { source, hash, fetchedAt, copy, isNoStore } = row;
-  const body = database.bytes('SELECT body FROM bodies WHERE page = ?', id);
+  const body = database.value<Uint8Array>('SELECT body FROM bodies WHERE page = ?', id);
   const page = decodePage(body);
   // Neither SQLite nor Brotli has a checksum.
   if (hashOf(page) !== hash) throw new Error('A page does not match its hash.');
@@ -147,7 +147,7 @@ export function readPage(database: Database, id: number): StoredPage | undefined
   return { page, source: JSON.parse(source), hash, fetchedAt, storable: !isNoStore, isKept, bytes };
 }
 
-export function decodePage(body: ReturnType<Database['bytes']>): Page {
+export function decodePage(body: Uint8Array): Page {
   return JSON.parse(brotliDecompressSync(body).toString());
 }
 

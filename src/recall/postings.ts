@@ -1,9 +1,9 @@
 import type { Page } from '../core/page.js';
 import { countLinks } from '../markdown/link-syntax.js';
+import { HEADING_WEIGHT, lengthFactor, TITLE_WEIGHT } from '../read/rank/bm25.js';
 import { type Excerpt, excerptWords, splitIntoExcerpts } from '../read/rank/excerpts.js';
 import { isStopWord, terms, tokenize } from '../read/rank/terms.js';
 import type { Database } from './database.js';
-import { packExcerpt } from './packed-excerpt.js';
 
 /**
  * An impact-ordered index: a term is stored under one of six levels, by its BM25 weight in the excerpt. FTS5 then only
@@ -17,18 +17,16 @@ const NAME_LEVEL = 5;
 const MAX_NAME_TERMS = 4;
 
 /** An excerpt's id is its page's id times this, plus twice its place on the page, plus 1 for a list of links. */
-export const IDS_A_PAGE = 2 ** 19;
+export const IDS_PER_PAGE = 2 ** 19;
 
-/** As the ranker counts a word of the nearest heading, of those further out, and of the title. */
-const HEADING_WEIGHTS = [0.8, 0.28, 0.1];
-const TITLE_WEIGHT = 0.3;
+/** What a word counts for in the nearest heading and the next two out: the ranker's weights, rounded. */
+const HEADING_WEIGHTS = [HEADING_WEIGHT, 0.28, 0.1];
 const KEYWORD_WEIGHT = 0.5;
 const SHORT_CODE = /`[a-z]{1,6}`/g;
-/** BM25's b, and the length in terms that it takes as usual. */
-const LENGTH_EFFECT = 0.6;
+/** The mean length of an excerpt in terms, for BM25. It is fixed, since postings are weighed as they are written. */
 const USUAL_LENGTH = 70;
 const LINKS_IN_A_LIST = 4;
-const CHARACTERS_A_LISTED_LINK = 250;
+const CHARACTERS_PER_LISTED_LINK = 250;
 /** What a posting takes in FTS5's compressed lists, with its share of the vocabulary. */
 const POSTING_BYTES = 3;
 
@@ -50,7 +48,7 @@ export function toRows(page: Page): PageRows {
   const targets = new Map<string, number>();
   let bytes = 0;
   const excerpts = splitIntoExcerpts(page)
-    .slice(0, IDS_A_PAGE / 2)
+    .slice(0, IDS_PER_PAGE / 2)
     .map((excerpt, place) => {
       const offset = 2 * place + Number(isLinkList(excerpt));
       for (const { id } of place === 0 ? [{ id: '' }, ...excerpt.anchors] : excerpt.anchors) targets.set(id, offset);
@@ -65,15 +63,15 @@ export function toRows(page: Page): PageRows {
 
 export function insertRows(database: Database, page: number, { excerpts, fragments }: PageRows): void {
   for (const { offset, json, terms: postings } of excerpts) {
-    database.run('INSERT INTO excerpts VALUES (?, ?)', page * IDS_A_PAGE + offset, json);
-    database.run('INSERT INTO postings (rowid, terms) VALUES (?, ?)', page * IDS_A_PAGE + offset, postings);
+    database.run('INSERT INTO excerpts VALUES (?, ?)', page * IDS_PER_PAGE + offset, json);
+    database.run('INSERT INTO postings (rowid, terms) VALUES (?, ?)', page * IDS_PER_PAGE + offset, postings);
   }
   database.run('INSERT INTO targets VALUES (?, ?)', page, fragments);
 }
 
 export function deleteExcerpts(database: Database, page: number): void {
   database.run('DELETE FROM targets WHERE page = ?', page);
-  const range = [page * IDS_A_PAGE, (page + 1) * IDS_A_PAGE - 1];
+  const range = [page * IDS_PER_PAGE, (page + 1) * IDS_PER_PAGE - 1];
   for (const { id } of database.all<{ id: number }>(
     'DELETE FROM excerpts WHERE id BETWEEN ? AND ? RETURNING id',
     ...range,
@@ -110,10 +108,10 @@ function toPostings(excerpt: Excerpt, { title, metadata }: Page, nameTerms: (nam
   const count = (all: string[], weight: number): void => {
     for (const term of all) frequencies.set(term, (frequencies.get(term) ?? 0) + weight);
   };
-  count(own, 1 / (1 + LENGTH_EFFECT * (own.length / USUAL_LENGTH - 1)));
+  count(own, lengthFactor(own.length, USUAL_LENGTH));
   count(nameTerms(title), TITLE_WEIGHT);
   for (const [depth, weight] of HEADING_WEIGHTS.entries()) count(nameTerms(excerpt.headings[depth] ?? ''), weight);
-  count(keywordsOf(excerpt.headings[0] ?? ''), HEADING_WEIGHTS[0] as number);
+  count(keywordsOf(excerpt.headings[0] ?? ''), HEADING_WEIGHT);
   count(keywordsOf(excerpt.text.match(SHORT_CODE)?.join(' ') ?? ''), KEYWORD_WEIGHT);
   const heading = excerpt.nameEnd > 0 ? excerpt.headings[0] : undefined;
   const name = nameTerms(heading ?? (excerpt.start === 0 ? title : ''));
@@ -135,5 +133,24 @@ function keywordsOf(text: string): string[] {
 
 function isLinkList({ text, blocks }: Excerpt): boolean {
   const links = countLinks(text);
-  return links >= Math.max(LINKS_IN_A_LIST, 0.8 * blocks.length + text.length / CHARACTERS_A_LISTED_LINK);
+  return links >= Math.max(LINKS_IN_A_LIST, 0.8 * blocks.length + text.length / CHARACTERS_PER_LISTED_LINK);
+}
+
+type Block = Excerpt['blocks'][number];
+type PackedBlock = [kind: Block['kind'], start: number, end: number, bodyStart: number, bodyEnd: number, rest: object];
+
+/** JSON with each block as an array. As objects, the blocks would take a third of the index. */
+function packExcerpt(excerpt: Excerpt): string {
+  const blocks = excerpt.blocks.map(
+    ({ kind, start, end, bodyStart, bodyEnd, ...rest }): PackedBlock => [kind, start, end, bodyStart, bodyEnd, rest],
+  );
+  return JSON.stringify({ ...excerpt, blocks });
+}
+
+export function unpackExcerpt(json: string): Excerpt {
+  const excerpt = JSON.parse(json);
+  excerpt.blocks = (excerpt.blocks as PackedBlock[]).map(
+    ([kind, start, end, bodyStart, bodyEnd, rest]): Block => ({ kind, start, end, bodyStart, bodyEnd, ...rest }),
+  );
+  return excerpt;
 }

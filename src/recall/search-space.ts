@@ -1,8 +1,8 @@
 import { lastAtOrBefore } from '../core/page-text.js';
-import { TOKENIZER_VERSION } from '../read/index.js';
+import { TOKENIZER_VERSION } from '../read/rank/terms.js';
 import type { Database } from './database.js';
 import { filterSql } from './pages.js';
-import { IDS_A_PAGE } from './postings.js';
+import { IDS_PER_PAGE } from './postings.js';
 import type { PageFilter } from './types.js';
 
 /** The excerpts that a query may see, numbered without gaps so that their scores fit in one array. */
@@ -31,8 +31,8 @@ export class SearchSpace {
       }
       this.starts.set(id, this.size);
       this.size += count;
-      this.range[0] = Math.min(this.range[0], id * IDS_A_PAGE);
-      this.range[1] = Math.max(this.range[1], (id + 1) * IDS_A_PAGE - 1);
+      this.range[0] = Math.min(this.range[0], id * IDS_PER_PAGE);
+      this.range[1] = Math.max(this.range[1], (id + 1) * IDS_PER_PAGE - 1);
     }
     this.#pages = [...this.starts];
   }
@@ -40,6 +40,6 @@ export class SearchSpace {
   /** The id of the excerpt with this number. */
   idOf(number: number, isLinkList: boolean): number {
     const [page, start] = this.#pages[lastAtOrBefore(this.#pages, number, ([, first]) => first)] as [number, number];
-    return page * IDS_A_PAGE + 2 * (number - start) + Number(isLinkList);
+    return page * IDS_PER_PAGE + 2 * (number - start) + Number(isLinkList);
   }
 }

@@ -1,21 +1,13 @@
-import {
-  type Excerpt,
-  type ExcerptedPage,
-  excerptWords,
-  findLinkTexts,
-  type LinkText,
-  type MatchQuality,
-  type Passage,
-  type RankOptions,
-  rankExcerpts,
-  searchTerms,
-  terms,
-} from '../read/index.js';
-import { linkFragment } from '../read/rank/link-text.js';
+import type { ExcerptedPage } from '../read/rank/candidates.js';
+import { type Excerpt, excerptWords } from '../read/rank/excerpts.js';
+import { findLinkTexts, type LinkText, linkFragment } from '../read/rank/link-text.js';
+import type { Passage } from '../read/rank/passages.js';
+import { searchTerms } from '../read/rank/query.js';
+import { type MatchQuality, type RankOptions, rankExcerpts } from '../read/rank/rank.js';
+import { terms } from '../read/rank/terms.js';
 import type { Database } from './database.js';
-import { unpackExcerpt } from './packed-excerpt.js';
-import { findPageIds } from './pages.js';
-import { IDS_A_PAGE } from './postings.js';
+import { findPageIds, IN_LIST } from './pages.js';
+import { IDS_PER_PAGE, unpackExcerpt } from './postings.js';
 import { SearchSpace } from './search-space.js';
 import { shortlistExcerpts } from './shortlist.js';
 import type { PageFilter } from './types.js';
@@ -40,7 +32,7 @@ export interface Found extends MatchQuality {
 
 const MIN_SHORTLIST = 50;
 const MAX_SHORTLIST = 400;
-const CHARACTERS_A_CANDIDATE = 150;
+const CHARACTERS_PER_CANDIDATE = 150;
 /** Lists of links are read for where they lead. Only the best few are offered as answers too. */
 const LINK_LISTS = { read: 10, ranked: 3 };
 /** How many times its length the shortlist is read, at most, to make up for copies. */
@@ -54,7 +46,7 @@ export function searchIndex(database: Database, filter: PageFilter, query: strin
   const space = database.memo(['space', filter], () => new SearchSpace(database, filter));
   const limit = Math.min(
     MAX_SHORTLIST,
-    Math.max(MIN_SHORTLIST, Math.round(options.maxLength / CHARACTERS_A_CANDIDATE)),
+    Math.max(MIN_SHORTLIST, Math.round(options.maxLength / CHARACTERS_PER_CANDIDATE)),
   );
   const limits = { texts: COPIES * limit, linkLists: COPIES * LINK_LISTS.read };
   const best = shortlistExcerpts(database, space, searchTerms(query), limits);
@@ -85,7 +77,7 @@ export function searchIndex(database: Database, filter: PageFilter, query: strin
 function allIds(database: Database, { starts }: SearchSpace): number[] {
   return database.json(
     `SELECT json_group_array(excerpts.id) FROM json_each(?) AS pages
-     JOIN excerpts ON excerpts.id >= pages.value * ${IDS_A_PAGE} AND excerpts.id < (pages.value + 1) * ${IDS_A_PAGE}`,
+     JOIN excerpts ON excerpts.id >= pages.value * ${IDS_PER_PAGE} AND excerpts.id < (pages.value + 1) * ${IDS_PER_PAGE}`,
     JSON.stringify([...starts.keys()]),
   );
 }
@@ -138,7 +130,7 @@ function findTargets(database: Database, space: SearchSpace, links: LinkText[]):
       fragmentsOf.get(page) ?? new Map(database.json('SELECT fragments FROM targets WHERE page = ?', page));
     fragmentsOf.set(page, fragments);
     const offset = fragments.get(linkFragment(url));
-    return offset === undefined ? [] : page * IDS_A_PAGE + offset;
+    return offset === undefined ? [] : page * IDS_PER_PAGE + offset;
   });
 }
 
@@ -149,13 +141,13 @@ function groupByPage(
 ): (ExcerptedPage & Omit<FoundPage, 'passages'>)[] {
   const byPage = new Map<number, Excerpt[]>();
   for (const [id, excerpt] of [...excerpts].sort(([a], [b]) => a - b)) {
-    const page = Math.floor(id / IDS_A_PAGE);
+    const page = Math.floor(id / IDS_PER_PAGE);
     if (!byPage.has(page)) byPage.set(page, []);
     byPage.get(page)?.push(excerpt);
   }
   const rows = database.all<Omit<FoundPage, 'passages'>>(
     `SELECT id, url, title, hash, fetched_at AS fetchedAt, changed_at AS changedAt
-     FROM pages WHERE id IN (SELECT value FROM json_each(?)) ORDER BY url`,
+     FROM pages WHERE id ${IN_LIST} ORDER BY url`,
     JSON.stringify([...byPage.keys()]),
   );
   return rows.map((row) => ({ ...row, excerpts: byPage.get(row.id) ?? [] }));

@@ -1,24 +1,19 @@
-import type { SearchTerm } from '../read/index.js';
+import { inverseFrequency, SATURATION } from '../read/rank/bm25.js';
+import { MIN_AFFIX, type SearchTerm, STRENGTH } from '../read/rank/query.js';
 import type { Database } from './database.js';
-import { IDS_A_PAGE, LEVELS, readPostings, reversedTerm } from './postings.js';
+import { IDS_PER_PAGE, LEVELS, readPostings, reversedTerm } from './postings.js';
 import type { SearchSpace } from './search-space.js';
 
-/** BM25's k1, and the ranker's flattening of the IDF. */
-const SATURATION = 1.2;
-const IDF_POWER = 0.6;
 /** Only a query that pastes a whole text has more. Its other terms still count in the ranking. */
 const MAX_TERMS = 60;
-/** A word that only starts or ends like the term is less likely to mean it. */
-const AFFIX_STRENGTH = 0.7;
-const MIN_PREFIX = 4;
 /** Inflections differ in their last letters. */
 const ENDING = 2;
 /** Once a word has given this many postings, its lower levels are skipped. That bounds the time in a large index. */
 const ENOUGH = { postings: 10_000, ofSynonym: 1500 };
 /** About how many postings a common word has at and below each level, for each one above it. */
-const SKIPPED_A_READ = [0.2, 0.5, 1.4, 5, 20];
+const SKIPPED_PER_READ = [0.2, 0.5, 1.4, 5, 20];
 
-export interface Shortlisted {
+interface Shortlisted {
   /** The ids of the best excerpts of text and of the best lists of links, best first. */
   texts: number[];
   linkLists: number[];
@@ -45,7 +40,7 @@ export function shortlistExcerpts(
     for (; level >= lowest && found < enough; level--) {
       found += scores.count(readPostings(database, word, level, space.range), strength * (LEVELS[level] as number));
     }
-    return found * (SKIPPED_A_READ[level] ?? 0);
+    return found * (SKIPPED_PER_READ[level] ?? 0);
   }
 
   for (const { term, weight, isPrefix, synonyms } of searchTerms
@@ -53,15 +48,15 @@ export function shortlistExcerpts(
     .slice(0, MAX_TERMS)) {
     const skipped = count({ term, isPrefix: false }, 1, ENOUGH.postings);
     // Outside English: other inflections, and the compounds that start or end with the term.
-    const affixes = isPrefix ? [term.slice(0, Math.max(MIN_PREFIX, term.length - ENDING)), reversedTerm(term)] : [];
-    for (const affix of affixes) count({ term: affix, isPrefix }, AFFIX_STRENGTH, ENOUGH.postings);
-    const held = Math.min(space.size, scores.holders + skipped);
+    const affixes = isPrefix ? [term.slice(0, Math.max(MIN_AFFIX, term.length - ENDING)), reversedTerm(term)] : [];
+    for (const affix of affixes) count({ term: affix, isPrefix }, STRENGTH.foreignAffix, ENOUGH.postings);
+    const held = Math.min(space.size, scores.documentFrequency + skipped);
     // A synonym in the title alone says too little.
     for (const synonym of synonyms)
       count({ term: synonym.term, isPrefix: false }, synonym.strength, ENOUGH.ofSynonym, 1);
 
-    const frequency = Math.max(1, (held + Math.min(space.size, scores.holders + skipped)) / 2);
-    const worth = weight * Math.log(1 + Math.max(0.5, space.size - frequency + 0.5) / (frequency + 0.5)) ** IDF_POWER;
+    const frequency = (held + Math.min(space.size, scores.documentFrequency + skipped)) / 2;
+    const worth = weight * inverseFrequency(space.size, frequency);
     scores.endTerm(worth);
     frequencies[term] = held;
     for (const word of [...synonyms, { term, strength: 1 }]) {
@@ -79,37 +74,37 @@ export function shortlistExcerpts(
 /** The score of every excerpt in a search space. */
 class Accumulator {
   /** How many excerpts hold the current term. */
-  holders = 0;
+  documentFrequency = 0;
   readonly #space: SearchSpace;
   readonly #scores: Float32Array;
   /** Of the current term, by excerpt. */
   readonly #frequencies: Float32Array;
-  readonly #holding: Int32Array;
+  readonly #matching: Int32Array;
   readonly #isLinkList: Uint8Array;
 
   constructor(space: SearchSpace) {
     this.#space = space;
     this.#scores = new Float32Array(space.size);
     this.#frequencies = new Float32Array(space.size);
-    this.#holding = new Int32Array(space.size);
+    this.#matching = new Int32Array(space.size);
     this.#isLinkList = new Uint8Array(space.size);
   }
 
   /** Notes that the excerpts `ids`, in order, hold the current term. Gives how many of them are in the space. */
   count(ids: number[], frequency: number): number {
     const frequencies = this.#frequencies;
-    let [firstId, start, found] = [-IDS_A_PAGE, -1, 0];
+    let [firstId, start, found] = [-IDS_PER_PAGE, -1, 0];
     for (let index = 0; index < ids.length; index++) {
       const id = ids[index] as number;
-      if (id - firstId >= IDS_A_PAGE) {
-        const page = Math.floor(id / IDS_A_PAGE);
-        firstId = page * IDS_A_PAGE;
+      if (id - firstId >= IDS_PER_PAGE) {
+        const page = Math.floor(id / IDS_PER_PAGE);
+        firstId = page * IDS_PER_PAGE;
         start = this.#space.starts.get(page) ?? -1;
       }
       if (start < 0) continue;
       const at = start + ((id - firstId) >> 1);
       const before = frequencies[at] as number;
-      if (before === 0) this.#holding[this.holders++] = at;
+      if (before === 0) this.#matching[this.documentFrequency++] = at;
       if (before < frequency) frequencies[at] = frequency;
       this.#isLinkList[at] = (id - firstId) & 1;
       found++;
@@ -118,13 +113,13 @@ class Accumulator {
   }
 
   endTerm(weight: number): void {
-    for (let index = 0; index < this.holders; index++) {
-      const at = this.#holding[index] as number;
+    for (let index = 0; index < this.documentFrequency; index++) {
+      const at = this.#matching[index] as number;
       const frequency = this.#frequencies[at] as number;
       this.#scores[at] = (this.#scores[at] as number) + (weight * frequency) / (frequency + SATURATION);
       this.#frequencies[at] = 0;
     }
-    this.holders = 0;
+    this.documentFrequency = 0;
   }
 
   /** The best ids of one kind. Cutting the list back whenever it has doubled keeps this linear. */

@@ -1,6 +1,6 @@
 import type { Database } from './database.js';
 import type { IndexedSite } from './indexed-site.js';
-import { filterSql } from './pages.js';
+import { filterSql, IN_LIST } from './pages.js';
 import type { AddedSite, PageFilter } from './types.js';
 
 /** The added sites that have a page from one of `sources`. */
@@ -8,7 +8,7 @@ export function addedSites(database: Database, sources: number[]): AddedSite[] {
   const rows = database.all<Omit<AddedSite, 'options'> & { options: string }>(
     `SELECT id, url, root, options, max_pages AS maxPages FROM sites WHERE EXISTS (
        SELECT 1 FROM frontier JOIN pages ON pages.id = page
-       WHERE site = sites.id AND source IN (SELECT value FROM json_each(?)))`,
+       WHERE site = sites.id AND source ${IN_LIST})`,
     JSON.stringify(sources),
   );
   return rows.map((row) => ({ ...row, options: JSON.parse(row.options) }));

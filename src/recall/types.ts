@@ -57,7 +57,7 @@ export interface PageFilter {
 }
 
 /** The options of a crawl that decide which pages a site has. */
-export interface SiteOptions {
+interface SiteOptions {
   include?: string[];
   exclude?: string[];
   maxDepth?: number;

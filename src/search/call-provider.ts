@@ -29,7 +29,7 @@ export interface ChosenProvider {
   options: ProviderOptions;
 }
 
-export interface CallScope {
+interface CallScope {
   context: SearchContext;
   signal?: AbortSignal;
 }

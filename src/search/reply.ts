@@ -9,7 +9,7 @@ import { toQuote } from './redact.js';
 const CHECK_URL = 'Check baseUrl or apiUrl in the search setting';
 
 /** The failures that a provider may report in a way of its own. */
-export type FailureKind = 'auth' | 'quota' | 'rate_limited' | 'invalid_input' | 'unavailable';
+type FailureKind = 'auth' | 'quota' | 'rate_limited' | 'invalid_input' | 'unavailable';
 
 /** The next step for each kind of failure, where a provider has a better one than the default. */
 export type Advice = Partial<Record<FailureKind, string>>;

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatPassages } from '../../src/read/format.js';
-import { rankPages, searchTerms, splitWordings } from '../../src/read/index.js';
+import { searchTerms, splitWordings } from '../../src/read/rank/query.js';
+import { rankPages } from '../../src/read/rank/rank.js';
 import { terms } from '../../src/read/rank/terms.js';
 import { read } from '../../src/read/read.js';
 import { anyPage, filler, markdown, plain, reference, SEEDED } from './pages.js';

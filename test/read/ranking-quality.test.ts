@@ -1,7 +1,8 @@
 // A floor under the ranker, on a made-up manual that no weight was fitted on. The questions are model-labelled.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { formatPassages, rankPages } from '../../src/read/index.js';
+import { formatPassages } from '../../src/read/format.js';
+import { rankPages } from '../../src/read/rank/rank.js';
 import { markdown } from './pages.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/ranking/${name}`, import.meta.url), 'utf8');

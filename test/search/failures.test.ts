@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { BraveProvider, runSearch } from '../../src/search/index.js';
+import { BraveProvider } from '../../src/search/providers/brave.js';
+import { runSearch } from '../../src/search/searcher.js';
 import { braveError, sendJson, startBrave } from '../support/providers.js';
 import { serve } from '../support/server.js';
 

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createWeb, resolveProvider, runSearch } from '../../dist/index.js';
-import { checkProviders } from '../../src/search/index.js';
+import { checkProviders } from '../../src/search/check.js';
 import { run } from '../support/program.js';
 import { sendJson, sendToolResult, startProvider, toolText } from '../support/providers.js';
 import { serve } from '../support/server.js';

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { BraveProvider, runSearch } from '../../src/search/index.js';
+import { BraveProvider } from '../../src/search/providers/brave.js';
 import { tavilyCountry } from '../../src/search/providers/tavily-countries.js';
+import { runSearch } from '../../src/search/searcher.js';
 import { BRAVE_KEY, sendJson, startBrave, startProvider, startTavily } from '../support/providers.js';
 import { serve } from '../support/server.js';
 

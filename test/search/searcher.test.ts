@@ -6,7 +6,9 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createTools, createWeb } from '../../dist/index.js';
 import { MemoryRateLimiter } from '../../src/core/memory-rate-limiter.js';
-import { isModulePath, resolveProvider, runSearch, Searcher, searchStatus } from '../../src/search/index.js';
+import { isModulePath, searchStatus } from '../../src/search/choice.js';
+import { resolveProvider } from '../../src/search/resolve.js';
+import { runSearch, Searcher } from '../../src/search/searcher.js';
 import { BRAVE_KEY, startBrave, startTavily } from '../support/providers.js';
 
 afterEach(() => {

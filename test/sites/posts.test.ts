@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, it } from 'vitest';
-import { read } from '../../src/read/index.js';
+import { read } from '../../src/read/read.js';
 import { writeDocument } from '../../src/sites/write-document.js';
 
 const write = (body) =>

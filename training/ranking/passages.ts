@@ -1,5 +1,5 @@
 import { holdsAnswer } from '../../bench/support/questions.js';
-import { formatPassages } from '../../dist/read/index.js';
+import { formatPassages } from '../../dist/read/format.js';
 import { MATCH_WEIGHTS } from '../../dist/read/rank/confidence.js';
 import { CHUNK_WEIGHTS } from '../../dist/read/rank/features.js';
 import { orderChunks } from '../../dist/read/rank/order.js';

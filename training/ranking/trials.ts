@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import type { Manual } from '../../bench/site-questions/manual.js';
 import { type Question, questionSets, type SiteQuestion } from '../../bench/support/questions.js';
 import type { Page } from '../../dist/core/page.js';
-import { type Corpus, type Excerpt, findLinkTexts, searchTerms } from '../../dist/read/index.js';
-import { RankQuery } from '../../dist/read/rank/query.js';
+import type { Corpus } from '../../dist/read/rank/candidates.js';
+import type { Excerpt } from '../../dist/read/rank/excerpts.js';
+import { findLinkTexts } from '../../dist/read/rank/link-text.js';
+import { RankQuery, searchTerms } from '../../dist/read/rank/query.js';
 import { type Scores, scoreCorpus } from '../../dist/read/rank/rank.js';
 import { casesBySite, type Folders } from './cases.js';
 

@@ -1,8 +1,9 @@
 import { linkedAbortController } from '../../core/abort.js';
 import { abortError, toWebError, WebError } from '../../core/errors.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
+import type { CrawlConfig, CrawledPage, Crawler, RunOptions } from '../../crawl/crawler.js';
 import { globMatcher } from '../../crawl/frontier/glob.js';
-import type { CrawlConfig, CrawledPage, Crawler, PageResult, PageTask, RunOptions } from '../../crawl/index.js';
+import type { PageResult, PageTask } from '../../crawl/job.js';
 import { parseUrl } from '../../net/guard/url.js';
 import type { LongCallOptions } from '../call-options.js';
 import type { Runtime } from '../runtime.js';

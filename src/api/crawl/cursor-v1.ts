@@ -1,6 +1,8 @@
 // The migration of a crawl's cursor from format 1, which may still be in Redis after an upgrade.
+
+import type { CrawlConfig } from '../../crawl/crawler.js';
+import type { CrawlCheckpoint } from '../../crawl/frontier/crawl-state.js';
 import type { ReadPageRecord } from '../../crawl/frontier/dedup.js';
-import type { CrawlCheckpoint, CrawlConfig } from '../../crawl/index.js';
 import type { SurveyedPage } from './summary-types.js';
 
 interface EntryV1 {

@@ -1,4 +1,5 @@
-import { Crawler, type CrawlReport } from '../../crawl/index.js';
+import { Crawler } from '../../crawl/crawler.js';
+import type { CrawlReport } from '../../crawl/report.js';
 import { readLoadedPage } from '../fetch/result.js';
 import type { FetchResult } from '../fetch/types.js';
 import type { Runtime } from '../runtime.js';

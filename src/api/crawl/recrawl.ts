@@ -2,7 +2,7 @@ import type { SavedCopy } from '../../core/kept-site.js';
 import { pageKey } from '../../core/normalize-url.js';
 import { type Notice, notice } from '../../core/notice.js';
 import { pluralize } from '../../core/text.js';
-import { type CrawledPage, Crawler, type Loss } from '../../crawl/index.js';
+import { type CrawledPage, Crawler, type Loss } from '../../crawl/crawler.js';
 import { toCheckpoint } from '../../crawl/resume.js';
 import type { SiteStore, Visit } from '../../crawl/site-store.js';
 import { CONVERTER_VERSION } from '../../fetch/cache/conversions.js';

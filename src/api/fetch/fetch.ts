@@ -3,7 +3,7 @@ import { abortError, fromFailure, WebError } from '../../core/errors.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
 import { parseUrl } from '../../net/guard/url.js';
-import type { ReadRequest } from '../../read/index.js';
+import type { ReadRequest } from '../../read/read.js';
 import type { Runtime } from '../runtime.js';
 import type { FETCH_OPTIONS } from './options.js';
 import { answerRank, loadWhole, markOutsideMain } from './outside-main.js';

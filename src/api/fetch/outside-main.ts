@@ -1,7 +1,7 @@
 // A query that the main content does not answer is tried on the whole page, in case the extractor dropped the answer.
 import { notice, toWarnings } from '../../core/notice.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
-import type { ReadRequest } from '../../read/index.js';
+import type { ReadRequest } from '../../read/read.js';
 import type { Runtime } from '../runtime.js';
 import type { FetchResult } from './types.js';
 

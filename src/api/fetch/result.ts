@@ -2,8 +2,10 @@
 import { withDeadline } from '../../core/abort.js';
 import { WebError } from '../../core/errors.js';
 import { notice, toWarnings } from '../../core/notice.js';
+import { toPageText } from '../../core/page-text.js';
 import type { LoadedPage } from '../../fetch/types.js';
-import { formatOutline, type Reading, type ReadRequest, read, toPageText } from '../../read/index.js';
+import { formatOutline } from '../../read/format.js';
+import { type Reading, type ReadRequest, read } from '../../read/read.js';
 import { readTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
 import type { FetchResult } from './types.js';

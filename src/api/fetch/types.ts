@@ -2,7 +2,8 @@ import type { WebError } from '../../core/errors.js';
 import type { PageMetadata } from '../../core/metadata.js';
 import type { Warnings } from '../../core/notice.js';
 import type { Format, Link } from '../../core/page.js';
-import type { OutlineEntry, Passage } from '../../read/index.js';
+import type { OutlineEntry } from '../../read/outline.js';
+import type { Passage } from '../../read/rank/passages.js';
 import type { CallOptions } from '../call-options.js';
 
 export interface FetchOptions extends CallOptions {

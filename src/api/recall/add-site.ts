@@ -3,7 +3,7 @@ import { notice } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { hasSecrets } from '../../core/secrets.js';
 import { parseUrl } from '../../net/guard/url.js';
-import { hasUrl, parseSite } from '../../recall/index.js';
+import { hasUrl, parseSite } from '../../recall/site-selector.js';
 import type { Control } from '../crawl/crawl.js';
 import { recrawl } from '../crawl/recrawl.js';
 import type { Runtime } from '../runtime.js';

@@ -1,5 +1,5 @@
 import { byteSize, pluralize } from '../../core/text.js';
-import { PageIndex } from '../../recall/index.js';
+import { PageIndex } from '../../recall/page-index.js';
 import type { Settings } from '../settings/types.js';
 
 /** What an index holds, or undefined if there is none yet. It reads the whole file, and throws if that is unusable. */

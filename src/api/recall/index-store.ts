@@ -1,16 +1,12 @@
 import { untilAborted } from '../../core/abort.js';
 import { type Notice, notice, toWarnings } from '../../core/notice.js';
 import { byteSize, pluralize } from '../../core/text.js';
-import type { EarlierCrawl } from '../../crawl/index.js';
+import type { EarlierCrawl } from '../../crawl/resume.js';
 import { ChangeLog, type SiteStore, type Visit } from '../../crawl/site-store.js';
-import {
-  type CrawledSite,
-  MAX_INDEXED_LENGTH,
-  type PageIndex,
-  type SitePlan,
-  type SiteVisit,
-  toRecord,
-} from '../../recall/index.js';
+import type { PageIndex } from '../../recall/page-index.js';
+import { MAX_INDEXED_LENGTH, toRecord } from '../../recall/record.js';
+import type { SitePlan } from '../../recall/sites.js';
+import type { CrawledSite, SiteVisit } from '../../recall/types.js';
 import type { RecrawlResult } from '../crawl/recrawl.js';
 import type { IndexUpdate } from './types.js';
 

@@ -1,7 +1,10 @@
 import { WebError } from '../../core/errors.js';
 import { pageKey } from '../../core/normalize-url.js';
 import { pluralize } from '../../core/text.js';
-import { hasUrl, type IndexedSite, isDiskFull, type PageIndex, parseRemoval } from '../../recall/index.js';
+import { isDiskFull } from '../../recall/failures.js';
+import type { IndexedSite } from '../../recall/indexed-site.js';
+import type { PageIndex } from '../../recall/page-index.js';
+import { hasUrl, parseRemoval } from '../../recall/site-selector.js';
 import type { Runtime } from '../runtime.js';
 import { openIndex, withStoredIndex } from './open-index.js';
 

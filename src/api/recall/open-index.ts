@@ -1,6 +1,6 @@
 import { untilAborted } from '../../core/abort.js';
 import { WebError } from '../../core/errors.js';
-import { PageIndex } from '../../recall/index.js';
+import { PageIndex } from '../../recall/page-index.js';
 import type { Runtime } from '../runtime.js';
 
 /** The index, once the hooks have told it of every page read so far. */

@@ -16,7 +16,7 @@ const NONCE = Buffer.alloc(12);
 const PUBLIC_KEY_BYTES = 44;
 const TAG_BYTES = 16;
 
-export interface KeyPair {
+interface KeyPair {
   /** X25519, as DER in base64. */
   publicKey: string;
   privateKey: KeyObject;

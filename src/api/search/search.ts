@@ -1,5 +1,5 @@
 import type { ParsedOptions } from '../../core/options/parse.js';
-import { splitWordings } from '../../read/index.js';
+import { splitWordings } from '../../read/rank/query.js';
 import type { Runtime } from '../runtime.js';
 import type { SEARCH_OPTIONS } from './options.js';
 import { addPassages } from './read-results.js';

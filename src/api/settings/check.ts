@@ -17,7 +17,7 @@ import {
 import type { WebSettings } from './types.js';
 
 /** Names a setting as its source spells it, such as `timeout in /etc/webtrawl.json` or `WEBTRAWL_TIMEOUT`. */
-export type SettingLabel = (path: string[]) => string;
+type SettingLabel = (path: string[]) => string;
 
 const customProviderOptions = providerOptions.extend({ provider: z.unknown() }).loose();
 

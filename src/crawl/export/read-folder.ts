@@ -18,7 +18,7 @@ export interface FolderPage extends KnownUrl, SavedCopy, Pick<SavedPage, 'restri
   fetchedAt: number;
 }
 
-export interface CrawlFolder {
+interface CrawlFolder {
   url: string;
   root?: string;
   include?: string[];

@@ -30,7 +30,7 @@ export interface CrawlCheckpoint {
 }
 
 /** The page or sitemap on which some links were found. */
-export interface LinkingPage extends LinkSource {
+interface LinkingPage extends LinkSource {
   url: string;
   /** Only a page that scripts built can route by fragment. */
   isRendered?: boolean;

@@ -2,7 +2,7 @@ import { lineEnd, type PageText } from '../../core/page-text.js';
 import { Structure } from '../../markdown/structure.js';
 import { AREAS, type Area, PageAreas } from './areas.js';
 import { ContextLines } from './context.js';
-import { type MatchedLine, mayBeSource, sourceExcerpts, visibleExcerpts } from './hits.js';
+import { type MatchedLine, mayBeSource, sourceMatches, visibleMatches } from './hits.js';
 import { type PlainBlock, toPlainBlock } from './lines.js';
 import type { SharedBlock } from './main-offsets.js';
 import type { Match } from './match.js';
@@ -39,13 +39,13 @@ export function grepPage(page: PageText, request: GrepRequest, mainBlocks?: Shar
   for (const block of structure.blocks) {
     const plain = toPlainBlock(page.text, block);
     const areaAt = areas.within(plain);
-    const excerpts = searchesSource
-      ? withSourceExcerpts(page.text, plain, matcher, request)
-      : visibleExcerpts(page.text, plain, matcher);
-    for (const excerpt of excerpts) {
-      const group = groups[AREAS.indexOf(areaAt(excerpt.startIndex))] as MatchGroup<MatchedLine>;
+    const lines = searchesSource
+      ? withSourceMatches(page.text, plain, matcher, request)
+      : visibleMatches(page.text, plain, matcher);
+    for (const matched of lines) {
+      const group = groups[AREAS.indexOf(areaAt(matched.startIndex))] as MatchGroup<MatchedLine>;
       // One more than is shown, so that the last match's context stops short of it.
-      if (group.total++ >= skip && group.matches.length <= maxMatches) group.matches.push(excerpt);
+      if (group.total++ >= skip && group.matches.length <= maxMatches) group.matches.push(matched);
     }
   }
   return groups
@@ -54,26 +54,26 @@ export function grepPage(page: PageText, request: GrepRequest, mainBlocks?: Shar
 }
 
 /** The hits in a block's visible text, and those in its Markdown on the lines that have none. */
-function withSourceExcerpts(text: string, plain: PlainBlock, matcher: Matcher, pattern: Pattern): MatchedLine[] {
-  const found = [...visibleExcerpts(text, plain, matcher)];
+function withSourceMatches(text: string, plain: PlainBlock, matcher: Matcher, pattern: Pattern): MatchedLine[] {
+  const found = [...visibleMatches(text, plain, matcher)];
   const matchedLines = new Set(found.map(({ lineStart }) => lineStart));
-  for (const excerpt of sourceExcerpts(text, plain, matcher, pattern)) {
-    if (!matchedLines.has(excerpt.lineStart)) found.push(excerpt);
+  for (const matched of sourceMatches(text, plain, matcher, pattern)) {
+    if (!matchedLines.has(matched.lineStart)) found.push(matched);
   }
   return found.sort((a, b) => a.lineStart - b.lineStart);
 }
 
-function toLineMatches(structure: Structure, excerpts: MatchedLine[], request: GrepRequest): LineMatch[] {
+function toLineMatches(structure: Structure, lines: MatchedLine[], request: GrepRequest): LineMatch[] {
   const { text: pageText } = structure.page;
   const context = new ContextLines(structure);
   let line = 1;
   let endOfLine = lineEnd(pageText, 0);
   let shownTo = 0;
-  return excerpts.slice(0, request.maxMatches).map((excerpt, index): LineMatch => {
-    const { lineStart, startIndex, text, ranges } = excerpt;
+  return lines.slice(0, request.maxMatches).map((matched, index): LineMatch => {
+    const { lineStart, startIndex, text, ranges } = matched;
     for (; endOfLine < lineStart; line++) endOfLine = lineEnd(pageText, endOfLine + 1);
     const before = context.before({ start: shownTo, end: lineStart }, request.context);
-    const gap = { start: excerpt.lineEnd, end: excerpts[index + 1]?.lineStart ?? pageText.length };
+    const gap = { start: matched.lineEnd, end: lines[index + 1]?.lineStart ?? pageText.length };
     const { lines: after, rest } = context.after(gap, request.context);
     shownTo = rest;
     const heading = structure.pathTo(structure.sectionAt(startIndex));

@@ -14,7 +14,7 @@ export interface MatchedLine {
   ranges: [number, number][];
 }
 
-const MAX_EXCERPT = 300;
+const MAX_SHOWN = 300;
 const LEAD_IN = 100;
 /** How far before its hit a match's `startIndex` may lie. */
 const MAX_RUN_UP = 200;
@@ -26,16 +26,22 @@ export function mayBeSource({ pattern, regex }: Pattern): boolean {
   return /[\p{L}\p{N}]/u.test(pattern) && /[\\`*_~[\]()<>&|#/.]|^\s*[-+] /.test(pattern);
 }
 
-export function* visibleExcerpts(text: string, plain: PlainBlock, matcher: Matcher): Generator<MatchedLine> {
+export function* visibleMatches(text: string, plain: PlainBlock, matcher: Matcher): Generator<MatchedLine> {
   const { block, visible, offset } = plain;
   const find = isExact(block) ? matcher.inCode(visible.text) : matcher.inWords(visible.text);
   const first = find(0);
   if (!first) return;
-  yield* excerpts(visible.text, plainLines(text, plain), find, first, (index) => offset + sourceIndex(visible, index));
+  yield* matchLines(
+    visible.text,
+    plainLines(text, plain),
+    find,
+    first,
+    (index) => offset + sourceIndex(visible, index),
+  );
 }
 
 /** Hits in a block's Markdown, shown as Markdown so that the hit can be plain. */
-export function* sourceExcerpts(
+export function* sourceMatches(
   text: string,
   plain: PlainBlock,
   matcher: Matcher,
@@ -60,7 +66,7 @@ export function* sourceExcerpts(
   const first = find(0);
   if (!first) return;
   const unparsed = { block, visible: { text: source, markup: [], resumes: [] }, offset: block.start };
-  yield* excerpts(source, plainLines(text, unparsed), find, first, (index) => block.start + index);
+  yield* matchLines(source, plainLines(text, unparsed), find, first, (index) => block.start + index);
 }
 
 /** In a link's target, `example.com`, `/docs/` and `report.pdf` count; a mere word, or every link would match, does not. */
@@ -70,7 +76,7 @@ function namesAddress(before: string, pattern: string, next: string): boolean {
   return pattern.includes('.') && !before.includes('#') && /[/?#:)> ]/.test(next);
 }
 
-function* excerpts(
+function* matchLines(
   text: string,
   lines: PlainLine[],
   find: Finder,
@@ -118,14 +124,14 @@ function* excerpts(
 
 /** The stretch of `line` to show for `hit`: all of a short line, else whole words around the hit. */
 function around(text: string, hit: Span, line: Span, shownTo: number): Span {
-  if (line.end - line.start <= MAX_EXCERPT) return line;
+  if (line.end - line.start <= MAX_SHOWN) return line;
   let start = Math.max(
     line.start,
     Math.min(shownTo, hit.start - LEAD_IN / 4),
-    Math.min(hit.start - LEAD_IN, line.end - MAX_EXCERPT),
+    Math.min(hit.start - LEAD_IN, line.end - MAX_SHOWN),
   );
   if (start > line.start) start += text.slice(start, Math.min(start + 20, hit.start)).indexOf(' ') + 1;
-  let end = Math.min(line.end, start + MAX_EXCERPT);
+  let end = Math.min(line.end, start + MAX_SHOWN);
   const space = text.slice(end - 20, end).lastIndexOf(' ');
   if (end < line.end && space >= 0 && end - 20 + space >= hit.end) end += space - 20;
   return { start: characterStart(text, start), end: characterStart(text, end) };

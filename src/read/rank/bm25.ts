@@ -6,11 +6,16 @@ type Entries = Iterable<[term: number, count: number]>;
 /** How many texts there are, and how many of them hold each term or pair of a query, by its number. */
 export interface Frequencies {
   total: number;
-  holders: number[];
+  documentFrequency: number[];
 }
 
+// recall/ shortlists with these numbers too. Its stored postings depend on LENGTH_EFFECT, HEADING_WEIGHT and
+// TITLE_WEIGHT, so a change to one of those needs a new TOKENIZER_VERSION.
+/** What a word counts for in the nearest heading, and in the page's title, where a word of the text is 1. */
+export const HEADING_WEIGHT = 0.8;
+export const TITLE_WEIGHT = 0.3;
 /** BM25's k1 and b. */
-const SATURATION = 1.2;
+export const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.6;
 /** Flattens the IDF. An everyday word is rare in a manual too, and must not outweigh the rest of the question. */
 const IDF_POWER = 0.6;
@@ -24,12 +29,8 @@ export class Scorer {
   /** For each wording, each term's share of it. */
   readonly #shares: Map<number, number>[];
 
-  constructor(query: RankQuery, { total, holders }: Frequencies) {
-    const idf = query.weights.map((_, term) => {
-      // A word that no text has would count as the most telling, though it finds nothing.
-      const held = Math.min(total, Math.max(holders[term] ?? 0, 1));
-      return Math.log(1 + (total - held + 0.5) / (held + 0.5)) ** IDF_POWER;
-    });
+  constructor(query: RankQuery, { total, documentFrequency }: Frequencies) {
+    const idf = query.weights.map((_, term) => inverseFrequency(total, documentFrequency[term] ?? 0));
     this.#weights = query.weights.map((weight, term) => weight * (idf[term] ?? 0));
     this.#total = sum(this.#weights) || 1;
     this.#terms = new Set(query.terms.values());
@@ -78,15 +79,25 @@ export class Scorer {
 
 /** A synonym or an affix counts as part of an occurrence. */
 export function countFrequencies(all: Counts[]): Frequencies {
-  const holders: number[] = [];
+  const documentFrequency: number[] = [];
   for (const counts of all)
-    for (const [term, count] of counts) holders[term] = (holders[term] ?? 0) + Math.min(1, count);
-  return { total: all.length, holders: Array.from(holders, (held) => held ?? 0) };
+    for (const [term, count] of counts) documentFrequency[term] = (documentFrequency[term] ?? 0) + Math.min(1, count);
+  return { total: all.length, documentFrequency: Array.from(documentFrequency, (held) => held ?? 0) };
 }
 
-/** BM25's length normalisation. */
+/** BM25's IDF, flattened. A term that no text has counts as in one text, or it would weigh most and find nothing. */
+export function inverseFrequency(total: number, documentFrequency: number): number {
+  const held = Math.min(total, Math.max(documentFrequency, 1));
+  return Math.log(1 + (total - held + 0.5) / (held + 0.5)) ** IDF_POWER;
+}
+
+/** BM25's length normalisation: what one occurrence counts for in a text of `length` words. */
+export function lengthFactor(length: number, meanLength: number): number {
+  return 1 / (1 + LENGTH_EFFECT * (length / (meanLength || 1) - 1));
+}
+
 export function normalize({ counts, length }: Tally, meanLength: number): Counts {
-  return addCounts(new Map(), counts, 1 / (1 + LENGTH_EFFECT * (length / (meanLength || 1) - 1)));
+  return addCounts(new Map(), counts, lengthFactor(length, meanLength));
 }
 
 export function addCounts(to: Counts, from: Entries, factor = 1): Counts {

@@ -1,5 +1,5 @@
 import { countLinks } from '../../markdown/link-syntax.js';
-import { addCounts, countFrequencies, max, normalize, Scorer, sum } from './bm25.js';
+import { addCounts, countFrequencies, HEADING_WEIGHT, max, normalize, Scorer, sum, TITLE_WEIGHT } from './bm25.js';
 import { type Excerpt, excerptWords } from './excerpts.js';
 import { type LinkText, linkFragment, pageAddress } from './link-text.js';
 import type { Counts, RankQuery, Tally } from './query.js';
@@ -53,10 +53,8 @@ export interface Shortlist {
   pageCoverages: number[];
 }
 
-/** What a word counts for in the nearest heading, in each heading further out, and in the title. */
-const HEADING = 0.8;
+/** A word in a heading further out counts for this share of one in the heading below it. */
 const HEADING_DECAY = 0.35;
-const TITLE = 0.3;
 /** A page scores by its best excerpts, each counting for this much of the one before. */
 const PAGE_DECAY = 0.5;
 const LINK_WEIGHT = 0.5;
@@ -71,9 +69,9 @@ export function shortlist({ pages, links = [], statistics }: Corpus, query: Rank
   };
   const all = pages.flatMap(({ title, excerpts }, source) =>
     excerpts.map((excerpt) => {
-      const context = addCounts(new Map(), tallyName(title).counts, TITLE);
+      const context = addCounts(new Map(), tallyName(title).counts, TITLE_WEIGHT);
       for (const [depth, name] of excerpt.headings.entries()) {
-        addCounts(context, tallyName(name).counts, HEADING * HEADING_DECAY ** depth);
+        addCounts(context, tallyName(name).counts, HEADING_WEIGHT * HEADING_DECAY ** depth);
       }
       return { source, excerpt, context, title: tallyName(title), tally: query.tally(excerptWords(excerpt)) };
     }),
@@ -127,7 +125,7 @@ function applyStatistics(
   frequencies.total = Math.max(frequencies.total, statistics.excerpts);
   for (const [word, term] of query.terms) {
     const held = Object.hasOwn(statistics.frequencies, word) ? (statistics.frequencies[word] ?? 0) : 0;
-    frequencies.holders[term] = Math.max(frequencies.holders[term] ?? 0, held);
+    frequencies.documentFrequency[term] = Math.max(frequencies.documentFrequency[term] ?? 0, held);
     if (held > 0) query.used.add(term);
   }
 }
@@ -168,10 +166,10 @@ function topCandidates(candidates: Candidate[], limit: number): Candidate[] {
   const best = max(candidates.map(({ score }) => score)) || 1;
   const ranked = candidates.map((candidate) => {
     const { score, linked, excerpt } = candidate;
-    const isLinkList = countLinks(excerpt.text) + 1 > 0.8 * excerpt.blocks.length + excerpt.text.length / 250;
+    const isDenseWithLinks = countLinks(excerpt.text) + 1 > 0.8 * excerpt.blocks.length + excerpt.text.length / 250;
     return {
       candidate,
-      value: (isLinkList ? 0.5 : 1) * (score / best) + LINK_WEIGHT * max(linked.map((place) => place.score)),
+      value: (isDenseWithLinks ? 0.5 : 1) * (score / best) + LINK_WEIGHT * max(linked.map((place) => place.score)),
     };
   });
   const kept = new Set(

@@ -1,12 +1,11 @@
 import { addCounts, max, normalize, sum } from './bm25.js';
 import type { Candidate, Shortlist } from './candidates.js';
 import { type Chunk, splitIntoChunks } from './chunks.js';
-import { relevanceFeedback } from './feedback.js';
 import type { RankQuery } from './query.js';
-import { tokenize } from './terms.js';
+import { isStopWord, type Token, tokenize } from './terms.js';
 
 /** What is known of a chunk. A score that is "relative" is divided by the best of its kind. */
-export interface ChunkFeatures {
+interface ChunkFeatures {
   /** Relative BM25 of its words, its headings and the rest of its excerpt. */
   bm25: number;
   /** Relative BM25 of its own words alone. */
@@ -125,4 +124,32 @@ export function describeChunks(
     features.feedback = likeness[index] ?? 0;
     return { candidate, chunk, features, score: 0 };
   });
+}
+
+/** How many of the best texts give feedback, and with how many words. */
+const TOP_K = 4;
+const FEEDBACK_WORDS = 30;
+
+/** Pseudo-relevance feedback: how far each text shares the rare words of the best ones, from 0 to 1. */
+function relevanceFeedback(texts: { tokens: Token[]; score: number }[], query: RankQuery): number[] {
+  const votes = new Map<string, number>();
+  for (const { tokens, score } of [...texts].sort((a, b) => b.score - a.score).slice(0, TOP_K)) {
+    const words = new Set(tokens.flatMap(({ words }) => words).filter((word) => !isStopWord(word)));
+    for (const word of words) {
+      if (!query.terms.has(word)) votes.set(word, (votes.get(word) ?? 0) + score / Math.sqrt(words.size));
+    }
+  }
+  const textsByWord = new Map([...votes.keys()].map((word): [string, Set<number>] => [word, new Set()]));
+  for (const [index, { tokens }] of texts.entries()) {
+    for (const { words } of tokens) for (const word of words) textsByWord.get(word)?.add(index);
+  }
+  const telling = [...textsByWord]
+    .filter(([, indexes]) => indexes.size > 1)
+    .map(([word, indexes]) => ({ indexes, weight: (votes.get(word) ?? 0) * Math.log(texts.length / indexes.size) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, FEEDBACK_WORDS);
+  const sums = texts.map(() => 0);
+  for (const { indexes, weight } of telling) for (const index of indexes) sums[index] = (sums[index] ?? 0) + weight;
+  const most = max(sums) || 1;
+  return sums.map((sum) => sum / most);
 }

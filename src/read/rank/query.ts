@@ -6,7 +6,7 @@ import { isForeignFunctionWord, isVague } from './vocabulary.js';
 export type Counts = Map<number, number>;
 
 /** The weight of each term of one wording, by its number. */
-export type Wording = Map<number, number>;
+type Wording = Map<number, number>;
 
 export interface Tally {
   counts: Counts;
@@ -38,8 +38,8 @@ const MAX_WORDINGS = 4;
 /** What a query's term is worth, where a plain word is 1. */
 const WEIGHT = { partOfIdentifier: 0.6, vagueWord: 0.4, functionWord: 0.15, characterPair: 0.3, pair: 0.2 };
 /** How well a word of the text stands for a term, where the term itself is 1. */
-const STRENGTH = { synonym: 0.65, affix: 0.15, foreignAffix: 0.7 };
-const MIN_AFFIX = 4;
+export const STRENGTH = { synonym: 0.65, affix: 0.15, foreignAffix: 0.7 };
+export const MIN_AFFIX = 4;
 const MAX_PAIR_DISTANCE = 4;
 const MAX_CACHED_TOKENS = 100_000;
 const OTHER_WORD: WordMatch = { matches: [], isOrdered: true };

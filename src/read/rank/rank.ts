@@ -61,7 +61,7 @@ const PAGE_OVERHEAD = 6;
 const MIN_CHUNK = 80;
 const MIN_CANDIDATES = 60;
 const MAX_CANDIDATES = 400;
-const CHARACTERS_A_CANDIDATE = 100;
+const CHARACTERS_PER_CANDIDATE = 100;
 /** A weak match is seldom read to its end. */
 const WEAK_LENGTH = 1200;
 
@@ -96,7 +96,7 @@ export function toCorpus(pages: (PageText & { url: string })[], query: RankQuery
 }
 
 export function scoreCorpus(corpus: Corpus, query: RankQuery, maxLength: number): Scores {
-  const limit = Math.min(Math.max(MIN_CANDIDATES, maxLength / CHARACTERS_A_CANDIDATE), MAX_CANDIDATES);
+  const limit = Math.min(Math.max(MIN_CANDIDATES, maxLength / CHARACTERS_PER_CANDIDATE), MAX_CANDIDATES);
   const best = shortlist(corpus, query, limit);
   // A chunk leaves room for its label and markup, so that the best one fits whole.
   const maxChunk = Math.max(MIN_CHUNK, Math.floor(maxLength * 0.6));

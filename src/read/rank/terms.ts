@@ -77,7 +77,7 @@ function analyze(spelling: string): Token {
   if (!UNSPACED.test(normal)) return splitIdentifier(normal);
   const parts = normal
     .split(/([a-z\d]+(?:[_.-][a-z\d]+)*)/i)
-    .map((part, index) => (index % 2 ? splitIdentifier(part) : segmentWords(part)));
+    .map((part, index) => (index % 2 ? splitIdentifier(part) : splitUnspaced(part)));
   return {
     words: parts.flatMap(({ words }) => words),
     wholes: parts.flatMap(({ wholes }) => wholes),
@@ -100,7 +100,7 @@ function toTerm(spelling: string): string {
   return stem(lower);
 }
 
-function segmentWords(text: string): Token {
+function splitUnspaced(text: string): Token {
   // A final long-vowel mark is a matter of house style: サーバー and サーバ are one word.
   const words = dictionaryWords(text).map((word) =>
     SHORT_HIRAGANA.test(word) ? STOP_MARK + word : toTerm(word.replace(/(?<=..)ー$/, '')),
