@@ -5,7 +5,7 @@ import { type CacheEntry, digest, NO_BODY } from '../fetch/cache/store.js';
 import type { Runtime } from './runtime.js';
 
 /** Each names one shape of state. `cursor` is format 1 of a crawl's, which is only read. */
-type CursorFormat = 'cursor' | 'crawl-cursor-2' | 'grep-cursor-1';
+type CursorFormat = 'cursor' | 'crawl-cursor-3' | 'grep-cursor-2';
 
 export async function saveCursor(runtime: Runtime, format: CursorFormat, state: object): Promise<string> {
   const cursor = randomBytes(16).toString('hex');

@@ -110,7 +110,7 @@ export class LinkPriority {
     return evidence ? { prior, evidence } : { prior };
   }
 
-  /** Higher goes first. In twentieths, so that ratings fall into few groups. */
+  /** A rating as one number; higher goes first. It is rounded to twentieths, so that the frontier needs few buckets. */
   score({ prior, evidence }: LinkRating): number {
     return Math.round(20 * (prior + (evidence ? weigh(evidence.features, LINK_WEIGHTS) : 0))) / 20;
   }

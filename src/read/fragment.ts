@@ -6,7 +6,7 @@ import { sourceIndex, visibleIn, wordsSpan } from '../markdown/visible.js';
 import { wordsPattern } from './words-pattern.js';
 
 const MAX_DIRECTIVE_TEXT = 500;
-/** A text fragment opens its block, unless the words lie further into it than this. */
+/** Reading starts at the block or line that holds a fragment's target, if that is within this many characters. */
 const MAX_LEAD_IN = 500;
 
 /** Where a URL's fragment leads, or undefined if the page has no such place. */
@@ -32,7 +32,10 @@ export function anchorIndex(structure: Structure, id: string): number | undefine
   return slugIndex(structure, wanted) ?? declaredIndex(structure, decoded);
 }
 
-/** `L10` or `L10-L20`, as GitHub and GitLab link to the lines of a file. Converted HTML has other lines than its source. */
+/**
+ * Finds `L10` or `L10-L20`, as GitHub and GitLab link to lines. Not in Markdown, whose lines may differ from the
+ * source's.
+ */
 function lineIndex({ text, isMarkdown }: PageText, id: string): number | undefined {
   const line = Number(/^L(\d+)(?:C\d+)?(?:-|$)/.exec(id)?.[1]);
   if (isMarkdown || !(line >= 1)) return undefined;
@@ -51,7 +54,7 @@ function looseId(id: string): string {
     .replace(/^user-content-/, '');
 }
 
-/** GitHub's slugs, where a repeated heading gains `-1`, `-2`. Other generators differ only in their punctuation. */
+/** Finds a heading by GitHub's slug, where repeats gain `-1`, `-2`; else by its letters alone, for other generators. */
 function slugIndex({ headings }: Structure, wanted: string): number | undefined {
   const slugs = headingSlugs(headings.map(({ name }) => looseId(name)));
   const bare = (slug: string): string => slug.replace(/[^\p{L}\p{N}]/gu, '');
@@ -67,7 +70,7 @@ function declaredIndex(structure: Structure, id: string): number | undefined {
   return index === undefined ? undefined : readingStart(structure, index);
 }
 
-/** Follows the first `text=[prefix-,]start[,end][,-suffix]`. */
+/** Finds the words of a text fragment: the first `text=[prefix-,]start[,end][,-suffix]`. */
 function textIndex(structure: Structure, directives: string): number | undefined {
   const parts = /(?:^|&)text=([^&]*)/.exec(directives)?.[1]?.split(',') ?? [];
   const words = (part = ''): string => wordsPattern(percentDecode(part).trim().slice(0, MAX_DIRECTIVE_TEXT));
@@ -76,7 +79,7 @@ function textIndex(structure: Structure, directives: string): number | undefined
   const start = words(parts[0]);
   if (start === '') return undefined;
   const inContext = [prefix, start, suffix].filter(Boolean).join('\\s*');
-  // The context may lie in another block, so the words alone are the second try.
+  // The prefix or suffix may lie in another block, so the second try is for the words alone.
   for (const source of new Set([inContext, start])) {
     const pattern = new RegExp(source, 'iu');
     for (const block of structure.blocks) {

@@ -10,9 +10,12 @@ const PAGE_RANGE = /^(?:pages?|pp?\.?) ?(\d+)(?: ?(?:[-–—]|to) ?(?:page )?(\
 /** A word and a number, such as `table 1.4`, `figure a-2` or `表1.4`, and perhaps the caption's own words. */
 const CAPTION = /^(\p{L}{1,12})\.? ?((?:[a-z][.-])?\d+(?:[.-]\d+)*)(.*)/u;
 const FIRST_CELL = /^[ >]*\|?((?:\\.|[^|\\])*)/;
-/** A name in code, and then its parameters, a dash, a colon or nothing. A sentence goes on with a word. */
+/**
+ * An entry's opening: a name in code, then parameters, a dash, a colon or nothing. A word there would make it a
+ * sentence.
+ */
 const ENTRY = /^(?:[-*+] )?\**`([^`(\s]+)(?:\(|`\**(?:$| ?[(:–—-]))/;
-/** The start of a line that is enough to tell what it names. */
+/** Only this many characters of a line are read to tell what the line names. */
 const MAX_NAME = 400;
 
 /** Lower case, with plain spaces and no compatibility characters. */
@@ -80,10 +83,10 @@ export function findCaptions(structure: Structure, name: string): Span[] {
     if (!ownWord?.startsWith(word) || ownNumber !== number) return [];
     const [before, after] = [blocks[index - 1], blocks[index + 1]];
     const figure = [after, before].find((each) => each && isFigure(page.text, each));
-    // A list of tables links to the caption, and a sentence may open with its number.
+    // A real caption has a figure beside it and punctuation after its number. A link to it, or a sentence, scores less.
     const likeness =
       Number(Boolean(figure)) + Number(/^(?:$| ?[.:–—-])/.test(rest)) - 2 * Number(source.startsWith('['));
-    // Where no table was recognised, as in some PDFs, its text runs on to the next heading.
+    // Where no table was recognised, as in some PDFs, the span runs on to the next heading.
     const end = figure ? Math.max(block.end, figure.end) : nextHeading(structure, block.end);
     return { start: Math.min(block.start, figure?.start ?? block.start), end, likeness };
   });

@@ -44,7 +44,10 @@ function findChildren(structure: Structure, path: string): Section[] {
   );
 }
 
-/** Some manuals mark their entries with ids alone, such as `pragma_busy_timeout`. One runs to the next id or heading. */
+/**
+ * Some manuals mark entries with ids alone, such as `pragma_busy_timeout`. Such an entry runs to the next id or
+ * heading.
+ */
 function anchoredSpans({ page, headings }: Structure, name: string): Span[] {
   const wordsOf = (text: string): string =>
     ` ${foldName(text)

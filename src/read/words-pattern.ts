@@ -1,4 +1,4 @@
-/** Characters that typesetting swaps for one another, the one on a keyboard first. */
+/** Groups of characters that typesetting swaps for one another. Each group starts with the keyboard's character. */
 const LOOKALIKES = ["'‘’ʼ", '"“”„', '-‐‑–−'];
 const TYPESET = new RegExp(`[${LOOKALIKES.map((group) => group.slice(1)).join('')}]`, 'g');
 
@@ -20,7 +20,7 @@ export function untypeset(text: string): string {
 
 function spellingPattern(text: string): string {
   return text.replace(/\s+|\.{3}|[\s\S]/gu, (piece, index: number) => {
-    // A leading `\s+` would be tried from every space of a long run.
+    // A leading `\s+` would be retried from every space of a long gap, in quadratic time.
     if (piece.trim() === '') return index === 0 ? '\\s' : '\\s+';
     if (piece === '...' || piece === '…') return '(?:\\.{3}|…)';
     const lookalikes = lookalikesOf(piece);

@@ -8,7 +8,7 @@ import type { NativeCallLock } from './native-calls.js';
 
 type Parameter = string | number | Buffer | null;
 
-/** Short, since the thread can do nothing else meanwhile. It tries again, between other calls. */
+/** How long SQLite waits for a lock. It is short, since waiting blocks the thread; `ThreadClient` retries the call. */
 const BUSY_MILLISECONDS = 100;
 const MAX_MEMOS = 24;
 const PAGE_BYTES = 4096;
@@ -33,12 +33,13 @@ export class Database {
     this.#lock = lock;
     const { DatabaseSync } = lock.hold(loadSqlite);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    // SQLite gives its other files this one's mode. Closing a file that exists would drop this process's locks on it.
+    // The file is created private, and SQLite gives the WAL the same mode. One that exists is not opened here, since
+    // closing it would drop this process's locks on it.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
     this.#connection = lock.hold(() => new DatabaseSync(path, { timeout: BUSY_MILLISECONDS }));
   }
 
-  /** Sets the connection's pragmas. It may be called again after it found the file locked. */
+  /** Sets the connection's pragmas. It is safe to call again after a locked file made it throw. */
   configure(): void {
     const walBytes = Math.round(Math.min(MAX_WAL_BYTES, Math.max(MIN_WAL_BYTES, this.maxBytes * WAL_SHARE)));
     this.exec(`
@@ -59,7 +60,9 @@ export class Database {
     return this.#lock.hold(() => this.#prepare(sql).run(...parameters.map(toBinding)));
   }
 
-  /** Reads to the end, since a statement that stops early holds its read transaction open. */
+  /**
+   * All rows of a query. Even `value` reads them all, since a statement that stops early holds its transaction open.
+   */
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
     return this.#lock.hold(() => this.#prepare(sql).all(...parameters.map(toBinding)));
   }
@@ -84,13 +87,13 @@ export class Database {
     return this.#transaction('BEGIN IMMEDIATE', work);
   }
 
-  /** Throws if the file can be read but not written. Once is enough, as a connection ends at its first failure. */
+  /** Throws if the file can be read but not written. It checks once, since any later failure ends the connection. */
   checkWritable(): void {
     if (!this.#isWritable) this.write(() => this.exec(`PRAGMA user_version = ${this.value('PRAGMA user_version')}`));
     this.#isWritable = true;
   }
 
-  /** What `compute` gave for `key`, until this or another process writes. For what takes a pass over all pages. */
+  /** Caches `compute` under `key` until this or another process writes. Use it for results that scan all pages. */
   memo<Value>(key: unknown[], compute: () => Value): Value {
     const version = this.value('PRAGMA data_version');
     if (version !== this.#dataVersion) this.#memos.clear();
@@ -109,7 +112,7 @@ export class Database {
 
   /** Moves the WAL into the file and empties it. False if another process is using it. */
   checkpoint(): boolean {
-    // `exec` tells why it failed, which a statement with rows does not.
+    // A first try goes through `exec`, whose errors carry SQLite's extended code; those of `value` do not.
     this.exec('PRAGMA wal_checkpoint(PASSIVE)');
     return this.value('PRAGMA wal_checkpoint(TRUNCATE)') === 0;
   }
@@ -147,8 +150,8 @@ function loadSqlite(): typeof Sqlite {
 }
 
 /**
- * The driver ends a string at its first NUL, which would drop the rest. It binds a number beyond 32 bits as a float,
- * and FTS5 ignores a bound on `rowid` that is not an integer.
+ * Works around the driver. It ends a string at its first NUL, so NULs are replaced. It binds a number beyond 32 bits as
+ * a float, which FTS5 ignores as a bound on `rowid`, so integers go as bigints.
  */
 function toBinding(parameter: Parameter): Parameter | bigint {
   if (typeof parameter === 'string') return parameter.replaceAll('\0', '\uFFFD');

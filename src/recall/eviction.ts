@@ -1,9 +1,9 @@
 import type { Database } from './database.js';
 import { deletePages, deleteUnusedSources } from './pages.js';
 
-/** Eviction frees more than it must, so that it does not run at every write. */
+/** Eviction shrinks the index to this share of its limit, so that it does not run again at every write. */
 const TARGET_SHARE = 0.9;
-/** The newest pages keep this much of the limit, even if added sites take all of it. */
+/** The pages read most recently keep this share of the limit, even if added sites alone exceed it. */
 const RESERVED_SHARE = 0.1;
 
 /** Past `maxBytes`, deletes pages that were merely read, starting with the one that was read longest ago. */

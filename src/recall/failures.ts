@@ -38,12 +38,12 @@ export function isBusy(error: unknown): boolean {
   return /^SQLITE_(BUSY|LOCKED|PROTOCOL)|database (table )?is locked|locking protocol/.test(reportOf(error));
 }
 
-/** It takes SQLite's error, or what `toIndexError` made of it. */
+/** Whether the disk is full, from SQLite's error or from what `toIndexError` made of that. */
 export function isDiskFull(error: unknown): boolean {
   return NO_ROOM.test(reportOf(error));
 }
 
-/** The disk has no room for the file in which processes share the WAL's index. */
+/** The disk has no room for the -shm file, through which processes share the WAL. */
 export function lacksSharedMemory(error: unknown): boolean {
   return reportOf(error).startsWith('SQLITE_IOERR_SHM');
 }
@@ -52,7 +52,10 @@ export function busyError(): Error {
   return new Error('database is locked');
 }
 
-/** Whatever has no outside cause, such as a row that does not parse, comes from a damaged file. */
+/**
+ * Words an error for the user. One that matches no known cause, such as a row that does not parse, is put down to
+ * damage.
+ */
 export function toIndexError(error: unknown, path: string): WebError {
   if (error instanceof WebError) return error;
   if (isBusy(error)) {

@@ -5,7 +5,7 @@ import { filterSql, readPage } from './pages.js';
 import { deleteExcerpts, insertRows, type PageRows, toRows } from './postings.js';
 import type { PageFilter } from './types.js';
 
-/** Calls wait for the batch that is being tokenized, and other processes for its transaction. */
+/** Tokenizing a batch stops after this long, since other calls to the thread wait for it. */
 const BATCH_MILLISECONDS = 60;
 const MAX_BATCH = 200;
 
@@ -32,7 +32,7 @@ export function indexPending(database: Database, filter?: PageFilter): boolean {
       return database.run(sql, ...values, id, hash, TOKENIZER_VERSION).changes > 0;
     });
     for (const { id } of current) deleteExcerpts(database, id);
-    // With the ids in order and no other kind of statement between, FTS5 writes one segment for the batch.
+    // With the ids in order and no other kind of statement between, FTS5 writes the batch as one b-tree.
     for (const { id, rows } of current.sort((a, b) => a.id - b.id)) insertRows(database, id, rows);
   });
   evict(database);

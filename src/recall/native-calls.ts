@@ -17,7 +17,7 @@ export class NativeCallLock {
   hold<Result>(call: () => Result): Result {
     if (Atomics.or(this.#state, 0, IN_CALL) & CLOSED) {
       this.#release();
-      // Only the termination ends this wait.
+      // The process is exiting, so this thread sleeps until it is terminated.
       for (;;) Atomics.wait(this.#state, 0, CLOSED);
     }
     try {

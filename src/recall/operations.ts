@@ -1,4 +1,4 @@
-// What the index's thread can be asked. Each is safe to call again after it found the file locked.
+// The operations of the index's thread. Each is safe to call again after a locked file made it throw.
 import type { RankOptions } from '../read/rank/rank.js';
 import type { Database } from './database.js';
 import { evict } from './eviction.js';
@@ -51,7 +51,7 @@ export function getPage(database: Database, id: number): StoredPage | undefined 
 
 /**
  * The pages that `site` stands for, among the `visible` ones. The URL that a site was added by, or is listed by, stands
- * for the whole site. A prefix that is no whole folder or page of any URL is taken letter by letter.
+ * for the whole site. A prefix matches whole path segments or, if that finds no page, any URL that starts with it.
  */
 export function selectPages(database: Database, visible: PageFilter, site: SiteSelector | undefined): PageFilter {
   if (!site) return visible;
@@ -119,7 +119,7 @@ export function checkWritable(database: Database): void {
   try {
     database.checkWritable();
   } catch (error) {
-    // Then another process is writing to it.
+    // A locked file is one that another process is writing to, so it is writable.
     if (!isBusy(error)) throw error;
   }
 }

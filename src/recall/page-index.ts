@@ -23,13 +23,13 @@ const SHORT_PATIENCE_MILLISECONDS = 3000;
 /** Tokenizing a backlog stops after this, so that a search ends before a client gives up. */
 const CATCH_UP_MILLISECONDS = 30_000;
 
-/** The index as the main thread uses it. It hears of the pages that are read, and applies the privacy rules. */
+/** The index as the main thread uses it. It stores the pages that the loader reads, and applies the privacy rules. */
 export class PageIndex implements PageHooks {
   readonly path: string;
   readonly maxBytes: number;
   /** Whether today's settings would still open a page that was read under `scope`. */
   readonly mayShow: (url: string, scope: AccessScope) => boolean;
-  /** It neither stores nor shows pages that were merely read, as one client's reading is not for another to recall. */
+  /** Pages that were merely read are neither stored nor shown, so that one client cannot recall another's reading. */
   readonly #addedOnly: boolean;
   readonly #client: ThreadClient;
   readonly #queue = new WriteQueue((records) => this.#saveReads(records));
@@ -54,7 +54,7 @@ export class PageIndex implements PageHooks {
 
   onPage(page: Page, provenance: Provenance): void {
     const { view, selector, archived, render } = provenance.options;
-    // These are not the page's text as it is now, so an offset into them would not open with a plain fetch.
+    // Raw and archived text is not indexed, since an offset into it would not open with a plain fetch.
     if (view === 'raw' || archived) return;
     const record = toRecord({ ...(page.main?.page ?? page), links: [] }, provenance);
     const read = record && { ...record, validators: provenance.validators, selector, isRendered: render };
@@ -68,7 +68,9 @@ export class PageIndex implements PageHooks {
     this.#track(this.#saveGone(url, Date.now()));
   }
 
-  /** Any page serves an offset that it gave, but only a page of an added site stands in for a site that is down. */
+  /**
+   * A stored copy of a URL. Any copy may resolve an offset, but only an added site's stands in for a site that is down.
+   */
   async findPage(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined> {
     const copies = this.hasFile ? await this.#callWithin(0, 'findPages', [url.href]) : [];
     const takesRead = reason === 'offset' && !this.#addedOnly;
@@ -80,12 +82,15 @@ export class PageIndex implements PageHooks {
     return this.#callWithin(PATIENCE_MILLISECONDS, name, input);
   }
 
-  /** Writes what has been read so far. */
+  /** Writes the pages that have been read so far. */
   async flush(): Promise<void> {
     await Promise.all([this.#queue.flush(), ...this.#unqueued]);
   }
 
-  /** Writes what has been read, or throws why that cannot be done. Gives the number of pages that a lock holds up. */
+  /**
+   * Writes the pages read, or throws if the index takes no writes. Gives how many still wait for another process's
+   * lock.
+   */
   async prepareSearch(): Promise<number> {
     const timer = new AbortController();
     const late = delay(SHORT_PATIENCE_MILLISECONDS, true, timer);
@@ -113,7 +118,7 @@ export class PageIndex implements PageHooks {
     return { ...this.#readerOf(await this.call('listSources')), prefix: '' };
   }
 
-  /** Notes that a page is being copied to the cache, so that a removal, which empties that too, comes after it. */
+  /** Notes that a page is being copied to the cache. Removals wait for the copy, so that they delete it too. */
   trackCopy(copy: Promise<void>): void {
     this.#copying = Promise.allSettled([this.#copying, copy]).then(() => {});
   }
@@ -131,14 +136,14 @@ export class PageIndex implements PageHooks {
     await this.call('truncateWal');
   }
 
-  /** Empties the index in place, as other processes may have it open. One that cannot be used is deleted instead. */
+  /** Empties the index in place, as other processes may have it open. A damaged or unusable file is deleted instead. */
   async clear(): Promise<number> {
     await this.#copying;
     await this.flush().catch(() => this.#queue.discard(() => true));
     let pages = 0;
     try {
       if (!this.hasFile) return 0;
-      // On a full disk, only this call works.
+      // The pages are counted first, since on a full disk `removeAllPages` fails and gives no count.
       pages = await this.call('countStoredPages');
       pages = await this.call('removeAllPages');
       await this.compact();
@@ -182,7 +187,9 @@ export class PageIndex implements PageHooks {
     };
   }
 
-  /** Lets `flush` wait for a write that is not in the queue. Its failure harms no read. */
+  /**
+   * Lets `flush` wait for a write that is not in the queue. A failure is ignored, since the page was already returned.
+   */
   #track(write: Promise<void>): void {
     const settled = write.catch(() => {});
     this.#unqueued.add(settled);

@@ -12,15 +12,17 @@ export const SOURCE_JSON = "json_object('id', sources.id, 'origin', origin, 'sco
 export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 /** The `copy` of a page that was merely read. */
 export const READ_COPY = '';
-/** Pages whose URLs differ only in a secret have one `keyOf`, so their keys go on with this and a hash of their text. */
+/**
+ * URLs that differ only in a secret have the same `keyOf`, so their stored keys add this mark and a hash of the text.
+ */
 export const SECRET_MARK = '#~';
 
 const MAX_TITLE = 120;
-/** A page's row and its entries in the B-trees, besides its URL. */
+/** About how many bytes a page's row and B-tree entries take, besides its URL. */
 const ROW_BYTES = 200;
 const FAST_BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 
-/** A page without its URL's secrets and ready to insert, so that the write lock is not held while that is done. */
+/** A page ready to insert: secrets removed, hashed and compressed. That work is done before the write lock is taken. */
 export interface EncodedPage {
   page: Page;
   key: string;
@@ -105,7 +107,7 @@ export function markUntokenized(database: Database, id: number, { page, body }: 
   database.run('UPDATE pages SET tokenizer = 0, excerpts = 0, bytes = ? WHERE id = ?', storedBytes(page, body), id);
 }
 
-/** What a page takes before its excerpts are added. */
+/** The bytes that a page takes in the index before its excerpts are added. */
 function storedBytes({ url }: Page, body: { byteLength: number }): number {
   return body.byteLength + ROW_BYTES + 4 * url.length;
 }
@@ -178,7 +180,7 @@ export function filterSql(filter: PageFilter): [condition: string, ...parameters
     parameters.push(JSON.stringify(sources));
   }
   if (prefix !== '') {
-    // Keys are ASCII, so every key with the prefix sorts before the second parameter.
+    // Keys are ASCII, so every key with the prefix sorts before the prefix followed by DEL.
     condition += ' AND key >= ? AND key < ?';
     parameters.push(prefix, `${prefix}\x7f`);
   }

@@ -12,7 +12,9 @@ import type { Database } from './database.js';
  */
 export const LEVELS = [0.3, 0.7, 1.2, 2, 4, 6];
 const LEVEL_LIMITS = [0.45, 0.9, 1.5, 2.8, Number.POSITIVE_INFINITY];
-/** The top level is for the terms of a short heading, which would else tie with every excerpt that repeats them. */
+/**
+ * The terms of a short heading get the top level. Otherwise their excerpt would tie with every one that repeats them.
+ */
 const NAME_LEVEL = 5;
 const MAX_NAME_TERMS = 4;
 
@@ -27,7 +29,7 @@ const SHORT_CODE = /`[a-z]{1,6}`/g;
 const USUAL_LENGTH = 70;
 const LINKS_IN_A_LIST = 4;
 const CHARACTERS_PER_LISTED_LINK = 250;
-/** What a posting takes in FTS5's compressed lists, with its share of the vocabulary. */
+/** About how many bytes a posting takes in FTS5's compressed lists, with its share of the vocabulary. */
 const POSTING_BYTES = 3;
 
 /** Languages that write a compound as one word, with its main part last. */
@@ -87,7 +89,7 @@ export function readPostings(
   level: number,
   [first, last]: [number, number],
 ): number[] {
-  // FTS5's syntax never sees the query: only one term of it, in quotes, less what could end them or split it.
+  // The term is quoted, and stripped of quotes and spaces, so that no query can inject FTS5 syntax.
   const token = `"${level}${term.replace(/["'\\\s\0]/g, '')}"${isPrefix ? '*' : ''}`;
   return database.json(
     'SELECT json_group_array(rowid) FROM postings WHERE postings MATCH ? AND rowid BETWEEN ? AND ?',

@@ -6,7 +6,10 @@ import { compact } from './removal.js';
 import { APPLICATION_ID, INDEX_FORMAT, SCHEMA } from './schema.js';
 import { keyOf, withoutSlash } from './site-selector.js';
 
-/** Creates the tables of a new file, or upgrades an older one. It may be called again after it found the file locked. */
+/**
+ * Creates the tables of a new file, or upgrades an older one. It is safe to call again after a locked file made it
+ * throw.
+ */
 export function prepareFile(database: Database): void {
   const format = database.read(() => formatOf(database));
   if (format === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');
@@ -31,14 +34,14 @@ function upgrade(database: Database): void {
   }
 }
 
-/** The secrets that the migration removed are still in the file's free pages and in the WAL. */
+/** Erases the secrets that the migration removed, which are still in the file's free pages and in the WAL. */
 function eraseDeletedText(database: Database): void {
   compact(database);
   if (!database.checkpoint()) throw busyError();
   database.write(() => database.exec('DROP TABLE IF EXISTS needs_compacting'));
 }
 
-/** 0 for an empty file. */
+/** The file's format version, or 0 for an empty file. Throws for another program's file or a newer format. */
 function formatOf(database: Database): number {
   const [application, version] = [database.value('PRAGMA application_id'), database.value('PRAGMA user_version')];
   if (application === 0 && database.value('SELECT count(*) FROM sqlite_schema') === 0) return 0;

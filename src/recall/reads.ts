@@ -1,4 +1,5 @@
-// Pages that were merely read. They are stored beside added pages, and at most mark those as changed.
+// Pages that were merely read. They are stored beside added pages: a read can mark one as changed, but never replaces
+// it.
 import { withoutAnchor } from '../core/hosts.js';
 import { hasSecrets } from '../core/secrets.js';
 import type { Database } from './database.js';
@@ -16,7 +17,10 @@ import {
 import { keyOf } from './site-selector.js';
 import type { IndexSource, ReadRecord, StoredPage } from './types.js';
 
-/** Whose reads these are. A site may answer a guest differently, so a read bears only on the pages of `sources`. */
+/**
+ * What the reading client may see. A read affects only pages of `sources`, since a site may answer other credentials
+ * differently.
+ */
 export interface Reader {
   sources: number[];
   /** Store no page that was merely read. */
@@ -50,11 +54,14 @@ export function saveRead(database: Database, record: ReadRecord & EncodedPage, r
     return;
   }
   savePage(database, record, READ_COPY);
-  // A later read in the same batch may find this page moved, and its source may be newer than `reader`.
+  // The page's source may be new. It joins `reader`, so that a later read in this batch can find the page moved.
   reader.sources.push(sourceId(database, record));
 }
 
-/** The URL gave no page at `goneAt`: its read copy is deleted, and its added ones are marked. Later copies stay. */
+/**
+ * Notes that `url` gave no page at `goneAt`. Of the copies fetched by then, the read one is deleted and added ones are
+ * marked.
+ */
 export function saveGone(database: Database, url: string, goneAt: number, reader: Reader): void {
   if (hasSecrets(url)) return;
   deleteRead(database, url, goneAt, reader);
@@ -70,7 +77,10 @@ function deleteRead(database: Database, url: string, time: number, reader: Reade
   );
 }
 
-/** Compares whole URLs: `/` and `/index.html` share a key, though a server may have only one of them. */
+/**
+ * The copies of `url` fetched by `time`. Whole URLs are compared: `/` and `/index.html` share a key, but a server may
+ * lack one.
+ */
 function pagesAt(database: Database, url: string, time: number, { sources }: Reader): { id: number; copy: string }[] {
   return database
     .all<{ id: number; copy: string; url: string }>(

@@ -2,7 +2,9 @@ import type { Page } from '../core/page.js';
 import type { Provenance } from '../fetch/types.js';
 import type { PageRecord } from './types.js';
 
-/** Several times the longest book. Tokenizing this much takes some seconds, during which a search must wait. */
+/**
+ * The longest text that is indexed: several times the longest book. Tokenizing it holds searches up for some seconds.
+ */
 export const MAX_INDEXED_LENGTH = 20_000_000;
 
 /** A page as it is stored, or undefined if it has no text or too much. */

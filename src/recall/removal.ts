@@ -4,15 +4,16 @@ import { deletePages, deleteUnusedSources, IN_LIST, READ_COPY } from './pages.js
 import { hasUrl, namesPage, type SiteSelector } from './site-selector.js';
 
 export interface Removal {
-  /** Of the pages that were deleted. */
+  /** The URLs of the pages that were deleted. */
   urls: string[];
   /** Pages that stay because an added site that was not removed holds them too. */
   stayed: number;
 }
 
 /**
- * Removes the added sites that start or lie under `site`, with the pages that no other site holds. If there is none,
- * it takes the pages under `site` out of the sites that hold them. Read pages there go either way, hidden ones too.
+ * Removes the added sites that start or lie under `site`, with the pages that no other site holds. If no added site
+ * does, the pages under `site` are taken out of the sites that hold them. Either way, the pages under `site` that were
+ * merely read are deleted, even those that today's settings hide.
  */
 export function removeSite(database: Database, site: SiteSelector): Removal {
   const named = namedSites(database, site);
@@ -35,7 +36,7 @@ export function removeSite(database: Database, site: SiteSelector): Removal {
   const chosen = pages.filter(
     ({ key, copy, url, isNamed }) => isNamed || hasUrl(site, url) || (copy === READ_COPY && namedKeys.has(key)),
   );
-  // A site that holds no page is in no list, so the user cannot have meant it.
+  // If the named sites hold no page, `index list` never showed them, so the user meant the pages and all are deleted.
   const deleted = chosen.filter(({ isHeldElsewhere }) => namedKeys.size === 0 || !isHeldElsewhere);
   database.run(`DELETE FROM sites WHERE id ${IN_LIST}`, JSON.stringify(named));
   for (const { id } of deleted) keepOutOfRefresh(database, id, site);
@@ -57,7 +58,10 @@ function namedSites(database: Database, site: SiteSelector): number[] {
   );
 }
 
-/** Tells the sites that hold a page that the user removed it, and any prefix with it, so that no refresh brings it back. */
+/**
+ * Records a removed page, and the removed prefix if any, for each site that holds it, so that no refresh brings it
+ * back.
+ */
 function keepOutOfRefresh(database: Database, page: number, { key, hasPath, isPage }: SiteSelector): void {
   database.run('INSERT OR IGNORE INTO removals SELECT site, key, 0 FROM frontier WHERE page = ?', page);
   if (hasPath && !isPage)
@@ -65,7 +69,7 @@ function keepOutOfRefresh(database: Database, page: number, { key, hasPath, isPa
   database.run('UPDATE frontier SET page = NULL, saved = NULL WHERE page = ?', page);
 }
 
-/** Gives the number of pages that there were. */
+/** Deletes everything, and gives the number of pages that there were. */
 export function removeAll(database: Database): number {
   const pages = database.value('SELECT count(*) FROM pages');
   for (const table of ['sites', 'pages', 'sources', 'excerpts', 'targets']) database.exec(`DELETE FROM ${table}`);

@@ -4,10 +4,10 @@ import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 
 const MAX_RESERVE_BYTES = 2_000_000;
-/** Of the index's limit. */
+/** The reserve's size, as a share of the index's limit. */
 const RESERVE_SHARE = 0.01;
 
-/** Its bytes are random, since some disks compress. Without room for all of them, it takes none. */
+/** Writes the reserve file, or none if it does not fit whole. Its bytes are random, since some disks compress. */
 export async function keepReserve(indexPath: string, maxBytes: number): Promise<void> {
   if (existsSync(reservePath(indexPath))) return;
   const bytes = randomBytes(Math.min(MAX_RESERVE_BYTES, Math.floor(maxBytes * RESERVE_SHARE)));

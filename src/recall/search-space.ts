@@ -9,7 +9,7 @@ import type { PageFilter } from './types.js';
 export class SearchSpace {
   /** For each page, the number of its first excerpt. */
   readonly starts = new Map<number, number>();
-  /** The first and the last id that one of them can have. */
+  /** The lowest and highest id that an excerpt in the space can have. */
   readonly range: [number, number] = [Number.MAX_SAFE_INTEGER, 0];
   readonly size: number = 0;
   /** Pages that are stored but not yet tokenized. */

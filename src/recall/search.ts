@@ -33,9 +33,9 @@ export interface Found extends MatchQuality {
 const MIN_SHORTLIST = 50;
 const MAX_SHORTLIST = 400;
 const CHARACTERS_PER_CANDIDATE = 150;
-/** Lists of links are read for where they lead. Only the best few are offered as answers too. */
+/** How many lists of links are read to follow their links, and how many of those are also ranked as answers. */
 const LINK_LISTS = { read: 10, ranked: 3 };
-/** How many times its length the shortlist is read, at most, to make up for copies. */
+/** The shortlist holds this many times the excerpts wanted, since `readDistinct` drops the copies among them. */
 const COPIES = 4;
 const LINKS_FOLLOWED = 12;
 /** Up to this many excerpts, the ranker sees them all, and so finds the compounds that no look-up by prefix would. */
@@ -82,7 +82,7 @@ function allIds(database: Database, { starts }: SearchSpace): number[] {
   );
 }
 
-/** In the order of `ids`. */
+/** The stored excerpts with these ids, in the order of `ids`. */
 function readExcerpts(database: Database, ids: number[]): [id: number, Excerpt][] {
   const rows = database.all<{ id: number; excerpt: string }>(
     'SELECT excerpts.id, excerpt FROM json_each(?) AS wanted CROSS JOIN excerpts ON excerpts.id = wanted.value',
@@ -91,7 +91,9 @@ function readExcerpts(database: Database, ids: number[]): [id: number, Excerpt][
   return rows.map(({ id, excerpt }) => [id, unpackExcerpt(excerpt)]);
 }
 
-/** The first `limit` that differ, so that the versions and mirrors of a manual do not fill the shortlist with one text. */
+/**
+ * The first `limit` distinct excerpts, so that a manual's versions and mirrors do not fill the shortlist with one text.
+ */
 function readDistinct(database: Database, ids: number[], limit: number): [id: number, Excerpt][] {
   const distinct = new Map<string, [number, Excerpt]>();
   const step = Math.ceil(limit / 4);
@@ -134,7 +136,7 @@ function findTargets(database: Database, space: SearchSpace, links: LinkText[]):
   });
 }
 
-/** In the order of their URLs, so that ties do not depend on which page was read first. */
+/** Groups excerpts into pages, sorted by URL so that ties do not depend on which page was read first. */
 function groupByPage(
   database: Database,
   excerpts: Map<number, Excerpt>,

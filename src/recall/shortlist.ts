@@ -4,13 +4,16 @@ import type { Database } from './database.js';
 import { IDS_PER_PAGE, LEVELS, readPostings, reversedTerm } from './postings.js';
 import type { SearchSpace } from './search-space.js';
 
-/** Only a query that pastes a whole text has more. Its other terms still count in the ranking. */
+/** Only this many terms, the heaviest, are looked up. Those of a longer query still count in the ranker. */
 const MAX_TERMS = 60;
-/** Inflections differ in their last letters. */
+/** A look-up by prefix drops this many of the term's last letters, in which inflections differ. */
 const ENDING = 2;
 /** Once a word has given this many postings, its lower levels are skipped. That bounds the time in a large index. */
 const ENOUGH = { postings: 10_000, ofSynonym: 1500 };
-/** About how many postings a common word has at and below each level, for each one above it. */
+/**
+ * By the highest level that was skipped: about how many postings were skipped for each one read. It lets a common
+ * word's document frequency be estimated from its top levels alone.
+ */
 const SKIPPED_PER_READ = [0.2, 0.5, 1.4, 5, 20];
 
 interface Shortlisted {
@@ -34,7 +37,7 @@ export function shortlistExcerpts(
   const frequencies: Record<string, number> = Object.create(null);
   const weights = new Map<string, number>();
 
-  /** Reads from the highest level down. Gives about how many excerpts it skipped. */
+  /** Counts a word's postings, from the highest level down until it has `enough`. Gives about how many it skipped. */
   function count(word: { term: string; isPrefix: boolean }, strength: number, enough: number, lowest = 0): number {
     let [found, level] = [0, LEVELS.length - 1];
     for (; level >= lowest && found < enough; level--) {
@@ -51,7 +54,7 @@ export function shortlistExcerpts(
     const affixes = isPrefix ? [term.slice(0, Math.max(MIN_AFFIX, term.length - ENDING)), reversedTerm(term)] : [];
     for (const affix of affixes) count({ term: affix, isPrefix }, STRENGTH.foreignAffix, ENOUGH.postings);
     const held = Math.min(space.size, scores.documentFrequency + skipped);
-    // A synonym in the title alone says too little.
+    // Level 0 is not read for synonyms: it mostly means that the word is in the title alone, which says too little.
     for (const synonym of synonyms)
       count({ term: synonym.term, isPrefix: false }, synonym.strength, ENOUGH.ofSynonym, 1);
 
@@ -77,7 +80,7 @@ class Accumulator {
   documentFrequency = 0;
   readonly #space: SearchSpace;
   readonly #scores: Float32Array;
-  /** Of the current term, by excerpt. */
+  /** The current term's frequency in each excerpt. */
   readonly #frequencies: Float32Array;
   readonly #matching: Int32Array;
   readonly #isLinkList: Uint8Array;
@@ -122,7 +125,9 @@ class Accumulator {
     this.documentFrequency = 0;
   }
 
-  /** The best ids of one kind. Cutting the list back whenever it has doubled keeps this linear. */
+  /**
+   * The ids of the best lists of links, or of the best other excerpts. Cutting back at twice `limit` keeps this linear.
+   */
   best(limit: number, isLinkList: boolean): number[] {
     const scores = this.#scores;
     let best: number[] = [];

@@ -10,10 +10,10 @@ export interface SiteSelector {
   /** Undefined for any port. */
   port?: string;
   hasSubdomains: boolean;
-  /** Its `pageKey`, less a final slash. */
+  /** The URL's `pageKey`, less a final slash. */
   key: string;
   hasPath: boolean;
-  /** It stands for one page, and for nothing below it. */
+  /** The selector stands for one page, and for nothing below it. */
   isPage?: boolean;
 }
 
@@ -36,7 +36,9 @@ export function parseSite(typed: string, { withSubdomains }: { withSubdomains: b
   };
 }
 
-/** What `remove` is given. `/index.html` and `/?utm_source=x` have their folder's key, but name only its own page. */
+/**
+ * Parses the argument of `remove`. `/index.html` and `/?utm_source=x` have their folder's key, but name only one page.
+ */
 export function parseRemoval(typed: string): SiteSelector {
   return { ...parseSite(typed, { withSubdomains: false }), isPage: namesPage(typed) };
 }

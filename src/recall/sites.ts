@@ -14,7 +14,7 @@ export interface SitePlan extends Pick<AddedSite, 'url' | 'options' | 'maxPages'
 /** A crawl of an added site, as far as it has come. */
 export interface SiteCrawl {
   id: number;
-  /** Unknown until its first page has been read. */
+  /** The crawl's scope, which is unknown until its first page has been read. */
   root?: string;
   frontier: FrontierUrl[];
 }
@@ -47,7 +47,8 @@ export function beginCrawl(database: Database, { url, options, maxPages, restore
     maxPages,
   );
   if (restoresRemoved) database.run('DELETE FROM removals WHERE site = ?', id);
-  // A URL that lost its secret no longer opens its page. The crawl finds it again on the page that links to it.
+  // URLs with secrets are left out: they were stored without them, and would not open. The crawl finds them again by
+  // links.
   const rows = database.all<{ link: string; isDone: number; saved: string | null; source: string }>(
     `SELECT link, is_done AS isDone, iif(page IS NULL, NULL, saved) AS saved, ${SOURCE_JSON} AS source
      FROM frontier LEFT JOIN pages ON pages.id = page LEFT JOIN sources ON sources.id = source
@@ -94,7 +95,7 @@ export function saveVisit(
     site,
     key,
     JSON.stringify({ url: withoutSecrets(url), depth }),
-    // An interrupted crawl reads it again too.
+    // A page that must be read again stays not done, so that a resumed crawl reads it too.
     Number(!mustReread || hasSecrets(url)),
   );
   if (change === 'unchanged') {
@@ -130,7 +131,7 @@ export function saveVisit(
   return outcome === 'older' ? 'unchanged' : outcome;
 }
 
-/** Lets go of the page that a URL of the site gave, and tells whether there was one. The next crawl tries the URL again. */
+/** Releases the site's page for `url`, and tells whether there was one. The next crawl tries the URL again. */
 export function deleteVisit(database: Database, site: number, url: string): boolean {
   const key = keyOf(url);
   database.run(
@@ -143,7 +144,10 @@ export function deleteVisit(database: Database, site: number, url: string): bool
   return release(database, site, key);
 }
 
-/** A site with no pages is forgotten. A finished one replaces those of the same URL that have no page that it lacks. */
+/**
+ * Ends a crawl. A site with no pages is deleted. A finished site replaces each earlier one of its URL whose pages it
+ * all has.
+ */
 export function endCrawl(database: Database, site: number, isFinished: boolean): SiteEnding {
   if (isFinished) releaseOldVersions(database, site);
   const pages = database.value('SELECT count(DISTINCT page) FROM frontier WHERE site = ?', site);
@@ -169,7 +173,10 @@ function deleteSite(database: Database, site: number): void {
   for (const page of held) deleteIfUnheld(database, page);
 }
 
-/** A page whose URL has a secret is keyed by its text, so its new version stands beside the old until the crawl ends. */
+/**
+ * Releases the old versions of pages whose URLs have secrets. Those are keyed by text, so a new version replaces
+ * nothing.
+ */
 function releaseOldVersions(database: Database, site: number): void {
   const rows = database.all<{ key: string; isDone: number }>(
     `SELECT key, is_done AS isDone FROM frontier WHERE site = ? AND instr(key, '${SECRET_MARK}')`,
@@ -184,7 +191,7 @@ function releaseOldVersions(database: Database, site: number): void {
   }
 }
 
-/** Tells whether the site held a page under `key`. */
+/** Drops the site's hold on the page under `key`, and tells whether it held one. */
 function release(database: Database, site: number, key: string): boolean {
   const page = pageOf(database, site, key);
   if (!page) return false;
@@ -193,7 +200,10 @@ function release(database: Database, site: number, key: string): boolean {
   return true;
 }
 
-/** The copy that was merely read goes too, or recall would fall back on text that the site no longer has. */
+/**
+ * Deletes a page that no site holds. Its read copy goes too, or recall would fall back on text that the site has
+ * dropped.
+ */
 function deleteIfUnheld(database: Database, page: number): void {
   const ids = database.json<number[]>(
     `SELECT json_group_array(copies.id) FROM pages JOIN pages AS copies USING (key)

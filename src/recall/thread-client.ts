@@ -40,7 +40,7 @@ function closeLocks(): void {
 
 /** One run of thread.ts. It is asked to close and never terminated, and it keeps the process alive only during a call. */
 class IndexThread {
-  /** It has failed or ended. A new one opens the file afresh, and so sees a repair. */
+  /** The thread has failed or ended. A new one opens the file afresh, and so sees a repair. */
   isSpent = false;
   readonly #worker: Worker;
   readonly #waiting = new Map<number, (reply: ThreadReply) => void>();
@@ -79,7 +79,7 @@ class IndexThread {
     });
   }
 
-  /** Calls that were sent before are still answered. */
+  /** Asks the thread to end. Calls that were already sent are still answered. */
   close(): Promise<void> {
     this.#isClosing = true;
     this.#worker.ref();
@@ -111,7 +111,7 @@ export class ThreadClient {
     return this.#currentInode() !== undefined;
   }
 
-  /** While another process holds the lock, it tries again for as long as `isPatient` says. */
+  /** Runs an operation. While another process holds the file's lock, it tries again for as long as `isPatient` says. */
   async call<Name extends OperationName>(
     name: Name,
     input: OperationInput<Name>,

@@ -8,7 +8,9 @@ import { prepareFile } from './prepare-file.js';
 import type { ThreadCall, ThreadData, ThreadReply } from './thread-client.js';
 
 const IDLE_MILLISECONDS = 100;
-/** On closing, this is enough for the pages of a fetch or a short crawl. The next search tokenizes any others. */
+/**
+ * How long closing may spend on tokenizing: enough for a fetch or a short crawl. The next search tokenizes the rest.
+ */
 const CLOSING_MILLISECONDS = 250;
 
 const port = parentPort as MessagePort;
@@ -75,7 +77,10 @@ function indexWhenIdle(delay: number): void {
   if (hasNewPages) idleTimer = setTimeout(() => indexBatch() && indexWhenIdle(0), delay);
 }
 
-/** A failure here is left for the next search, which does the same work and reports it. */
+/**
+ * Tokenizes a batch, and tells whether there was one. A failure is left to the next search, which repeats and reports
+ * it.
+ */
 function indexBatch(): boolean {
   try {
     hasNewPages = operations.indexPending(open());

@@ -33,20 +33,20 @@ export interface IndexSource {
 export interface StoredPage {
   page: Page;
   source: IndexSource;
-  /** Of all that its excerpts are made from. */
+  /** A hash of all that the page's excerpts are made from. */
   hash: string;
   fetchedAt: number;
-  /** What it takes without its excerpts. */
+  /** The bytes that the page takes without its excerpts. */
   bytes: number;
   storable: boolean;
-  /** It belongs to added sites, so no read changes it and it is never evicted. */
+  /** The page belongs to added sites, so no read changes it and it is never evicted. */
   isKept: boolean;
 }
 
 /** The pages of `sources` whose `pageKey` is `prefix` or lies under it. An added page hides the copy that was read. */
 export interface PageFilter {
   sources: number[];
-  /** Empty for all of them. */
+  /** Empty for every page of `sources`. */
   prefix: string;
   /** The prefix may end within a path segment. */
   isPartial?: boolean;
@@ -66,7 +66,7 @@ interface SiteOptions {
 
 export interface AddedSite {
   id: number;
-  /** Where its crawl starts. */
+  /** Where the site's crawl starts. */
   url: string;
   /** The crawl's scope. */
   root: string;
@@ -78,7 +78,7 @@ export type CrawledSite = Pick<AddedSite, 'id' | 'root' | 'options'>;
 
 /** A URL in an added site's frontier. */
 export interface FrontierUrl extends KnownUrl {
-  /** The current crawl has dealt with it. */
+  /** The current crawl has dealt with the URL. */
   isDone: boolean;
   saved?: SavedCopy & { source: IndexSource };
 }

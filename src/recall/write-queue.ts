@@ -10,7 +10,10 @@ const MAX_BATCH = 100;
 /** A batch is copied to the index's thread, so it ends with the page that takes it past this. */
 const BATCH_CHARACTERS = 4_000_000;
 
-/** Pages that were read and are not yet written. Those that could not be written stay, the oldest giving way. */
+/**
+ * Pages that were read and are not yet written. After a failed write they stay; past `MAX_CHARACTERS` the oldest are
+ * dropped.
+ */
 export class WriteQueue {
   readonly #write: (records: ReadRecord[]) => Promise<void>;
   readonly #records = new Map<string, ReadRecord>();
@@ -49,7 +52,7 @@ export class WriteQueue {
     await this.#writing.catch(() => {});
   }
 
-  /** Writes every page that is queued by the time that its turn comes. */
+  /** Waits for the write in progress, then writes every page that is queued at that moment. */
   flush(): Promise<void> {
     this.#writing = this.#writing.catch(() => {}).then(() => this.#writeAll());
     return this.#writing;

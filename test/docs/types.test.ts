@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { declarations, exportsOf, withoutComments } from '../../scripts/public-api.js';
@@ -34,4 +34,12 @@ it('every public option has a doc comment', () => {
   );
   expect(groups.length).toBeGreaterThan(10);
   expect(bare).toEqual([]);
+});
+
+it("each call's option spec agrees with its interface", () => {
+  const cwd = fileURLToPath(new URL('../../', import.meta.url));
+  const flags = ['--ignoreConfig', '--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext'];
+  const args = ['node_modules/typescript/bin/tsc', ...flags, 'test/docs/option-types.ts'];
+  const { stdout, status } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
+  expect({ stdout, status }).toEqual({ stdout: '', status: 0 });
 });

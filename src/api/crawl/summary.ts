@@ -76,7 +76,7 @@ export async function crawlSummary(runtime: Runtime, request: CrawlRequest, cont
     : await listPages(readPages, saved?.unlisted ?? [], { maxPages, maxLength, byteLimit });
   const { report } = crawl;
   const checkpoint = report.waiting > 0 || unlisted.length > 0 ? crawl.checkpoint() : undefined;
-  const cursor = checkpoint && (await saveCursor(runtime, 'crawl-cursor-2', { config, checkpoint, unlisted }));
+  const cursor = checkpoint && (await saveCursor(runtime, 'crawl-cursor-3', { config, checkpoint, unlisted }));
   return { ...listing, query, unlisted: unlisted.length, ...toWarnings(tally.notices()), report, cursor };
 }
 
@@ -149,7 +149,7 @@ function toEntry({ url, title, text }: Page): SurveyedPage {
 }
 
 async function loadCursor(runtime: Runtime, cursor: string): Promise<CursorState> {
-  const saved = await findCursor<CursorState>(runtime, 'crawl-cursor-2', cursor);
+  const saved = await findCursor<CursorState>(runtime, 'crawl-cursor-3', cursor);
   if (saved) return saved;
   const old = await findCursor<CursorV1>(runtime, 'cursor', cursor);
   if (!old) throw unknownCursor();

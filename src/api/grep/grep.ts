@@ -63,7 +63,7 @@ export async function grep(runtime: Runtime, request: GrepArguments, control: Co
     cacheAge,
     ...toWarnings(notices),
     report,
-    cursor: rest.length > 0 || checkpoint ? await saveCursor(runtime, 'grep-cursor-1', next) : undefined,
+    cursor: rest.length > 0 || checkpoint ? await saveCursor(runtime, 'grep-cursor-2', next) : undefined,
   };
 }
 
@@ -157,7 +157,7 @@ async function searchRange(
 }
 
 async function loadCursor(runtime: Runtime, { url, pattern }: GrepArguments, cursor: string): Promise<GrepState> {
-  const state = await findCursor<GrepState>(runtime, 'grep-cursor-1', cursor);
+  const state = await findCursor<GrepState>(runtime, 'grep-cursor-2', cursor);
   if (!state) throw unknownCursor();
   const { config, report, pages } = state;
   const sites = [config.url, report?.scope, pages[0]?.[0]].map((each) => each && siteOf(new URL(each)));

@@ -2,7 +2,7 @@ import type { Redis } from 'ioredis';
 import { PREFIX } from './connection.js';
 
 /** Jobs and results change shape only together with this name, so releases that differ never share a queue. */
-export const QUEUE = 'crawl-v3';
+export const QUEUE = 'crawl-v4';
 export const HEARTBEAT_MILLISECONDS = 1000;
 
 const REGISTRY = `${PREFIX}:${QUEUE}-workers`;

@@ -13,7 +13,7 @@ export const AREAS = ['content', 'index', 'boilerplate'] as const;
 
 export type Area = (typeof AREAS)[number];
 
-/** An index is a page of at least this many blocks, of which this share are entries. */
+/** A page counts as an index if it has at least this many blocks, and this share of them are index entries. */
 const INDEX_PAGE = { blocks: 10, share: 0.6 };
 const MAX_ENTRY_LEAD_IN = 100;
 
@@ -51,7 +51,7 @@ export class PageAreas {
   }
 }
 
-/** At most a few words, and then links to the end of the line. */
+/** Whether a block reads as an index entry: at most a few words, and then links to the end of the line. */
 function isIndexEntry(text: string, { start, end }: MarkdownBlock): boolean {
   const source = text.slice(start, end).trim();
   return source.endsWith(')') && hasLinks(source) && source.indexOf('[') <= MAX_ENTRY_LEAD_IN;

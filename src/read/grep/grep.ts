@@ -13,7 +13,7 @@ export { checkPattern } from './pattern.js';
 export interface GrepRequest extends Pattern {
   /** Lines to show on each side of a match. */
   context: number;
-  /** In each area of the page. */
+  /** The most matches to return for each area of the page. */
   maxMatches: number;
   /** How many of each area's matches to pass over first. */
   skip?: number;
@@ -44,7 +44,7 @@ export function grepPage(page: PageText, request: GrepRequest, mainBlocks?: Shar
       : visibleMatches(page.text, plain, matcher);
     for (const matched of lines) {
       const group = groups[AREAS.indexOf(areaAt(matched.startIndex))] as MatchGroup<MatchedLine>;
-      // One more than is shown, so that the last match's context stops short of it.
+      // One more match is kept than is shown, so that the last shown match's context stops short of it.
       if (group.total++ >= skip && group.matches.length <= maxMatches) group.matches.push(matched);
     }
   }

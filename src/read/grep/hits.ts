@@ -7,7 +7,7 @@ import type { Finder, Matcher, Pattern } from './pattern.js';
 export interface MatchedLine {
   /** The offset in the page of the line's start. */
   lineStart: number;
-  /** The offset in the page of the end of the last line that it shows. */
+  /** The offset in the page of the end of the last line that `text` shows. */
   lineEnd: number;
   startIndex: number;
   text: string;
@@ -40,7 +40,7 @@ export function* visibleMatches(text: string, plain: PlainBlock, matcher: Matche
   );
 }
 
-/** Hits in a block's Markdown, shown as Markdown so that the hit can be plain. */
+/** Hits in a block's Markdown source. The line is shown as Markdown, since the visible text lacks the hit. */
 export function* sourceMatches(
   text: string,
   plain: PlainBlock,
@@ -69,7 +69,10 @@ export function* sourceMatches(
   yield* matchLines(source, plainLines(text, unparsed), find, first, (index) => block.start + index);
 }
 
-/** In a link's target, `example.com`, `/docs/` and `report.pdf` count; a mere word, or every link would match, does not. */
+/**
+ * Whether a hit in a link's target counts. `example.com`, `/docs/` and `report.pdf` do; a bare word would match too
+ * many links.
+ */
 function namesAddress(before: string, pattern: string, next: string): boolean {
   if (/[\p{L}\p{N}]$/u.test(before) && /^[\p{L}\p{N}]/u.test(pattern)) return false;
   if (/[/#(]/.test(pattern)) return true;

@@ -20,7 +20,7 @@ export function toPlainBlock(text: string, block: MarkdownBlock): PlainBlock {
   return { block, visible: visibleIn(text, block, span), offset: span.start };
 }
 
-/** Visible text keeps its source's line breaks, so the two are walked side by side. */
+/** A block's lines. Visible text keeps its source's line breaks, so the nth lines of the two correspond. */
 export function plainLines(text: string, { block, visible, offset }: PlainBlock): PlainLine[] {
   const lines: PlainLine[] = [];
   let sourceStart = block.kind === 'heading' ? block.start : offset;

@@ -2,7 +2,7 @@
 export interface Match {
   /** The page, after redirects. */
   url: string;
-  /** The path of headings and terms above it. */
+  /** The path of headings and defined terms above the line. */
   heading: string;
   /** From 1, in the whole page's text. */
   line: number;
@@ -16,9 +16,9 @@ export interface Match {
   text: string;
   /** The hits within `text`. */
   ranges: [number, number][];
-  /** The lines of context above it. */
+  /** The lines of context above the match. */
   before: string[];
-  /** The lines of context below it. */
+  /** The lines of context below the match. */
   after: string[];
   /** In a PDF, the page number, from 1. */
   page?: number;

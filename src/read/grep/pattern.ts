@@ -16,7 +16,7 @@ export interface Pattern {
 export type Finder = (from: number) => Span | undefined;
 
 export interface Matcher {
-  /** For prose, where spacing and typesetting are forgiven. */
+  /** Searches prose, ignoring differences of spacing, quotes and hyphens. */
   inWords(text: string): Finder;
   inCode(text: string): Finder;
 }
@@ -25,7 +25,7 @@ const MAX_PATTERN = 1000;
 const MAX_PROGRAM = 2000;
 const OR_LITERAL = 'or turn regex off to match the text as typed.';
 const WORD_CHARACTERS = '\\p{L}\\p{M}\\p{N}_';
-/** These are written without spaces, so a word may start or end at any of their characters. */
+/** These scripts have no spaces, so a word may start or end at any of their characters. */
 const UNSPACED_SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Thai', 'Lao', 'Khmer', 'Myanmar'];
 const WORD_CHARACTER = `(?![${UNSPACED_SCRIPTS.map((script) => `\\p{sc=${script}}`).join('')}ー])[${WORD_CHARACTERS}]`;
 const RE2_NON_WORD = `[^${WORD_CHARACTERS}]|[${UNSPACED_SCRIPTS.map((script) => `\\p{${script}}`).join('')}ー]`;
@@ -54,10 +54,10 @@ export function compile({ pattern, regex, caseSensitive, wholeWord }: Pattern): 
     return { inWords: (text) => regexFinder(program, text, true), inCode: (text) => regexFinder(program, text, false) };
   }
   const flags = caseSensitive ? 'gu' : 'giu';
-  // A pasted line brings its line break.
+  // Line breaks at the ends are dropped, since a pasted line often has one.
   const literal = pattern.replace(/^[\r\n]+|[\r\n]+$/g, '');
   const toRegExp = (source: string): RegExp =>
-    // Markdown escapes an underscore.
+    // `\_` after a hit is an escaped underscore, and so part of the word.
     new RegExp(wholeWord ? `(?<!${WORD_CHARACTER})${source}(?!${WORD_CHARACTER}|\\\\_)` : source, flags);
   const words = toRegExp(wordsPattern(literal));
   const code = toRegExp(exactPattern(literal).replace(/\r?\n/g, '\\r?\\n'));
@@ -68,7 +68,7 @@ function invalid(message: string): WebError {
   return new WebError('invalid_input', message);
 }
 
-/** Whether a `\n` stands outside any class, with no `?`, `*` or alternative to let it off. */
+/** Whether a regex must match a line break: it has a `\n` outside any class, not made optional by `?`, `*` or `|`. */
 function needsLineBreak(pattern: string): boolean {
   const pieces: string[] = pattern.match(/\[(?:\\.|[^\]\\])*\]|(?:\\.|\n)[?*]?|\||\)[?*]/g) ?? [];
   return pieces.some((piece) => piece === '\\n' || piece === '\n') && !pieces.some((piece) => /^[|)]/.test(piece));

@@ -48,7 +48,7 @@ export class Scorer {
     return score / this.#total;
   }
 
-  /** For each wording, the share of it that is present. */
+  /** For each wording, the weighted share of its terms that `counts` holds. */
   coverages(counts: Entries): number[] {
     return this.#shares.map((shares) => {
       let covered = 0;
@@ -57,12 +57,12 @@ export class Scorer {
     });
   }
 
-  /** The share that is present of the wording that fits best. */
+  /** The highest of the `coverages`. */
   coverage(counts: Entries): number {
     return max(this.coverages(counts));
   }
 
-  /** The share that is present of all the wordings joined. */
+  /** The weighted share of all the wordings' terms that `counts` holds. */
   joinedCoverage(counts: Entries): number {
     let covered = 0;
     for (const [term, count] of counts) covered += (this.#weights[term] ?? 0) * Math.min(1, count);
@@ -77,7 +77,7 @@ export class Scorer {
   }
 }
 
-/** A synonym or an affix counts as part of an occurrence. */
+/** Counts the texts that hold each term. A text with only a synonym or an affix of it counts as a fraction. */
 export function countFrequencies(all: Counts[]): Frequencies {
   const documentFrequency: number[] = [];
   for (const counts of all)

@@ -18,29 +18,29 @@ export interface Corpus {
   /** Links to these pages, from any page. */
   links?: LinkText[];
   /**
-   * For excerpts that were picked from a larger set: its size, and how many of its excerpts hold each of the query's
-   * `searchTerms`. A term that is left out is counted in the excerpts given.
+   * Given when the excerpts were picked from an index: how many excerpts that has, and how many of them hold each of
+   * the query's `searchTerms`. A term that is left out is counted in the excerpts given.
    */
   statistics?: { excerpts: number; frequencies: Record<string, number> };
 }
 
-/** An excerpt that is worth cutting into chunks, with what its page and the links to it say. */
+/** A shortlisted excerpt, with its own scores and those of its page and of the links to it. */
 export interface Candidate {
-  /** Its page's place in the corpus. */
+  /** The index of the excerpt's page in the corpus. */
   source: number;
   excerpt: Excerpt;
-  /** The query's terms in its headings and its page's title, the nearest counting most. */
+  /** The query's terms in the excerpt's headings and its page's title, the nearest heading counting most. */
   context: Counts;
-  /** The query's terms in its text, normalised for length. */
+  /** The query's terms in the excerpt's text, normalised for length. */
   body: Counts;
   heading: Tally;
   title: Tally;
-  /** BM25 of its text and context, and the same for its page's best excerpts. */
+  /** BM25 of `body` and `context`. `pageScore` sums that over the page's best excerpts. */
   score: number;
   pageScore: number;
-  /** How well the links to each place in it match the query. */
+  /** For each anchor in the excerpt, how well the text of the links to it matches the query. */
   linked: { id: string; index: number; score: number }[];
-  /** How well the best link to anywhere on its page does. */
+  /** The best such score of a link to anywhere on the page. */
   pageLinked: number;
 }
 
@@ -55,7 +55,7 @@ export interface Shortlist {
 
 /** A word in a heading further out counts for this share of one in the heading below it. */
 const HEADING_DECAY = 0.35;
-/** A page scores by its best excerpts, each counting for this much of the one before. */
+/** A page's score sums its best excerpts' scores, each weighted by this share of the weight before. */
 const PAGE_DECAY = 0.5;
 const LINK_WEIGHT = 0.5;
 
@@ -154,14 +154,18 @@ function scoreLinks(
 
 function linkedPlaces({ anchors, start }: Excerpt, scores: Map<string, number>, isFirst: boolean): Candidate['linked'] {
   if (scores.size === 0) return [];
-  // An index may have found only later excerpts of the page.
+  // A link with no fragment counts for an excerpt near the top. The first one given may lie far down, if an index
+  // picked it.
   const isTop = start < 200 || (isFirst && start < 1000);
   return [...anchors, ...(isTop ? [{ id: '', index: 0 }] : [])]
     .map(({ id, index }) => ({ id, index, score: scores.get(id) ?? 0 }))
     .filter(({ score }) => score > 0);
 }
 
-/** In page order. Lists of links match many words and answer little, so they must not crowd out the rest. */
+/**
+ * The best `limit`, in page order. An excerpt dense with links scores half, as it matches many words and answers
+ * little.
+ */
 function topCandidates(candidates: Candidate[], limit: number): Candidate[] {
   const best = max(candidates.map(({ score }) => score)) || 1;
   const ranked = candidates.map((candidate) => {

@@ -7,23 +7,23 @@ import type { Excerpt, ExcerptBlock } from './excerpts.js';
 /** A paragraph, a list item, a table row, or a part of a long one. Offsets count from the excerpt's start. */
 export interface Segment extends Span {
   block: ExcerptBlock & MarkdownBlock;
-  /** Where its paragraph, item or row starts. */
+  /** Where the whole paragraph, item or row starts. */
   wholeStart: number;
-  /** As a reader sees it, so link targets are not words. */
+  /** The segment's visible text, without link targets. */
   words: string;
-  /** It is there for its links, as a line of an index or a list of downloads is. */
+  /** The segment is mostly links, as a line of an index or a list of downloads is. */
   isNavigation: boolean;
 }
 
 /** The least that a query returns: a segment, with the term or the few words that lead into it. */
 export interface Chunk extends Span {
   segments: Segment[];
-  /** In visible characters. */
+  /** The chunk's length in visible characters. */
   length: number;
 }
 
 const MAX_SEGMENT = 450;
-/** A row's cells mean little apart. */
+/** A table row may be longer than other segments, since its cells mean little apart. */
 const MAX_ROW = 900;
 const MAX_CHUNK = 630;
 const MAX_LEAD_IN = 100;
@@ -31,7 +31,9 @@ const MAX_LABEL = 40;
 const SIGNATURE = /^[\w.:]+ ?\(/;
 const MAX_INDEX_TERM = 60;
 
-/** Cuts an excerpt into chunks of at most `maxLength` visible characters. Its heading is context, unless it is all there is. */
+/**
+ * Cuts an excerpt into chunks of at most `maxLength` visible characters. A heading gives one only if it stands alone.
+ */
 export function splitIntoChunks(excerpt: Excerpt, maxLength: number): Chunk[] {
   const { text, blocks, nameEnd } = excerpt;
   const references = excerpt.references && new Set(excerpt.references);
@@ -51,7 +53,10 @@ export function splitIntoChunks(excerpt: Excerpt, maxLength: number): Chunk[] {
   return chunks;
 }
 
-/** A term, a signature, a short label, or a sentence that ends in a colon before code says little alone. */
+/**
+ * Whether `next` joins the chunk, as the chunk says little alone: a term, a signature, a label, or a lead-in with a
+ * colon.
+ */
 function leadsInto({ segments, length }: Chunk, next: Segment, nameEnd: number): boolean {
   const { block, start, words, isNavigation } = segments.at(-1) as Segment;
   if (block === next.block) return false;
@@ -87,7 +92,7 @@ function* splitBlock(text: string, block: Segment['block'], maxLength: number): 
   }
 }
 
-/** A term, a comma, and links to the end of the line. */
+/** Whether a line reads as an index entry: a term, a comma or colon, and links to the end of the line. */
 function isIndexEntry({ text, markup, resumes }: Visible): boolean {
   const term = text.slice(0, resumes[markup.findIndex(({ link }) => link === 'opening')] ?? 0);
   return (
@@ -98,18 +103,21 @@ function isIndexEntry({ text, markup, resumes }: Visible): boolean {
   );
 }
 
-/** Segments are of about equal size, so that the last is no stub. */
+/** Where the segment that starts at `from` ends. Segments get about equal sizes, so that the last is no stub. */
 function segmentEnd(text: string, from: number, size: number): number {
   const left = text.length - from;
   if (left <= size) return text.length;
   return textBreak(text, from, from + Math.min(size, Math.ceil((1.25 * left) / Math.ceil(left / size))));
 }
 
-/** Just after the visible character before `index`, so that opening markup stays with its text. */
+/**
+ * The source offset for a cut at visible `index`: just after the character before, so that opening markup stays with
+ * its text.
+ */
 function sourceCut(visible: Visible, index: number): number {
   const next = visible.markup[lastAtOrBefore(visible.resumes, index - 1, Number) + 1];
   const before = sourceIndex(visible, index - 1);
-  // That character may stand for an entity or a `<br>`.
+  // The character before may stand for an entity or a `<br>`, which must not be cut in two.
   return next && next.start <= before ? next.end : before + 1;
 }
 

@@ -3,15 +3,17 @@ import type { ScoredChunk } from './features.js';
 import { weigh } from './linear-model.js';
 import type { RankQuery } from './query.js';
 
-/** What tells a query that the pages answer from one that they do not. */
+/** The inputs of the model that judges whether the pages answer a query. */
 export interface MatchFeatures {
   bias: number;
-  /** The share of a wording that one of the best chunks holds, or a link to it: of the best wording, and on average. */
+  /** The share of a wording's terms in one of the best chunks or a link to it: for the best wording, and on average. */
   bestWording: number;
   meanWording: number;
-  /** The share of the query's words that the pages never use, synonyms and all. It says more of many pages than of one. */
+  /**
+   * The share of the query's words that the pages never use, even as synonyms. It is scaled down for a small corpus.
+   */
   unusedShare: number;
-  /** The same for a word with a capital, which is likely the name of what the question is about. */
+  /** Whether a capitalised word is unused, scaled likewise. Such a word likely names the question's subject. */
   unusedName: number;
   /** How well a heading or a link names what is asked. */
   named: number;
@@ -35,12 +37,12 @@ export const MATCH_WEIGHTS: MatchFeatures = {
 };
 
 const TOP_K = 5;
-/** With this many excerpts, a word that none has is surely foreign to the pages. */
+/** From this many excerpts on, an unused word counts in full as a sign that the pages lack the answer. */
 const LARGE_CORPUS = 2000;
-/** The weights were fitted on few texts shorter than this, so those count as this long. */
+/** A smaller corpus counts as this many excerpts, since the weights were fitted on few that were smaller. */
 const SMALL_CORPUS = 45;
 
-/** The query's words that no text has held, as the caller spelled them. */
+/** The query's words that occur in none of the texts tallied, as the caller spelled them. */
 export function findUnusedWords(query: RankQuery): string[] {
   const unused = [...query.words].filter(([, [term = -1]]) => !query.used.has(term));
   return unused
@@ -52,7 +54,7 @@ export function findUnusedWords(query: RankQuery): string[] {
 export function describeMatch(ranked: ScoredChunk[], query: RankQuery, corpusSize: number): MatchFeatures {
   const best = ranked.slice(0, TOP_K).map(({ features }) => features);
   const all = [...query.words];
-  // An identifier that is new to the pages may still be made of their words.
+  // An identifier counts as used if the pages have at least half of its terms.
   const unused = all.filter(([, terms]) => terms.filter((term) => query.found.has(term)).length < terms.length / 2);
   const size = Math.log(Math.min(Math.max(corpusSize, SMALL_CORPUS), LARGE_CORPUS)) / Math.log(LARGE_CORPUS);
   return {

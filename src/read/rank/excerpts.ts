@@ -11,23 +11,23 @@ import { missingOpening, textBreak } from '../paging.js';
  * Plain data, so that an index can store it as JSON and rank it without the page.
  */
 export interface Excerpt {
-  /** Its offset in the page. Other offsets here count from it. */
+  /** The excerpt's offset in the page. Other offsets here count from this one. */
   start: number;
   /** The page's Markdown, unchanged. */
   text: string;
   blocks: ExcerptBlock[];
-  /** The names of the headings and terms above it, innermost first. */
+  /** The names of the headings and defined terms above the excerpt, innermost first. */
   headings: string[];
   /** `Section > Subsection > term`, as its passages are labelled. */
   path: string;
-  /** Where its section's heading or term ends; 0 in the later parts of a section. */
+  /** Where the section's heading or defined term ends; 0 in the later excerpts of a section. */
   nameEnd: number;
-  /** It is part of a definition or an API entry. */
+  /** The excerpt is part of a definition or an API entry. */
   isEntry?: boolean;
   anchors: Anchor[];
   /** In a PDF, the page's number. */
   page?: number;
-  /** The labels of the reference links that it uses. */
+  /** The labels of the reference links that the excerpt uses. */
   references?: string[];
 }
 
@@ -36,7 +36,7 @@ export interface ExcerptBlock extends Omit<MarkdownBlock, 'references' | 'level'
   /** The fence or the table header that a part of the block lacks. */
   opening?: string;
   closing?: string;
-  /** The whole table or list that it belongs to: its offset in the page, and its rows or items. */
+  /** The whole table or list that holds the block: its offset in the page, and its number of rows or items. */
   group?: { start: number; size: number };
 }
 
@@ -72,7 +72,7 @@ export function excerptsIn(structure: Structure, spans: Span[]): Excerpt[] {
     }
   }
   const anchors = [...page.anchors].sort((a, b) => a.index - b.index);
-  // A heading with only subsections under it has nothing to return, and is found as their context.
+  // A heading with only subsections under it gives no excerpt. Its words still match, through their `headings`.
   return groups
     .filter(
       ({ section, parts }, index) =>
@@ -98,7 +98,7 @@ function overlaps(spans: Span[], { start, end }: Span): boolean {
   return (spans[lastAtOrBefore(spans, Math.max(start, end - 1), (span) => span.start)]?.end ?? 0) > start;
 }
 
-/** Each list item's list. A list runs on over nested items and indented blocks, which are not counted. */
+/** Maps each list item to its list. A list goes on past nested items and indented blocks, but does not count them. */
 function findLists({ text }: PageText, blocks: MarkdownBlock[]): Map<MarkdownBlock, ExcerptBlock['group']> {
   const lists = new Map<MarkdownBlock, ExcerptBlock['group']>();
   let open: { indent: number; group: { start: number; size: number } }[] = [];

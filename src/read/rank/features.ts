@@ -4,25 +4,25 @@ import { type Chunk, splitIntoChunks } from './chunks.js';
 import type { RankQuery } from './query.js';
 import { isStopWord, type Token, tokenize } from './terms.js';
 
-/** What is known of a chunk. A score that is "relative" is divided by the best of its kind. */
+/** The inputs of the model that scores a chunk. A "relative" score is divided by the best among all chunks. */
 interface ChunkFeatures {
-  /** Relative BM25 of its words, its headings and the rest of its excerpt. */
+  /** Relative BM25 of the chunk's words, its headings and the rest of its excerpt. */
   bm25: number;
-  /** Relative BM25 of its own words alone. */
+  /** Relative BM25 of the chunk's own words alone. */
   ownWords: number;
-  /** The share of a wording that it and its headings hold: of the best one, and on average. */
+  /** The share of a wording's terms that the chunk and its headings hold: for the best wording, and on average. */
   bestWording: number;
   meanWording: number;
-  /** Relative BM25 of its excerpt and of its page. */
+  /** Relative BM25 of the chunk's excerpt and of its page. */
   excerpt: number;
   page: number;
-  /** How well its heading or term, and its page's title, name what is asked. */
+  /** How well the chunk's heading or defined term, and its page's title, name what is asked. */
   heading: number;
   title: number;
-  /** How well the text of the links does that lead to it, and to anywhere on its page. */
+  /** How well link text names what is asked: for links to the chunk, and for links to anywhere on its page. */
   linkText: number;
   pageLinkText: number;
-  /** How far it shares the rare words of the best chunks. */
+  /** How far the chunk shares the rare words of the best chunks. */
   feedback: number;
   opensSection: number;
   opensPage: number;
@@ -62,7 +62,7 @@ export interface ScoredChunk {
   score: number;
 }
 
-/** What a word elsewhere in the excerpt counts for. */
+/** What a word elsewhere in the excerpt counts for, where a word of the chunk is 1. */
 const EXCERPT = 0.3;
 /** A link's worth halves over this many characters from the place that it leads to. */
 const LINK_REACH = 600;

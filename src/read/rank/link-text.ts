@@ -11,7 +11,7 @@ export interface LinkText {
 }
 
 const LIST_ITEM = /^( *)(?:[-*+]|\d{1,9}\.) /;
-/** A line with more words than this beside its links is prose, whose words are not about the link. */
+/** A line with more characters than this beside its links is prose, whose words do not describe the link. */
 const MAX_ENTRY = 120;
 const MAX_LINE = 20_000;
 
@@ -35,7 +35,7 @@ export function findLinkTexts({ text, isMarkdown }: Pick<PageText, 'text' | 'isM
   return found;
 }
 
-/** Decoded, and empty for the top of a page. */
+/** A URL's fragment, decoded. It is empty for the top of a page. */
 export function linkFragment(url: string): string {
   const hash = url.indexOf('#');
   return hash < 0 ? '' : percentDecode(url.slice(hash + 1));

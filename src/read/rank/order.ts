@@ -3,8 +3,8 @@ import { weigh } from './linear-model.js';
 import { findLinkTexts, linkFragment, pageAddress } from './link-text.js';
 
 /**
- * Scores `chunks`, and gives those that match, best first. A line of an index or of the contents gives way to the
- * chunk that it points at, which takes its score. `urls` are those of the corpus's pages.
+ * Scores `chunks`, and gives those that match, best first. A line of an index or of the contents that links to a chunk
+ * is dropped, and that chunk takes the line's score if higher. `urls` are those of the corpus's pages.
  */
 export function orderChunks(chunks: ScoredChunk[], urls: string[]): ScoredChunk[] {
   const linked = new Map<string, ScoredChunk>();

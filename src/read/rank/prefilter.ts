@@ -2,15 +2,18 @@ import type { Span } from '../../core/page-text.js';
 import { exactPattern } from '../words-pattern.js';
 import type { RankQuery } from './query.js';
 
-/** Up to this much of a page is ranked in full. Tokenizing costs about ten times what the search for letters here does. */
+/**
+ * A span up to this long is ranked in full. A longer one is first searched by pattern, at a tenth of tokenizing's cost.
+ */
 const MAX_RANKED = 2_000_000;
 const WINDOW = 5000;
 const KEPT_WINDOWS = 100;
 const MAX_NEEDLES = 40;
 
 /**
- * The parts of `span` that are worth ranking, in order: all of it, unless it is huge. Then they are the windows that hold
- * the most of the query's rarer words, which bounds time and memory. Every word that occurs keeps a window.
+ * The parts of `span` that are worth ranking, in order. A span up to `MAX_RANKED` is kept whole. Of a longer one, only
+ * the windows with the most of the query's rarer words are kept, which bounds time and memory. Every word that occurs
+ * keeps at least one window.
  */
 export function likelySpans(text: string, span: Span, query: RankQuery): Span[] {
   if (span.end - span.start <= MAX_RANKED) return [span];

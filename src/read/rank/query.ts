@@ -10,7 +10,7 @@ type Wording = Map<number, number>;
 
 export interface Tally {
   counts: Counts;
-  /** In words, less stop words. */
+  /** The text's length in words, less stop words. */
   length: number;
 }
 
@@ -19,7 +19,7 @@ export interface SearchTerm {
   term: string;
   /** 1 for a plain word of the query; less for a vague word or a part of an identifier. */
   weight: number;
-  /** Longer terms that start with it should match too, as other inflections and compounds do outside English. */
+  /** Longer terms that start with this one match too. Outside English they are its inflections and compounds. */
   isPrefix: boolean;
   /** Other terms, an occurrence of which counts as `strength` of an occurrence of this one. */
   synonyms: { term: string; strength: number }[];
@@ -33,7 +33,7 @@ interface WordMatch {
   isOrdered: boolean;
 }
 
-/** Later ones are joined to the last. */
+/** Wordings beyond this number are joined to the last one. */
 const MAX_WORDINGS = 4;
 /** What a query's term is worth, where a plain word is 1. */
 const WEIGHT = { partOfIdentifier: 0.6, vagueWord: 0.4, functionWord: 0.15, characterPair: 0.3, pair: 0.2 };
@@ -60,29 +60,30 @@ export class RankQuery {
   /** What each term and pair is worth in all the wordings together, before its IDF is known. */
   readonly weights: number[] = [];
   readonly wordings: Wording[] = [];
-  /** The number of each term. Pairs have the numbers between. */
+  /** Each term's number, its index in `weights`. Pairs of terms are numbered in the same series, so there are gaps. */
   readonly terms = new Map<string, number>();
   /** The words that say what is asked, as the caller spelled them, each with the terms that spell it. */
   readonly words = new Map<string, number[]>();
-  /** The terms that some text so far held, synonyms aside. */
+  /** The terms that have occurred in a text given to `tally`, not counting synonyms. */
   readonly used = new Set<number>();
-  /** The same with synonyms. An affix alone is too often chance. */
+  /** As `used`, but a synonym counts. A weak affix match does not, since it is too often chance. */
   readonly found = new Set<number>();
   readonly #related = new Map<string, WordMatch['matches']>();
   /** For each term, the terms beside it in the query and the number of that pair. */
   readonly #pairs = new Map<number, { other: number; pair: number }[]>();
   readonly #cache = new Map<Token, WordMatch[]>();
   readonly #keepsStopWords: boolean;
-  /** Stemming does less outside English, so affixes count for more. */
+  /** The query is not in English. Stemming then does less, so affix matches count for more. */
   readonly #isForeign: boolean;
 
   constructor(text: string) {
-    // `with` or `this` alone is asked about as a keyword.
+    // A query of stop words alone, such as `with` or `this`, asks about them as keywords.
     this.#keepsStopWords = tokenize(text).every(({ words }) => words.every(isStopWord));
     this.#isForeign = /(?![a-z])\p{Ll}|\p{Lo}/u.test(text) || spellings(text).some(isForeignFunctionWord);
     for (const wording of splitWordings(text)) this.#addWording(wording);
     for (const [word, term] of this.terms) {
-      // A term that several wordings share is surer, but not that many times more telling.
+      // A term's weights in the wordings add as a vector's length, so that repeating it raises its weight less than in
+      // step.
       this.weights[term] = Math.hypot(...this.wordings.map((wording) => wording.get(term) ?? 0));
       for (const synonym of synonymsOf(word)) this.#relate(synonym, term, STRENGTH.synonym);
     }
@@ -196,7 +197,7 @@ export class RankQuery {
     return found;
   }
 
-  /** The term itself, synonyms, and words that a term starts or ends, or the reverse: abbreviations and compounds. */
+  /** The query's terms that `word` stands for: as itself, as a synonym, or as an abbreviation or compound of one. */
   #matchWord(word: string): WordMatch {
     const matches = [...(this.#related.get(word) ?? [])];
     this.terms.forEach((term, other) => {

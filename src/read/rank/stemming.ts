@@ -6,7 +6,7 @@ import { stemmer } from 'stemmer';
  */
 
 const LATIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
-/** What Porter's stemmer leaves of Romance and German inflection. English has few words that these endings confuse. */
+/** The Romance and German endings that Porter's stemmer leaves on. Cutting them merges few English words by mistake. */
 const LATIN_ENDING = /(?<=.{4})(?:[ai]cion|a[cz]ao|azion|ando|iendo|[ai]d[ao]|ung(?:en)?|[ai]r|en|[ao])$/;
 const CYRILLIC_REFLEXIVE = /(?<=.{4})с[яь]$/;
 const CYRILLIC_ENDING = endings(
@@ -53,7 +53,7 @@ function stemArabic(word: string): string {
   return root.length >= 3 || stripped.length < 3 ? root : stripped.slice(0, 3);
 }
 
-/** The leftmost match is the longest ending. */
+/** A pattern for any ending in `list` after `minStem` letters. Its leftmost match is the longest ending. */
 function endings(minStem: number, list: string): RegExp {
   return new RegExp(`(?<=.{${minStem}})(?:${list.split(/\s+/).join('|')})$`);
 }

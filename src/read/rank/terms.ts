@@ -22,11 +22,11 @@ const NUMBER = /^[\d.]+$/;
 const MAX_CACHED = 150_000;
 const MAX_CACHED_LENGTH = 40;
 
-/** The words of a token in order, and the longer names that they spell. */
+/** One word or identifier: `words` are its parts in order, and `wholes` the longer names that they spell. */
 export interface Token {
   words: string[];
   wholes: string[];
-  /** Its script has no spaces, so `wholes` are pairs of characters, and many of them are no word. */
+  /** The token's script has no spaces, so `wholes` are pairs of characters, many of which are no word. */
   isUnspaced?: boolean;
 }
 
@@ -43,12 +43,12 @@ export function terms(text: string): string[] {
   return found;
 }
 
-/** Equal spellings mostly give the very same object, which makes it a cheap key. */
+/** A text's tokens. They are cached, so equal spellings mostly give one object, which callers use as a cheap key. */
 export function tokenize(text: string): Token[] {
   return text.match(TOKEN)?.map(cachedToken) ?? [];
 }
 
-/** The words of a text as it spells them. Text with no spaces is segmented. */
+/** The words of a text as it spells them. Text with no spaces is split by dictionary. */
 export function spellings(text: string): string[] {
   return (text.match(TOKEN) ?? []).flatMap((token) => (UNSPACED.test(token) ? dictionaryWords(token) : token));
 }

@@ -1,11 +1,14 @@
 import { terms } from './terms.js';
 
-/** Words that questions are made of. A manual seldom uses them, which would make them look telling. */
+/** Everyday words of questions. A manual seldom uses them, so IDF alone would weigh them too highly. */
 const VAGUE_WORDS = `again all already also always another back cause come different each else even every find get give
   go happen just keep know let like look make many mean much need never no not now off often ok once one only other out
   own possible put really right same see still take tell thing too try turn up use want way well work`;
 
-/** Question words and articles of other languages. Some are English words too, so they count for little, not nothing. */
+/**
+ * Question words and articles of other languages. Some are English words too, so they get a low weight and are not
+ * dropped.
+ */
 const FOREIGN_FUNCTION_WORDS = `cómo qué cuál cuándo dónde por para puedo puede hay el la los las una del que se con
   wie kann ich der die das dem ein eine einen einem und ist wird werden warum wo welche mit von für auf zu nicht
   comment quel quelle pourquoi je le les une des du est dans pour avec posso uma não
