@@ -20,14 +20,14 @@ export interface Run {
 /** A list item or quotation around blocks. */
 export interface Nesting {
   outer: Nesting | undefined;
-  /** What starts its first line, and what starts the others. */
+  /** `marker` starts the item's or quotation's first line, and `indent` starts the others. */
   marker: string;
   indent: string;
-  /** The outermost list that it is in. */
+  /** The outermost list around the item. */
   list: Element | undefined;
   element: Element;
   depth: number;
-  /** How deep it is in a list that an editor wrote flat; 0 at the top. */
+  /** How deep the item is in a list that an editor wrote flat; 0 at the top. */
   flatLevel: number;
 }
 
@@ -40,10 +40,10 @@ export interface Table {
 /** A block of kind `image` has no text, only pictures or markers. */
 export type BlockKind = 'paragraph' | 'heading' | 'term' | 'code' | 'math' | 'table' | 'image';
 
-/** The unit that is kept or left out. */
+/** A paragraph, heading, listing, table or picture: the unit that the main content keeps or leaves out. */
 export interface Block {
   kind: BlockKind;
-  /** The nearest block element around it. */
+  /** The nearest block element around the block's text. */
   element: Element;
   /** The innermost element around its first words. */
   lead: Element;
@@ -58,7 +58,7 @@ export interface Block {
   level: number;
   language: string;
   table: Table | undefined;
-  /** If it is only a short link in the site's navigation, header or footer, that landmark. */
+  /** The site's navigation, header or footer, if the block is only a short link inside that landmark. */
   menu: Element | undefined;
 }
 

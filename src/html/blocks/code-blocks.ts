@@ -6,7 +6,7 @@ import { childElements, type Element, find, textOf } from '../dom/tree.js';
 import { readCode } from './code.js';
 import { isGutter } from './code-chrome.js';
 
-/** On one line, such a comment would swallow the code after it. */
+/** A line comment. Code that has one must keep its lines: joined, the comment would swallow the code after it. */
 const LINE_COMMENT = /^[ \t]*(?:#|\/\/|--) /m;
 
 function hasSeveralLines(element: Element): boolean {
@@ -34,7 +34,7 @@ function isListingTable(table: Element): boolean {
   return isNamed && find(table, (inner) => (inner.classFlags & GUTTER) !== 0 && isGutter(inner)) !== undefined;
 }
 
-/** An element in a typewriter's face, or named as code, that keeps lines. A whole page in that face has links or headings. */
+/** Whether an element that is monospace or named as code is a listing. Links or headings in it suggest a monospace page instead. */
 function isTypedCode(element: Element): boolean {
   const { flags, descendantFlags, className, css } = element;
   if (flags & TABLE_PART || descendantFlags & (ANCHOR | HEADING | TABLE | CODE)) return false;

@@ -1,9 +1,8 @@
-// What highlighters put in and around code that is no part of it: line numbers, title bars and language labels.
+// What highlighters put in and around code that is no part of it: line numbers, title bars and the language's name.
 import { CODE_LINE, CODE_TITLE_CLASS, COPY, GUTTER } from '../dom/conventions.js';
 import { BLOCK_BOX, UNSELECTABLE } from '../dom/style/declarations.js';
 import { ANCHOR, BLOCK, CODE, HEADING, PRE, TABLE_PART, UNSEEN } from '../dom/tags.js';
-import { childElements, descend, type Element, textOf } from '../dom/tree.js';
-import { detectLanguage, isLanguageName } from './code-language.js';
+import { childElements, descend, type Element, find, textOf } from '../dom/tree.js';
 
 /** A title bar holds a file's or a language's name, and a button or two. */
 const MAX_TITLE = 100;
@@ -11,7 +10,7 @@ const MAX_TITLE = 100;
 const MAX_SIBLINGS = 12;
 const FILE_NAME = /^[\w./-]+\.[a-z]{1,5}$/;
 
-/** Line numbers beside code. The class alone does not tell: some highlighters put it on the code. */
+/** Whether an element is the line numbers beside code. Its text is checked too, since some highlighters put the class on the code. */
 export function isGutter(element: Element): boolean {
   const isMarked = element.classFlags & GUTTER || element.css & UNSELECTABLE || element.ariaHidden;
   return Boolean(isMarked) && /^[\d\s:.|]*$/.test(textOf(element));
@@ -29,7 +28,7 @@ export function isCodeDecoration(element: Element): boolean {
   return size > 0 && size < 20 && textOf(element).trim().toLowerCase() === detectLanguage(codeBlock);
 }
 
-/** Whether the rest of its parent's text is mostly in one `code` element. */
+/** Whether the rest of the text of the element's parent is mostly in one `code` element. */
 function isBesideCode({ parent, size }: Element): boolean {
   if (!parent || !(parent.descendantFlags & (CODE | PRE)) || parent.children.length > MAX_SIBLINGS) return false;
   return childElements(parent).some(
@@ -58,4 +57,42 @@ export function titleWords(bar: Element): string {
     return typeof node !== 'string' && node.tag !== 'button' && !(node.flags & UNSEEN || node.classFlags & COPY);
   });
   return words.join(' ');
+}
+
+const LANGUAGE_CLASS =
+  /(?:^|\s)(?:(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang)-|brush:\s*|sourceCode\s+(?!sourceCode))([\w+#.-]+)/i;
+const BARE_LANGUAGE =
+  /(?:^|\s)(rust|python|javascript|js|typescript|ts|java|ruby|go|c|cpp|bash|sh|shell|sql|json|yaml|html|css|php|xml)(?:\s|$)/;
+const NO_LANGUAGE =
+  /^(?:none|default|text|plain|plaintext|txt|auto|undefined|nohighlight|wrap|wrapper|container|line|code)$/;
+
+export function isLanguageName(text: string): boolean {
+  return /^\S+$/.test(text) && BARE_LANGUAGE.test(text.toLowerCase());
+}
+
+function languageOn(element: Element): string | undefined {
+  const stated = element.attribute('data-language') ?? element.attribute('data-lang') ?? element.attribute('language');
+  if (stated) return stated;
+  if (element.className === 'mermaid') return 'mermaid';
+  const className = element.className.slice(0, 500);
+  const named = LANGUAGE_CLASS.exec(className)?.[1];
+  if (named || !(element.flags & (PRE | CODE))) return named;
+  const lang = element.attribute('lang') ?? '';
+  return (BARE_LANGUAGE.exec(className) ?? BARE_LANGUAGE.exec(lang))?.[1];
+}
+
+/** The language that the code block, its `code` child or a close wrapper names. */
+export function detectLanguage(codeBlock: Element): string {
+  const inner =
+    codeBlock.descendantFlags & CODE
+      ? find(codeBlock, (child) => (child.flags & CODE) !== 0 && child.size * 2 > codeBlock.size)
+      : undefined;
+  let language = inner && languageOn(inner);
+  let outer: Element | undefined = codeBlock;
+  for (let steps = 0; outer && !language && steps < 8 && outer.size < codeBlock.size * 2 + 100; steps++) {
+    language = languageOn(outer);
+    outer = outer.parent;
+  }
+  const name = language?.toLowerCase() ?? '';
+  return /^[\w+#.-]{1,30}$/.test(name) && !NO_LANGUAGE.test(name) ? name : '';
 }

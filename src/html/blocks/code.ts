@@ -5,8 +5,7 @@ import { CODE_LINE, COPY, POPUP_CLASS } from '../dom/conventions.js';
 import { KEEPS_LINES, RAISED } from '../dom/style/declarations.js';
 import { BLOCK, BREAK, CODE, INLINE_NOTE, PRE, SCRIPT, STRIKE, TABLE_PART, UNSEEN } from '../dom/tags.js';
 import { type Element, isBlank, textOf } from '../dom/tree.js';
-import { isGutter, isTitleBar, titleWords } from './code-chrome.js';
-import { detectLanguage, isLanguageName } from './code-language.js';
+import { detectLanguage, isGutter, isLanguageName, isTitleBar, titleWords } from './code-chrome.js';
 import { type Change, diffSign, markChanges } from './diff.js';
 
 const MAX_TITLES = 4;
@@ -20,14 +19,14 @@ function isPopup(element: Element): boolean {
   return ariaHidden && size > 3 && !(parent.flags & (PRE | CODE));
 }
 
-export class CodeReader {
+class CodeReader {
   text = '';
   readonly titles: string[] = [];
   readonly changes: Change[] = [];
   /** A line element has ended, and the source may or may not follow it with a newline of its own. */
   #pendingNewline = false;
   #atLineStart = true;
-  /** A superscript has ended, which a letter or digit must not touch. */
+  /** A superscript has just ended, so a letter or digit after it needs a space first. */
   #afterScript = false;
   #hasCode = false;
   /** Within a line that is a `span`, blocks are only wrappers. */
@@ -98,8 +97,8 @@ export class CodeReader {
   }
 }
 
-export interface CodeBlock {
-  /** To the character, less blank lines at its ends. */
+interface CodeBlock {
+  /** The exact code, less blank lines at its ends. */
   text: string;
   language: string;
   /** What a title bar inside the block says, unless that is only the language. */

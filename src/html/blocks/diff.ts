@@ -7,7 +7,7 @@ export interface Change {
   sign: '-' | '+';
   start: number;
   end: number;
-  /** It is struck through, as opposed to having a class that might mean something else within a line. */
+  /** Whether the stretch is struck through. Only then is part of a line marked, since a class there may mean something else. */
   isStruck: boolean;
 }
 
@@ -33,7 +33,7 @@ export function diffSign(element: Element): Change['sign'] | undefined {
   return undefined;
 }
 
-/** What all the visible characters of `[start, end)` have in common. */
+/** The mark bits that every visible character of `[start, end)` has. */
 function sharedMarks(code: string, marks: Uint8Array, start: number, end: number): number {
   let shared = -1;
   for (let at = start; at < end; at++) if (code.charCodeAt(at) > 32) shared &= marks[at] ?? 0;

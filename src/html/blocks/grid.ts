@@ -1,6 +1,6 @@
 // Lays a table's cells out in the columns of a Markdown table, which has no spans.
 import type { Element } from '../dom/tree.js';
-import { BOLD, copyRun, type Run, type Table } from './block.js';
+import { BOLD, type Run, type Table } from './block.js';
 import { isHeader } from './tables.js';
 
 const MAX_COLUMNS = 1000;
@@ -10,7 +10,7 @@ const REPEATED_CELL = 80;
 /** About what the address of a link or picture adds to a cell. */
 const ADDRESS_LENGTH = 40;
 
-// Financial filings give these a cell of their own, so that the digits line up.
+// Financial filings give currency signs, brackets and percent signs a cell of their own, so that the digits line up.
 const PREFIX = /^(?:[A-Z]{0,2}\p{Sc}\(?|\()$/u;
 const SUFFIX = /^(?:\)%?|%\)?)$/;
 const AMOUNT = /^[(\p{Sc}−-]{0,3}\s?(?:[\d.,]+|[—–-])\)?$/u;
@@ -32,7 +32,7 @@ function readSpan(cell: Element, name: string, most: number): number {
   return span > 1 ? Math.min(span, most) : 1;
 }
 
-/** Spans are ignored once they have made the grid far larger than its markup. */
+/** Puts each cell at every position that it spans. Spans are ignored once they have made the grid far larger than its markup. */
 function place(rows: Element[][], read: (cell: Element) => Run[]): Line[] {
   const grid: Line[] = rows.map(() => []);
   let allowance = 10_000 + 20 * rows.reduce((cells, row) => cells + row.length, 0);
@@ -64,9 +64,8 @@ function isFilled(slot: Slot | undefined): slot is Slot {
 
 function shortText(slot: Slot | undefined): string {
   if (!slot || slot.runs.length > 3) return '';
-  let text = '';
-  for (const run of slot.runs) text += run.kind === 'text' && run.text.length < 60 ? run.text : '?';
-  return text.trim();
+  const texts = slot.runs.map(({ kind, text }) => (kind === 'text' && text.length < 60 ? text : '?'));
+  return texts.join('').trim();
 }
 
 /** Joins each currency sign and closing bracket to its amount. True if there were any. */
@@ -96,7 +95,7 @@ function joinAffixes(grid: Line[]): boolean {
     const [first, second] = [line[start], line[start + 1]];
     const [run] = second?.runs ?? [];
     if (!first || !run) continue;
-    first.runs = [copyRun(run, { text: shortText(first) + shortText(second) })];
+    first.runs = [{ ...run, text: shortText(first) + shortText(second) }];
     for (let x = start + 1; x < line.length && line[x] === second; x++) line[x] = first;
   }
   return joined.length > 0;
@@ -115,17 +114,14 @@ function foldColumns(grid: Line[], columns: number[]): number[] {
   return kept;
 }
 
-function reference(text: string): Run[] {
-  return [{ kind: 'text', text, style: 0, link: undefined, source: '' }];
-}
-
-/** What a position shows of a cell that began elsewhere. Left blank, it would read as "none". */
+/** What a spanning cell shows past its first position: its text again, or a reference to it. A blank would read as "none". */
 function continuation(slot: Slot, isBelow: boolean): Run[] {
   const length = slot.runs.reduce(
     (sum, run) => sum + run.text.length + (run.link || run.source ? ADDRESS_LENGTH : 0),
     0,
   );
-  return length <= REPEATED_CELL ? slot.runs : reference(isBelow ? '(as above)' : '(as left)');
+  if (length <= REPEATED_CELL) return slot.runs;
+  return [{ kind: 'text', text: isBelow ? '(as above)' : '(as left)', style: 0, link: undefined, source: '' }];
 }
 
 function spread(line: Line, top: number, columns: number[]): Run[][] {

@@ -1,21 +1,12 @@
 import { CROSS, DASH, iconName, iconSymbol } from '../dom/icon-names.js';
 import { iconLabel } from '../dom/icons.js';
 import { ANCHOR, CONTROL } from '../dom/tags.js';
-import type { Element } from '../dom/tree.js';
+import { type Element, outwardFrom } from '../dom/tree.js';
 
 const PROSE_TAGS = new Set(['p', 'li', 'dd', 'td', 'table']);
 /** What a sentence has before and after a word in its middle. */
 const LEADS_ON = /(?:[\p{Ll}\p{Lo}>→›]|\bthe)\s*\(?$/u;
 const GOES_ON = /^\s*(?:[\p{Ll}\p{Lo}]|[.,;:)>→›])/u;
-
-/** The link or button that an icon is, or is the face of. */
-function findControl(icon: Element): Element | undefined {
-  let outer: Element | undefined = icon;
-  for (let steps = 0; outer && steps < 4; steps++, outer = outer.parent) {
-    if (outer.flags & (ANCHOR | CONTROL) || outer.role === 'button') return outer;
-  }
-  return undefined;
-}
 
 /**
  * The words that icons next to each other stand for, between the texts `before` and `after` of one line. Undefined if
@@ -25,7 +16,7 @@ export function iconWords(icons: Element[], before: string, after: string, conta
   const drawn = icons.find(({ tag }) => tag !== '#label');
   if (!drawn || (before === '' && after === '')) return undefined;
   // The icon of a link or button that has words of its own only repeats them.
-  const control = findControl(drawn);
+  const control = outwardFrom(drawn, 4).find(({ flags, role }) => flags & (ANCHOR | CONTROL) || role === 'button');
   if (control?.size) return undefined;
   const isProse = PROSE_TAGS.has(container.tag);
   const goesOn = GOES_ON.test(after.slice(0, 40));
@@ -36,7 +27,7 @@ export function iconWords(icons: Element[], before: string, after: string, conta
     if (!goesOn || !isProse) return undefined;
   } else if (!(goesOn && isProse) && !((goesOn || isProse) && LEADS_ON.test(before.slice(-40)))) return undefined;
 
-  // A button after a menu's entry is no word of it.
+  // An icon button that ends a line outside a paragraph, as after a menu's entry, is not part of the text.
   if (after === '' && container.tag !== 'p' && control) return undefined;
   const label = icons.map(iconLabel).find(Boolean);
   const isRepeated = label && `${before.slice(-40)} ${after.slice(0, 40)}`.toLowerCase().includes(label.toLowerCase());

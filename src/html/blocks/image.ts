@@ -1,8 +1,8 @@
 import { oneLine } from '../../core/text.js';
-import type { Element } from '../dom/tree.js';
+import { type Element, outwardFrom } from '../dom/tree.js';
 import type { LineBuilder } from './line-builder.js';
 
-/** Those of lazy loaders come first. */
+/** The attributes that may hold a picture's address. Lazy loaders' come first, since `src` is then a placeholder. */
 const SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'data-orig-file', 'src'];
 const PLACEHOLDER = /(?:^|\/)(?:blank|spacer|pixel|placeholder|transparent|1x1|lazy)[\w-]{0,20}\.(?:gif|png|svg)/i;
 const ICON_SIZE = 48;
@@ -25,10 +25,8 @@ function isReal(source: string | undefined): source is string {
 
 /** Where the picture really is, behind any lazy-loading placeholder; empty if it has no address. */
 function findImageSource(image: Element): string {
-  for (const name of SOURCES) {
-    const source = image.attribute(name);
-    if (isReal(source)) return source;
-  }
+  const stated = SOURCES.map((name) => image.attribute(name)).find(isReal);
+  if (stated) return stated;
   const candidates =
     image.parent?.tag === 'picture'
       ? image.parent.children.slice(0, 16).filter((node) => typeof node !== 'string')
@@ -36,11 +34,7 @@ function findImageSource(image: Element): string {
   return [image, ...candidates].map(fromSet).find(isReal) ?? '';
 }
 
-function altOf(image: Element): string {
-  return oneLine(image.attribute('alt') ?? '');
-}
-
-/** In pixels; minus infinity if it is not stated in them. */
+/** A picture's width or height in pixels; minus infinity if it is missing or a percentage. */
 function readSide(image: Element, name: string): number {
   const side = image.attribute(name);
   return side && !side.endsWith('%') ? Number.parseInt(side, 10) : Number.NEGATIVE_INFINITY;
@@ -55,16 +49,12 @@ function isIcon(image: Element): boolean {
 /** With no description, a picture is worth its address only where the author set it as part of the text. */
 function isIllustration(image: Element): boolean {
   if (image.role === 'presentation' || image.ariaHidden) return false;
-  let outer = image.parent;
-  for (let steps = 0; outer && steps < 3; steps++, outer = outer.parent) {
-    if (outer.tag === 'figure' || (outer.tag === 'p' && outer.size === 0)) return true;
-  }
-  return false;
+  return outwardFrom(image.parent, 3).some(({ tag, size }) => tag === 'figure' || (tag === 'p' && size === 0));
 }
 
 /** Adds a picture to the line: as itself, as the word or emoji that it stands for, or as an icon. */
 export function addImage(line: LineBuilder, image: Element, inCell: boolean): void {
-  const alt = altOf(image);
+  const alt = oneLine(image.attribute('alt') ?? '');
   if (isIcon(image) || (alt === '' && !isIllustration(image))) {
     if (alt !== '' && alt.length <= 8 && !/[\p{L}\p{N}]/u.test(alt)) line.addText(alt, image);
     else if (alt !== '' && inCell) line.addPictureWord(alt, image);

@@ -1,6 +1,9 @@
 // Adds what an inline element shows to the line.
+
+import { oneLine } from '../../core/text.js';
+import { scriptText } from '../../markdown/scripts.js';
 import { describeEmbed } from '../dom/markers.js';
-import { BLOCK_BOX, BOXES_CHILDREN } from '../dom/style/declarations.js';
+import { BLOCK_BOX, BOXES_CHILDREN, RAISED } from '../dom/style/declarations.js';
 import { ANCHOR, BLOCK, CODE, EMBED, GLYPH, HEADING, IMAGE, INLINE_NOTE, SCRIPT } from '../dom/tags.js';
 import { type Element, find, textOf } from '../dom/tree.js';
 import { BOLD, ITALIC, STRUCK } from './block.js';
@@ -9,7 +12,6 @@ import { addImage } from './image.js';
 import type { LineBuilder } from './line-builder.js';
 import { findFootnoteId, isPermalink } from './links.js';
 import { checkboxState } from './list-items.js';
-import { addNoteReference, addScript } from './superscripts.js';
 import type { Walk } from './walk.js';
 
 /** Menus and accordions are opened by a checkbox that is not shown, beside a label that is. */
@@ -20,12 +22,12 @@ function emphasisFor(tag: string): number {
   return tag === 'em' || tag === 'i' ? ITALIC : 0;
 }
 
-/** An inline element that its style makes a block. Its parent may still lay it out in a row, as may a short one's. */
+/** Whether an inline element is styled as a block. Children of a flex or grid box, and texts of up to three characters, usually stay in a row. */
 function standsOnOwnLine({ css, size, parent, flags }: Element): boolean {
   return (css & BLOCK_BOX) !== 0 && size > 3 && !((parent?.css ?? 0) & BOXES_CHILDREN) && !(flags & INLINE_NOTE);
 }
 
-/** A checkbox that starts a line, or is in a cell or a list item. Those that start list items are in their markers. */
+/** Writes a checkbox that starts a line, or is in a cell or a list item. One that starts an item is already in the item's marker. */
 function addCheckbox({ line, inCell }: Walk, element: Element): boolean {
   const isTicked = checkboxState(element);
   if (isTicked === undefined || SWITCH_NAME.test(element.className + element.id)) return false;
@@ -37,7 +39,7 @@ function addCheckbox({ line, inCell }: Walk, element: Element): boolean {
   return true;
 }
 
-/** A link that fills a code span goes around it. */
+/** Adds a code span. A link that fills the span is written around it, since Markdown has no links inside code. */
 function addCodeSpan(line: LineBuilder, code: Element): void {
   const outer = line.link;
   if (!outer && code.elements > 0) line.link = find(code, (inner) => inner.tag === 'a' && inner.size === code.size);
@@ -66,6 +68,44 @@ function readNote(walk: Walk, element: Element): void {
   line.endWord();
 }
 
+/** Raised or lowered text longer than this is small print, and is written as plain text. */
+const MAX_SCRIPT = 60;
+
+/** A footnote's number, in brackets unless it has some. */
+function addNoteReference(line: LineBuilder, element: Element): void {
+  const text = oneLine(textOf(element));
+  line.attach(/^[[(]/.test(text) ? text : `[${text}]`, element);
+}
+
+/** Writes a superscript or subscript so that it cannot merge with its base. False if its children are still to be read. */
+function addScript(line: LineBuilder, element: Element, language: string): boolean {
+  const before = line.lastText;
+  if (element.size === 0 || before === '') return false;
+  const kind = element.css & RAISED ? 'sup' : 'sub';
+  const text = oneLine(element.descendantFlags & SCRIPT ? readInlineCode(element) : textOf(element));
+  if (text.length > MAX_SCRIPT) {
+    line.addSpace();
+    return false;
+  }
+  const inner = element.flags & ANCHOR ? element : find(element, ({ flags }) => (flags & ANCHOR) !== 0);
+  const link =
+    inner ?? (element.parent?.tag === 'a' && element.parent.size === element.size ? element.parent : undefined);
+  if (kind === 'sup' && link) {
+    if (/^[[(]/.test(text)) return false;
+    const isNote = link.attribute('href')?.includes('#') === true;
+    if (isNote) addNoteReference(line, element);
+    else line.attach('^', element);
+    return isNote;
+  }
+  // An exponent may be split over two elements, as its sign and its digits.
+  const written = /\^[-−+]$/.test(before.slice(-2)) ? text : scriptText(kind, text, before, '', language);
+  if (written === text && text !== '' && !/\^[-−+]$/.test(before.slice(-2))) return false;
+  const spaced = textOf(element);
+  line.attach(/\s$/.test(spaced.slice(-1)) ? `${written} ` : written, element);
+  line.endWord();
+  return true;
+}
+
 function readLink(walk: Walk, element: Element): void {
   const { line } = walk;
   if (isPermalink(element)) return;
@@ -82,7 +122,7 @@ function readLink(walk: Walk, element: Element): void {
   line.showsLink = showsLink;
 }
 
-/** An icon, a checkbox, or something that leaves a marker. */
+/** Adds an element that has no text of its own: an icon, a checkbox, or an embed that leaves a marker. */
 export function readDrawn(walk: Walk, element: Element): void {
   const marker = element.flags & EMBED ? describeEmbed(element) : undefined;
   if (marker) walk.line.addMarker(marker);

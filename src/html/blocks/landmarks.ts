@@ -9,7 +9,7 @@ export function isMainLandmark({ tag, role }: Element): boolean {
   return tag === 'main' || tag === 'article' || role === 'main';
 }
 
-/** The landmark that counts inside `element`, given the one outside it. A main landmark holds for all within it. */
+/** The landmark that counts inside `element`, given the one outside it. A main landmark overrides an outer one; any other yields to it. */
 export function landmarkInside(element: Element, outer: Element | undefined): Element | undefined {
   if (!(element.flags & LANDMARK) && element.role === '') return outer;
   if (isMainLandmark(element)) return element;

@@ -1,12 +1,10 @@
 import { enforce, MAX_BLOCKS } from '../../core/limits.js';
 import { ANCHOR } from '../dom/tags.js';
 import { descend, type Element } from '../dom/tree.js';
-import type { Block, BlockKind, DefinitionRange, Layout, Nesting, Run } from './block.js';
+import type { Block, BlockKind, DefinitionRange, Layout, Nesting } from './block.js';
 import { menuOf } from './landmarks.js';
 import type { LineBuilder } from './line-builder.js';
 import { findFootnoteId } from './links.js';
-
-const NO_RUNS: Run[] = [];
 
 /** Collects finished lines as blocks, with the ids, footnote references and definitions that point into them. */
 export class LayoutBuilder {
@@ -27,7 +25,7 @@ export class LayoutBuilder {
     const runs = line.finish();
     if (runs.length === 0) return undefined;
     const text = line.plainText();
-    // A block of one run is spared collapsing its white space again when it is written.
+    // A lone run takes the collapsed text, so that the writer need not collapse its white space again.
     if (runs.length === 1 && runs[0]?.kind === 'text') runs[0].text = text;
     const isDrawn = text === '' && runs.some((run) => run.kind === 'image' || run.kind === 'embed');
     const block = this.add(isDrawn ? 'image' : kind, text);
@@ -42,7 +40,8 @@ export class LayoutBuilder {
     const { container: element, lead = element, links } = this.#line;
     const { nesting } = this;
     const linked = Math.min(this.#line.linked, text.length);
-    const runs = this.#line.runs.length > 0 ? this.#line.runs : NO_RUNS;
+    // The line goes on using its array while that is empty.
+    const runs = this.#line.runs.length > 0 ? this.#line.runs : [];
     const menu = kind === 'paragraph' ? menuOf(this.landmark, text.length, linked) : undefined;
     const block = {
       kind,
@@ -72,7 +71,7 @@ export class LayoutBuilder {
     if (note) this.layout.noteLinks.push({ id: note, block: first });
   }
 
-  /** For an element whose children are not walked. */
+  /** Records the ids inside an element whose children the segmenter does not walk. */
   recordTargetsInside(element: Element): void {
     if (element.elements === 0) return;
     descend(element, (node) => {

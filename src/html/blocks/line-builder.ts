@@ -32,11 +32,11 @@ export class LineBuilder {
   /** The address of the last marker, until text follows it. */
   #lastEmbed = '';
   readonly #seam: Seam = { closed: undefined, opened: undefined, isBoxEdge: false };
-  /** Whether the last text was of our own making, and a word must not touch it. */
+  /** Whether the last text was one that we generated, such as a marker, so that a word after it needs a space first. */
   #endsWord = false;
   /** Whether the last text was an opening bracket or quotation mark, which no space follows. */
   #isOpening = false;
-  /** The icons since the last text. Whether they are words depends on the next. */
+  /** The icons since the last text. Whether they are written as words depends on the text that follows. */
   #icons: Element[] = [];
 
   constructor(root: Element) {
@@ -157,7 +157,7 @@ export class LineBuilder {
 
   add(kind: Run['kind'], text: string, source = ''): void {
     const link = this.showsLink ? this.link : undefined;
-    const last = this.runs.length > 0 ? this.runs[this.runs.length - 1] : undefined;
+    const last = this.runs.at(-1);
     const joins = last?.kind === kind && (kind === 'text' || kind === 'code');
     if (joins && last.style === this.style && last.link === link) last.text += text;
     else if (last) this.runs.push({ kind, text, style: this.style, link, source });
@@ -205,7 +205,7 @@ export class LineBuilder {
     const words = iconWords(icons, this.lastText, after, this.container);
     const [first = this.container] = icons;
     if (!words) {
-      // Something drawn stands between the two texts.
+      // The icons are not written, but they still part the texts on either side.
       this.#endsWord ||= /^\d\d/.test(this.lastText.slice(-1) + after.slice(0, 1));
       this.#seam.isBoxEdge ||= icons.some(({ tag }) => tag === 'svg' || tag === 'img' || tag === '#label');
       return;

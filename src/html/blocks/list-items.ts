@@ -40,7 +40,7 @@ const ROMAN_DIGITS = Object.entries({
   i: 1,
 });
 const WORD_LIST = /mso-list:\s*l\d+\s+level(\d)/i;
-/** What both patterns for a level need. Every item is asked, and so is its list each time. */
+/** A cached first test for `LIST_LEVEL_CLASS` and `LEVEL_CLASS`, which would otherwise run on every item and its list. */
 const MAY_STATE_LEVEL = /kix_|indent|depth|level|lvl/i;
 /** How many elements into an item its checkbox may be. */
 const CHECKBOX_REACH = 6;
@@ -127,7 +127,7 @@ export function hasOwnLabel(item: Element, list: Element): boolean {
   );
 }
 
-/** Whether a checkbox is ticked; undefined if the element is none. */
+/** Whether a checkbox is ticked; undefined if the element is not a checkbox. */
 export function checkboxState(element: Element): boolean | undefined {
   if (element.role === 'checkbox' && element.tag !== 'input') return element.attribute('aria-checked') === 'true';
   if (element.tag !== 'input' || element.attribute('type')?.toLowerCase() !== 'checkbox') return undefined;

@@ -14,7 +14,6 @@ import {
 /** Deeper lists and quotations are written at this depth, so that indentation cannot outgrow the text. */
 const MAX_NESTING = 16;
 const BULLET = '- ';
-const NO_BLOCKS: Block[] = [];
 
 function integer(value: string | undefined): number | undefined {
   const number = value === undefined ? -1 : Number.parseInt(value, 10);
@@ -70,7 +69,7 @@ export class NestingTracker {
   readonly #lastItem = new Map<Element, Nesting>();
 
   /** The nesting inside `element`, which is `outer` if the element adds none. `blocks` are those before it. */
-  inside(element: Element, outer: Nesting | undefined, blocks: Block[] = NO_BLOCKS): Nesting | undefined {
+  inside(element: Element, outer: Nesting | undefined, blocks: Block[] = []): Nesting | undefined {
     const { tag, parent } = element;
     if (tag === 'blockquote') return onlyIndents(element) ? outer : createNesting(element, outer, '> ');
     // A list placed directly in a list belongs to the item before it.
@@ -83,10 +82,10 @@ export class NestingTracker {
     let above = level > 0 && !outer?.list ? previous : undefined;
     while (above?.list && above.flatLevel >= level) above = above.outer;
     const around = above?.list ? above : outer;
-    // Where one list element holds the items of all levels, those under each item are counted apart.
+    // Where one list element holds the items of all levels, the sub-items of each item get their own count.
     const counted = around !== outer && around?.element.parent === list ? around.element : list;
     const marker = tag === 'p' ? markerFor(takeWordMarker(element)) : this.#itemMarker(element, list, counted);
-    // So does a list in an item that holds nothing else.
+    // A list in an item that holds nothing else belongs to the item before.
     const lastItem = this.#lastItem.get(list);
     if (lastItem && onlyHoldsList(element)) return lastItem;
     // Cards and forum posts are often list items, but read better as sections.

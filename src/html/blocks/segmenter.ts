@@ -2,7 +2,7 @@ import { ADMONITION, SIGNATURE } from '../dom/conventions.js';
 import { KEEPS_LINES, LINE_THROUGH, WHITE_SPACE } from '../dom/style/declarations.js';
 import { ANCHOR, BLOCK, BREAK, HEADING, PRE, TABLE, UNSEEN } from '../dom/tags.js';
 import { type Element, isBlank, type Node } from '../dom/tree.js';
-import { BOLD, copyRun, type Layout, STRUCK } from './block.js';
+import { BOLD, type Layout, STRUCK } from './block.js';
 import { readCode } from './code.js';
 import { isCodeBlock, mayBeCodeBlock } from './code-blocks.js';
 import { isCodeDecoration } from './code-chrome.js';
@@ -16,7 +16,7 @@ import { isReferenceEntry, isTable } from './tables.js';
 import type { Walk } from './walk.js';
 
 /** Walks the visible tree once and cuts it into blocks. */
-export class BlockSegmenter implements Walk {
+class BlockSegmenter implements Walk {
   readonly line: LineBuilder;
   readonly output: LayoutBuilder;
   readonly nestings = new NestingTracker();
@@ -57,8 +57,7 @@ export class BlockSegmenter implements Walk {
   }
 
   readAll(nodes: Node[], parent: Element): void {
-    for (let at = 0; at < nodes.length; at++) {
-      const node = nodes[at] ?? '';
+    for (const node of nodes) {
       if (typeof node !== 'string') this.read(node);
       else if (this.keepsLines && node.includes('\n')) this.#readLines(node, parent);
       else this.line.addText(node, parent);
@@ -119,7 +118,7 @@ export class BlockSegmenter implements Walk {
     this.readAll(element.children, element);
     this.singleLine = undefined;
     if (isCalloutTitle(element)) {
-      line.runs = line.runs.map((run) => copyRun(run, { style: run.style | BOLD }));
+      line.runs = line.runs.map((run) => ({ ...run, style: run.style | BOLD }));
       output.flush();
       return;
     }
@@ -132,7 +131,7 @@ export class BlockSegmenter implements Walk {
   }
 }
 
-/** A heading left unclosed swallows the text after it, which must not become one long title. */
+/** Whether a heading or term can be written on one line. One left unclosed swallows the text after it, and cannot. */
 function isOneLine(element: Element): boolean {
   return !(element.descendantFlags & (PRE | TABLE)) && (element.size < 400 || !(element.descendantFlags & BLOCK));
 }

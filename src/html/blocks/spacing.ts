@@ -32,7 +32,7 @@ export function isBox({ css, parent, tag }: Element): boolean {
   return tag === 'button' || ((parent?.css ?? 0) & BOXES_CHILDREN) !== 0;
 }
 
-// These test the last character of one text and the first of the next.
+// The next five patterns test the last character of one text and the first of the next.
 const CAN_BREAK = /^[^([{“‘«\p{Sc}/#@_+−-][\p{L}\p{N}\p{Sc}(“]$|^[\d%+]-$|^\+[\p{L}\p{Sc}]$/u;
 const UNSPACED_SCRIPT = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー、。，]{2}$/u;
 const NEW_WORD = /^(?:[\p{Ll}:!?)%]\p{Lu}|[\p{Ll}%][\p{N}\p{Sc}]|\p{N}[\p{Lu}\p{Sc}])$/u;

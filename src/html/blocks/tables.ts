@@ -7,7 +7,7 @@ import { type Element, find, isBlank, type Node } from '../dom/tree.js';
 const MAX_CAPTION = 200;
 const MAX_INNER_TABLE = 300;
 
-export interface TableParts {
+interface TableParts {
   rows: Element[][];
   /** The caption, and whatever else sits outside the cells; browsers show these above the table. */
   strays: Node[];
@@ -25,10 +25,6 @@ export function isHeader(cell: Element): boolean {
   return cell.tag === 'th' || cell.role === 'columnheader' || cell.parent?.parent?.tag === 'thead';
 }
 
-function isPostText({ id, className }: Element): boolean {
-  return POST_TEXT_NAME.test(className) || POST_TEXT_NAME.test(id);
-}
-
 function isStray(element: Element): boolean {
   const { tag, flags, css } = element;
   if (css & ROW_BOX) return false;
@@ -37,27 +33,23 @@ function isStray(element: Element): boolean {
   );
 }
 
-function collectRows(element: Element, into: Element[][], footer: Element[][], strays: Node[]): void {
-  let row: Element[] | undefined;
-  for (const node of element.children) {
-    if (typeof node === 'string') {
-      if (!isBlank(node)) strays.push(node);
-    } else if (isCell(node)) {
-      if (!row) {
-        row = [];
-        into.push(row);
-      }
-      row.push(node);
-    } else if (isStray(node)) strays.push(node);
-    else collectRows(node, node.tag === 'tfoot' ? footer : into, footer, strays);
-  }
-}
-
 export function collectTableParts(table: Element): TableParts {
   const rows: Element[][] = [];
   const footer: Element[][] = [];
   const strays: Node[] = [];
-  collectRows(table, rows, footer, strays);
+  const read = (element: Element, into: Element[][]): void => {
+    const row: Element[] = [];
+    for (const node of element.children) {
+      if (typeof node === 'string') {
+        if (!isBlank(node)) strays.push(node);
+      } else if (isCell(node)) {
+        if (row.length === 0) into.push(row);
+        row.push(node);
+      } else if (isStray(node)) strays.push(node);
+      else read(node, node.tag === 'tfoot' ? footer : into);
+    }
+  };
+  read(table, rows);
   return { rows: rows.concat(footer), strays };
 }
 
@@ -67,19 +59,15 @@ export function holdsData(table: Element, { rows }: TableParts): boolean {
   const wide = rows.filter((row) => row.length > 1);
   if (wide.length === 0 || rows.length < 2) return false;
   const hasHeader = wide[0]?.every((cell) => isHeader(cell) || cell.size === 0) && wide[0].some(isHeader);
-  let largest = 0;
-  let inCells = 0;
-  for (const row of rows) {
-    for (const { size } of row) {
-      largest = Math.max(largest, size);
-      inCells += size;
-    }
-  }
-  // Only in a real table does a browser move what is outside the cells.
+  const sizes = rows.flat().map(({ size }) => size);
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 0);
+  const inCells = sizes.reduce((sum, size) => sum + size, 0);
+  // A browser moves text outside the cells above a real `table` only. In a styled one, much such text means layout.
   if (!(table.flags & TABLE) && inCells < table.size - MAX_CAPTION) return false;
   // Older forums lay out their posts as tables.
   const mayBePost = (!hasHeader || table.descendantFlags & TABLE) && table.descendantFlags & ANCHOR;
-  if (mayBePost && find(table, isPostText)) return false;
+  if (mayBePost && find(table, ({ id, className }) => POST_TEXT_NAME.test(className) || POST_TEXT_NAME.test(id)))
+    return false;
   if (hasHeader) return !(table.descendantFlags & (TABLE | LANDMARK)) || largest < 1000;
   if (table.descendantFlags & (LANDMARK | PRE)) return false;
   // Tables are nested for layout, unless they hold nothing but a few words.
@@ -89,7 +77,7 @@ export function holdsData(table: Element, { rows }: TableParts): boolean {
   return largest < 1000 && wide.filter((row) => row.filter((cell) => cell.size > 0).length > 1).length > 1;
 }
 
-/** The only cell of its row, under a table's header: manuals list their functions so. */
+/** Whether a cell has all of its row's text, in a table with a header. Manuals list their functions in such cells. */
 export function isReferenceEntry(cell: Element): boolean {
   const row = cell.parent;
   if (row?.size !== cell.size) return false;

@@ -1,5 +1,5 @@
+import { decodeHTMLAttribute } from 'entities/decode';
 import { MAX_CHARACTERS } from '../../core/limits.js';
-import { decodeAttribute } from './references.js';
 
 export const EMPTY_HASH = 0x811c9dc5 | 0;
 
@@ -80,7 +80,7 @@ export class AttributeTable {
   /** The index of the attribute with a lower-case name among `[first, end)`, or -1. */
   indexOf(name: string, first: number, end: number): number {
     const fields = this.#fields;
-    // Most searches fail, and the lengths tell so before the name is hashed.
+    // Lengths are compared first: most searches fail, and then need not hash the name.
     for (let index = first; index < end; index++) {
       if (fields[FIELDS * index + 4] === name.length && fields[FIELDS * index] === hashName(name)) return index;
     }
@@ -100,8 +100,8 @@ export class AttributeTable {
 
   value(index: number): string {
     const raw = this.rawValue(index);
-    if (raw.length <= LONG_VALUE) return decodeAttribute(raw);
-    const value = this.#longValues.get(index) ?? decodeAttribute(raw);
+    if (raw.length <= LONG_VALUE) return decodeHTMLAttribute(raw);
+    const value = this.#longValues.get(index) ?? decodeHTMLAttribute(raw);
     this.#longValues.set(index, value);
     return value;
   }

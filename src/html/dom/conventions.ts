@@ -1,6 +1,7 @@
 // What the class names of frameworks, highlighters, editors and shop themes mean. Utility classes that stand for one
 // CSS declaration are in `style/utilities.ts`.
 
+// The bits of `Element.classFlags`. Each comment describes an element that has the bit.
 /** Hidden by a CSS framework's convention, until a script or a click shows it. */
 export const HIDES = 1;
 /** No part of the text: an edit link, a preview, a compiler's remark. */
@@ -203,12 +204,12 @@ export const TEX_ATTRIBUTES = 'latex tex formula math equation equation-content 
   .map((name) => `data-${name}`);
 /** The state of a task in Tiptap, Lexical, Quill and Obsidian. */
 export const TASK_ATTRIBUTES = ['data-checked', 'aria-checked', 'data-list', 'data-task'];
-/** Amazon's, and those of editors. */
+/** The attributes by which Amazon and rich-text editors mark struck text. */
 export const STRIKE_ATTRIBUTES = ['data-a-strike', 'data-strike', 'data-strikethrough'];
-/** Those of jQuery countTo, Elementor and PureCounter, whose elements may start out empty. */
+/** The attributes that hold a counter's final value in jQuery countTo, Elementor and PureCounter, whose elements may start out empty. */
 export const COUNTER_ATTRIBUTES = ['data-to', 'data-count-to', 'data-to-value', 'data-purecounter-end'];
 
-/** Class names that are looked for only where other signs already point. */
+/** The patterns from here on set no flag. Each is tested only on elements that other signs have singled out. */
 export const PRICE_CLASS = /price|amount|money|cost|currency|preis|prix|precio/i;
 export const CENTS_CLASS =
   /(?<!per|re|ac|des)cents?(?![a-z])|centimes|centavos|fraction|decimal|\bdec\b|pence|penny|minor|mantissa/i;
@@ -224,7 +225,7 @@ export const FORMULA_IMAGE_SOURCE = /latex|mathtex|mimetex|cht=tx|[?&](?:tex|mat
 /** A list item's level, from 0, where an editor writes nested lists flat. Google Docs, Quill, Draft.js and Trix, in that order. */
 export const LIST_LEVEL_CLASS =
   /(?:^|\s)(?:lst-kix_\w+-|ql-indent-|public-DraftStyleDefault-depth|(?:list-)?indent-(?:level-)?)(\d)(?:\s|$)/;
-/** The same in other exports, where menus use such names too. */
+/** A list item's level in other editors' exports. Menus use such names too, so it is not trusted on items with links. */
 export const LEVEL_CLASS = /(?:level|depth|lvl|indent)[-_]*(\d)(?:\s|$)/i;
 /** The state of a task where no checkbox gives it: Notion, Confluence, Lexical, Evernote. */
 export const TASK_DONE_CLASS = /(?:^|\s)(?:checkbox-on|checked|is-checked|\S*[a-z_-](?<!un)checked)(?:\s|$)/i;

@@ -17,7 +17,7 @@ const QUESTION_LENGTH = 200;
 const BUTTON_LENGTH = 30;
 const READ_MORE =
   /^\W*(?:(?:read|show|see|view) (?:more|(?:\w+ )?(?:details|description))|(?:more|product) details|continue reading|weiterlesen|mehr (?:anzeigen|lesen)|lire la suite|voir plus|(?:leer|ver) más|leggi di più|(?:leia|ver) mais|lees meer)\W*$/i;
-/** Less text beside "Read more" is its other label, or a message such as "Loading". */
+/** Hidden text beside a "Read more" button is kept from this length. Shorter text is a label such as "Show less" or "Loading". */
 const SHORTEST_CONTINUATION = 60;
 const COPY_LABEL = /^\s*(?:copy|copied)/i;
 
@@ -35,16 +35,16 @@ function isFadedShut(style: string): boolean {
   return ZERO_OPACITY.test(style) && ZERO_SIZE.test(style);
 }
 
-/** Laid out, but off the screen or in no visible ink. No click shows such text. */
+/** Whether an inline style puts the text off the screen, or gives it no size or visible colour. No click shows such text. */
 function isConcealed(element: Element, style: string): boolean {
   if (OFF_SCREEN.test(style)) return true;
   // Layouts zero the font of a wrapper and set it again inside, and gradient text is transparent.
   if (INVISIBLE_TEXT.test(style)) return hasOnlyText(element) && !/background/i.test(style);
-  // What is about to fade in starts out transparent.
+  // Content that fades in also starts transparent. A transition or a script's `data-` attribute is the sign of that.
   if (ZERO_OPACITY.test(style)) {
     return (
       !/transform|transition|animation|will-change|filter/i.test(style) &&
-      !element.attributeNames().some(isData) &&
+      !element.attributeNames().some((name) => name.startsWith('data-')) &&
       element.children.every((node) => typeof node === 'string' || hasOnlyText(node))
     );
   }
@@ -53,13 +53,9 @@ function isConcealed(element: Element, style: string): boolean {
   return colour === BACKGROUND.exec(style)?.[1]?.trim().toLowerCase();
 }
 
-function isData(attribute: string): boolean {
-  return attribute.startsWith('data-');
-}
-
 export function isHidden(element: Element): boolean {
   if (element.hidden || element.css & DISPLAY_NONE) return true;
-  // A script shows such an element by giving it an inline `display`.
+  // A script overrides a hiding class by giving the element an inline `display`.
   if (element.classFlags & HIDES && !element.style.includes('display')) return true;
   if (element.tag === 'dialog' && element.attribute('open') === undefined) return true;
   const { style } = element;
@@ -93,7 +89,7 @@ function isReadMore(node: Node | undefined): boolean {
   return control.children.length <= 5 && READ_MORE.test(oneLine(textOf(control), 2 * BUTTON_LENGTH));
 }
 
-/** Hidden, but one click from being read: a tab's panel, a folded answer, or the rest of a text. */
+/** Whether a hidden element is one click from being read: a tab's panel, a folded answer, or the rest of a text. */
 export function unfolds(
   element: Element,
   before: Element | undefined,
@@ -120,17 +116,17 @@ function isShortLabel(button: Element): boolean {
   return label.length < BUTTON_LENGTH && !label.endsWith('?');
 }
 
-/** Visible perhaps, but no part of the text: edit links, copy buttons and closed menus. */
+/** Whether an element is no part of the text even if visible: edit links, copy buttons and closed menus. */
 export function isDecorative(element: Element): boolean {
   const { classFlags, tag } = element;
   if (classFlags & DECORATIVE) return true;
   if (tag !== 'button' && element.role !== 'button') return false;
-  // `copy` also names a style of text.
+  // A class named `copy` may also mean body text, so the label must be short too.
   if (classFlags & COPY && isShortLabel(element)) return true;
   return COPY_LABEL.test(element.attribute('aria-label') ?? element.attribute('title') ?? '');
 }
 
-/** Whether it is only for screen readers. A name that merely suggests so counts once its size is known to be small. */
+/** Whether an element is only for screen readers. A class that merely mentions them counts if the text is short and has no heading. */
 export function isForScreenReaders({ classFlags, size, descendantFlags }: Element): boolean {
   return (classFlags & SR_ONLY) !== 0 || ((classFlags & SR_NAMED) !== 0 && size < 200 && !(descendantFlags & HEADING));
 }
@@ -142,7 +138,7 @@ export function isUtilityButton(element: Element): boolean {
   return isSwitch || COPY_LABEL.test(textOf(element));
 }
 
-/** Site builders write a section once for each screen width, and a style sheet shows one of the copies. */
+/** Whether `element` repeats the text of `before`. Site builders write a section once for each screen width, and show one copy. */
 export function isVariant(before: Element, element: Element): boolean {
   if (element.size !== before.size || element.size < 40 || element.className === before.className) return false;
   if (element.tag !== 'div' && element.tag !== 'section') return false;

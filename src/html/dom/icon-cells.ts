@@ -14,7 +14,7 @@ function isIconLike(element: Element): boolean {
   return tag === 'svg' || (classFlags & (ICON | LIGATURE)) !== 0;
 }
 
-/** A label that is too long to write may still begin with the answer. */
+/** A tick or a cross for an icon whose label, though too long to write, begins with a word such as "yes" or "not". */
 function answerIn(icon: Element): string | undefined {
   const [, no, yes] = /^(?:(not?|excluded|unavailable)|(yes|included|available))\b/i.exec(accessibleName(icon)) ?? [];
   return no ? CROSS : yes && TICK;

@@ -58,7 +58,7 @@ function splitName(name: string): string[] {
   return (name.match(/\p{Lu}?\p{Ll}+|\p{Lu}+|[\p{So}×]/gu) ?? []).map((word) => word.toLowerCase());
 }
 
-/** Of a BEM name, only the last part is the icon's own. */
+/** The words of a name that say what the icon shows: the last part of a BEM name, less set prefixes and modifiers. */
 function ownWords(name: string): string[] {
   return splitName(name.split(/__|--/).at(-1) ?? '').filter((word) => !ICON_SETS.has(word) && !MODIFIERS.has(word));
 }
@@ -72,7 +72,7 @@ export function iconSymbol(icon: Element): string | undefined {
     if (first === 'not' && SYMBOLS.get(rest.join()) === TICK) return CROSS;
     return rest.length === 0 ? SYMBOLS.get(first) : undefined;
   });
-  // `check no` is a cross.
+  // A cross wins over a tick, as in `class="check no"`.
   return symbols.includes(CROSS) ? CROSS : symbols.find(Boolean);
 }
 
@@ -91,13 +91,8 @@ export function outlinesOf(icon: Element): string[] {
   descend(icon, (node) => {
     if (typeof node === 'string') return false;
     const path = node.flags & SHAPE ? (node.attribute('d') ?? node.attribute('points')) : undefined;
-    if (path)
-      outlines.push(
-        `${path
-          .slice(0, 100)
-          .match(/\d*\.?\d+/g)
-          ?.join(' ')} `,
-      );
+    const numbers = path?.slice(0, 100).match(/\d*\.?\d+/g);
+    if (path) outlines.push(`${numbers?.join(' ')} `);
     return true;
   });
   return outlines;

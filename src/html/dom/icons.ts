@@ -4,7 +4,7 @@ import { ICON, LIGATURE, RATING } from './conventions.js';
 import { BLOCK, CONTROL, GLYPH, IMAGE, UNSEEN } from './tags.js';
 import { childElements, type Element, textOf } from './tree.js';
 
-/** Enough for "Not available on this plan", and too little for an instruction. */
+/** The longest icon label that is written: enough for "Not available on this plan", and too short for a hidden instruction. */
 const MAX_LABEL = 30;
 const MAX_RATING_LABEL = 60;
 const HAS_WORDS = /[\p{L}\p{N}]/u;
@@ -19,14 +19,14 @@ export function makeGlyph(element: Element): void {
   element.size = 0;
 }
 
-/** The same for text that is only for screen readers, which may be the name of the icon beside it. */
+/** Takes text for screen readers out of the text as `makeGlyph` does, since it may be the name of the icon beside it. */
 export function makeLabel(element: Element): void {
   element.children = element.children.length < 8 ? [textOf(element)] : [];
   element.tag = '#label';
   makeGlyph(element);
 }
 
-/** The author's words for it, of any length. */
+/** An element's `aria-label`, alt text or title, of any length. */
 export function accessibleName(element: Element): string {
   if (element.tag === '#label') return oneLine(textOf(element));
   const title = element.tag === 'svg' ? childElements(element).find(({ tag }) => tag === 'title') : undefined;

@@ -46,20 +46,15 @@ function drawingLabels(drawing: Element): string[] {
   return labels.filter(Boolean);
 }
 
-/** Whether an `svg` shows something of its own, as opposed to being an icon, a logo or an ornament. `isInText` is for one
- * that comes right after a paragraph. */
+/** Whether an `svg` is a diagram, and not an icon, logo or ornament. `isInText` says that it comes right after a paragraph. */
 export function isDiagram(drawing: Element, isInText: boolean): boolean {
   if (drawing.children.length > 0 && drawingLabels(drawing).length > 1) return true;
   if (drawing.ariaHidden || drawing.parent?.tag === 'a' || drawing.parent?.tag === 'button') return false;
   const isFigure = drawing.parent?.tag === 'figure';
   if (!isFigure && !isInText && drawing.role !== 'img') return false;
   const stated = sides(drawing);
-  const viewed =
-    drawing
-      .attribute('viewbox')
-      ?.split(/[\s,]+/, 4)
-      .slice(2)
-      .map(Number) ?? [];
+  const viewBox = drawing.attribute('viewbox')?.split(/[\s,]+/, 4) ?? [];
+  const viewed = viewBox.slice(2).map(Number);
   if (isFigure) return (stated.length > 0 ? stated : viewed).every((side) => side >= SMALLEST_SIDE);
   if (isInText && stated.length > 0 && stated.every((side) => side >= 2 * SMALLEST_SIDE)) return true;
   // Icons are drawn on a small grid, and stretched to their box.
@@ -81,13 +76,8 @@ function describeDiagram(drawing: Element): Marker {
 
 function findSource(element: Element): string {
   const page = VIDEO_PAGES.get(element.tag);
-  if (page)
-    return (
-      page +
-      encodeURIComponent(
-        (element.attribute('videoid') ?? element.attribute('data-videoid') ?? '').replace(/[^\w-]/g, ''),
-      )
-    );
+  const id = element.attribute('videoid') ?? element.attribute('data-videoid') ?? '';
+  if (page) return page + id.replace(/[^\w-]/g, '');
   const holders = [element, ...childElements(element).filter(({ tag }) => tag === 'source')];
   const sources = holders.flatMap((holder) => SOURCES.map((name) => holder.attribute(name)?.trim()));
   return sources.find((source) => source && !/^(?:about|data|blob|javascript):/i.test(source)) ?? '';

@@ -5,7 +5,7 @@ import { type Element, textOf } from './tree.js';
 
 const NOTE_ROLES = new Set(['tooltip', 'note', 'doc-footnote', 'doc-tip']);
 const TRIGGER_CLASS = /trigger|toggle|target|anchor|wrap|term|link|icon|has-|with-/i;
-/** Anything shorter may be a note's number. */
+/** Text up to this length may be a note's number, and not the note itself. */
 const SHORTEST_NOTE = 12;
 
 /**
@@ -17,7 +17,7 @@ export function isInlineNote(element: Element, before: string): boolean {
   if (size === 0 || element.descendantFlags & INLINE_NOTE || flags & (ANCHOR | CONTROL)) return false;
   if (NOTE_ROLES.has(element.role)) return true;
   if (classFlags & SIDENOTE) return size > SHORTEST_NOTE || /\p{L}{3}/u.test(textOf(element));
-  // Nothing else is set so close to the word before it.
+  // An inline element that is named as a note and touches the word before it, with no space, is a side note.
   if (classFlags & NOTE_NAMED && size > SHORTEST_NOTE && parent?.size && /[\p{L}\p{N}.,]/u.test(before.slice(-1))) {
     return !(flags & BLOCK);
   }
@@ -27,7 +27,7 @@ export function isInlineNote(element: Element, before: string): boolean {
     );
   }
   if (POPUP_CLASS.test(className) || css & OUT_OF_FLOW) return true;
-  // The same class names the term on some sites, and its tooltip on others.
+  // A class such as `tooltip` is on the term on some sites and on the popup on others. A popup is inside its term or touches it.
   if (!parent || parent.size === 0 || TRIGGER_CLASS.test(className)) return false;
   return (parent.classFlags & TOOLTIP) !== 0 || /[\p{L}\p{N}]/u.test(before.slice(-1));
 }

@@ -1,11 +1,11 @@
-// Numbers whose parts are in separate elements, or whose standing is not in their text.
+// Joins numbers whose parts are in separate elements (cents, fractions), and strikes prices that only a class marks as old.
 
 import { CENTS_CLASS, PRICE_CLASS } from './conventions.js';
 import { CODES_AFTER, CODES_BEFORE } from './currencies.js';
 import { plainText, type RecentText, skipBlank } from './recent-text.js';
 import { INLINE_BOX, LINE_THROUGH, RAISED, SMALLER, TOP_ALIGNED } from './style/declarations.js';
 import { ANCHOR, STRIKE } from './tags.js';
-import { type Element, type Node, textOf } from './tree.js';
+import { type Element, type Node, outwardFrom, textOf } from './tree.js';
 
 const CURRENCY = String.raw`(?:\p{Sc}|(?<![A-Za-z])(?:${CODES_BEFORE}|${CODES_AFTER})(?![\p{L}\d])\.?)`;
 /** A whole amount at the end of a text, with its currency before or after it and perhaps its decimal mark. */
@@ -87,15 +87,12 @@ function countPrices(element: Element): number {
 
 /**
  * Marks as struck what a theme names as a former price. Themes also use those names for a product's only price, so
- * there must be another close by. Call it once the sizes of the ancestors are known.
+ * a second price must be in one of the four nearest ancestors, and that ancestor must be small.
+ * Call it once the sizes of the ancestors are known.
  */
 export function strikeOldPrice(element: Element): void {
   if (element.size > MAX_PRICE_LENGTH * 2 || element.descendantFlags & STRIKE || countPrices(element) !== 1) return;
-  let outer = element.parent;
-  for (let steps = 0; outer && steps < 4; steps++, outer = outer.parent) {
-    if (outer.size > 1000 || outer.elements > 200) return;
-    if (countPrices(outer) < 2) continue;
-    element.css |= LINE_THROUGH;
-    return;
-  }
+  const isLarge = ({ size, elements }: Element): boolean => size > 1000 || elements > 200;
+  const decisive = outwardFrom(element.parent, 4).find((outer) => isLarge(outer) || countPrices(outer) > 1);
+  if (decisive && !isLarge(decisive)) element.css |= LINE_THROUGH;
 }

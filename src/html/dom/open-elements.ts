@@ -51,7 +51,7 @@ export class OpenElements {
     return (this.#counts[index] ?? 0) > 0;
   }
 
-  /** Ends whatever the start of `tag` ends. False if the tag is nested too deep and would add nothing there. */
+  /** Closes the open elements that the start of `tag` implicitly ends. False if the tag is past `MAX_DEPTH` and can be ignored. */
   makeRoomFor(tag: Tag, isBare: boolean): boolean {
     const { name, flags } = tag;
     if (flags & TABLE_PART) this.#endTableParts(TABLE_LEVELS[name] ?? 0);

@@ -10,7 +10,7 @@ function isOutlinePart(part: Element): boolean {
   return part.tag === 'dd' && inner?.role === OUTLINE_ROLE && inner.size === part.size;
 }
 
-/** Turns a `dl` that defines nothing, as DocBook writes contents and indexes, into a list. Inner ones go first. */
+/** Turns a `dl` that defines nothing, as DocBook writes contents and indexes, into a list. Call it on inner lists first. */
 export function listOutline(list: Element): void {
   const parts = childElements(list);
   if (!(list.descendantFlags & ANCHOR) || parts[0]?.tag !== 'dt' || !parts.every(isOutlinePart)) return;

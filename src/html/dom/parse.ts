@@ -1,8 +1,8 @@
+import { decodeHTML } from 'entities/decode';
 import { enforce, MAX_CHARACTERS, MAX_CLASS_LENGTH, MAX_ELEMENTS, MAX_STYLE_LENGTH } from '../../core/limits.js';
 import { type AttributeTable, HashedNames, hashName } from './attributes.js';
 import { COUNTER_ATTRIBUTES, STRIKE_ATTRIBUTES, TEX_ATTRIBUTES } from './conventions.js';
 import { OpenElements } from './open-elements.js';
-import { decodeText } from './references.js';
 import { ANCHOR, BLOCK, EMBED, INDEXED, RAW_TEXT, SHAPE, STRIKE, type Tag, tagNamed, VOID } from './tags.js';
 import { applyTemplates } from './templates.js';
 import { Tokenizer, type TokenSink } from './tokenizer.js';
@@ -24,7 +24,7 @@ const SVG = tagNamed('svg');
 const MATH = tagNamed('math');
 const ROOT: Tag = { name: 'body', flags: BLOCK, index: tagNamed('body').index };
 
-/** The outlines of a drawing are kept up to this many, which is enough to tell one icon from another. */
+/** An `svg` keeps only this many of its shapes, which is enough to tell one icon from another. */
 const MAX_SHAPES = 3;
 
 /** The attributes that are read while parsing, and what each is read as. */
@@ -49,7 +49,7 @@ const EAGER_ATTRIBUTES = new HashedNames(
 const CLASS = hashName('class');
 
 /** Builds the tree from tokens, in time linear in the page however it is nested. */
-export class TreeBuilder implements TokenSink {
+class TreeBuilder implements TokenSink {
   readonly #document: Document;
   readonly #html: string;
   readonly #tokenizer: Tokenizer;
@@ -97,7 +97,7 @@ export class TreeBuilder implements TokenSink {
     else {
       const lines = this.#hasReturns && text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
       const isEncoded = current.tag !== 'xmp' && current.tag !== 'plaintext';
-      current.append(isEncoded ? decodeText(lines) : lines);
+      current.append(isEncoded && lines.includes('&') ? decodeHTML(lines) : lines);
     }
   }
 
@@ -108,7 +108,7 @@ export class TreeBuilder implements TokenSink {
     if (name === 'html' || name === 'body') this.#addToRoot(firstAttribute);
     if (name === 'html' || name === 'body' || name === 'head') return false;
     if (this.#foreign) {
-      // In a formula that MathJax has drawn, the outlines name its characters.
+      // In a formula that MathJax has drawn, the shapes name the characters, so all are kept.
       if (flags & SHAPE && ++this.#shapes > MAX_SHAPES && !(this.#foreign.attributeFlags & HAS_MATH_NODES))
         return false;
       if (flags & BLOCK && this.#foreign.tag === 'svg') this.#leaveDrawing();

@@ -1,6 +1,5 @@
 import { MAX_DEPTH } from '../../core/limits.js';
 import { MASKED, NOTE_NAMED, OLD_PRICE, RATING, SIDENOTE, SR_NAMED, SR_ONLY, TOOLTIP } from './conventions.js';
-import { mayBeEmptyCounter, showCounterValue } from './counters.js';
 import { isDecorative, isForScreenReaders, isHidden, isPanel, isUtilityButton, isVariant, unfolds } from './hiding.js';
 import { IconCells } from './icon-cells.js';
 import { isIconFont, makeGlyph, makeLabel, ratingLabel, showRating } from './icons.js';
@@ -9,10 +8,9 @@ import { isInlineNote } from './notes.js';
 import { joinCents, joinFraction } from './numbers.js';
 import { listOutline } from './outlines.js';
 import { plainText, RecentText, skipBlank } from './recent-text.js';
-import { replaceOpaque, showGauge, unmaskInCode } from './replacements.js';
+import { isCounter, replaceOpaque, showCounterValue, showGauge, unmaskInCode } from './replacements.js';
 import { CELL_BOX, DISPLAY_NONE, OUT_OF_FLOW, RAISED } from './style/declarations.js';
-import { StyleResolver } from './style/effective-style.js';
-import { applyStyleFlags } from './style/style-flags.js';
+import { applyStyleFlags, StyleResolver } from './style/effective-style.js';
 import { isTab } from './tabs.js';
 import {
   ANCHOR,
@@ -29,7 +27,7 @@ import {
 } from './tags.js';
 import { type Document, type Element, HAS_LABEL, isBlank, type Node, textOf } from './tree.js';
 
-/** Longer text, with its padding, is not a number's part. */
+/** Text of this length or more, white space included, is not checked for being cents, a numerator or a rating. */
 const MAX_NUMBER_PART = 60;
 
 /** One walk that styles each element, drops what is not shown, replaces what is not shown as text, and measures the rest. */
@@ -37,7 +35,7 @@ export class Pruner {
   readonly tabParts: Element[] = [];
   readonly fallbacks: Element[] = [];
   readonly oldPrices: Element[] = [];
-  /** Hidden elements, which stay in the tree, emptied, with their children here. */
+  /** The children of each hidden block element. The element stays in the tree, emptied, so that `revealWrapper` can refill it. */
   readonly hidden = new Map<Element, Node[]>();
   /** Whether an `h1` is visible. */
   hasTitle = false;
@@ -125,7 +123,7 @@ export class Pruner {
     const only = soleChild(element);
     if (typeof only === 'string' && only.length < MAX_NUMBER_PART) {
       if (this.#joinNumber(element, only, siblings, index)) return false;
-    } else if (element.children.length === 0 && mayBeEmptyCounter(element)) showCounterValue(element, '');
+    } else if (element.children.length === 0 && isCounter(element)) showCounterValue(element, '');
     const textBefore = this.#recent.last;
     this.prune(element, depth);
     return this.#settle(element, textBefore);
@@ -154,7 +152,7 @@ export class Pruner {
     return true;
   }
 
-  /** What can be told only once the element's children are pruned. */
+  /** Applies the rules that need the element's pruned size and children. False if the element is to be dropped. */
   #settle(element: Element, textBefore: string): boolean {
     const { classFlags, css, tag } = element;
     if (classFlags & SR_NAMED && isForScreenReaders(element)) return this.#admitLabel(element);
@@ -176,7 +174,7 @@ export class Pruner {
   }
 }
 
-/** Most elements have no tag, class or attribute that could hide or replace them. */
+/** Whether no tag, class or attribute could hide or replace the element. Most are so, and skip the checks of `#admit`. */
 function isOrdinary(element: Element): boolean {
   const { tag, flags, classFlags, attributeFlags, css, role, style } = element;
   if (classFlags !== 0 || attributeFlags !== 0 || css & DISPLAY_NONE || role !== '' || style !== '') return false;
@@ -184,7 +182,7 @@ function isOrdinary(element: Element): boolean {
   return tag === 'span' || ((flags & (BLOCK | FORMATTING)) !== 0 && tag !== 'dialog');
 }
 
-/** Its only child. A superscript may have its text in one more element. */
+/** An element's only child. For a superscript whose text is wrapped in one more element, that text. */
 function soleChild({ children, css }: Element): Node | undefined {
   const only = children.length === 1 ? children[0] : undefined;
   return css & RAISED && typeof only === 'object' && !(only.flags & ANCHOR) ? plainText(only) || only : only;

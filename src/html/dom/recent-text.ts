@@ -1,38 +1,40 @@
-import { type Element, isBlank, type Node, textOf } from './tree.js';
+import { type Element, isBlank, type Node } from './tree.js';
 
-/** The last two visible texts of a walk, and where they are, so that what follows them can be joined to them. */
+/** Child number `index` of `parent`. */
+interface Place {
+  parent: Element;
+  index: number;
+}
+
+/** The last two visible texts that the pruner has passed, and their places in the tree, so that cents can be joined to an amount. */
 export class RecentText {
   last = '';
   beforeLast = '';
-  #lastParent: Element | undefined;
-  #lastIndex = 0;
-  #earlierParent: Element | undefined;
-  #earlierIndex = 0;
+  #lastPlace: Place | undefined;
+  #earlierPlace: Place | undefined;
 
   get isInParagraph(): boolean {
-    return this.#lastParent?.tag === 'p' && this.#lastParent.className === '';
+    return this.#lastPlace?.parent.tag === 'p' && this.#lastPlace.parent.className === '';
   }
 
   /** `text` is, or is about to be, child number `index` of `parent`. */
   add(text: string, parent: Element, index: number): void {
     this.beforeLast = this.last;
-    this.#earlierParent = this.#lastParent;
-    this.#earlierIndex = this.#lastIndex;
+    this.#earlierPlace = this.#lastPlace;
     this.last = text;
-    this.#lastParent = parent;
-    this.#lastIndex = index;
+    this.#lastPlace = { parent, index };
   }
 
   replaceLast(text: string): void {
-    if (this.#lastParent?.children[this.#lastIndex] === this.last) this.#lastParent.children[this.#lastIndex] = text;
+    const place = this.#lastPlace;
+    if (place?.parent.children[place.index] === this.last) place.parent.children[place.index] = text;
     this.last = text;
   }
 
-  /** Steps back, so that the text before the last is the last. */
+  /** Forgets the latest text, so that `last` and `replaceLast` refer to the text before it. */
   pop(): void {
     this.last = this.beforeLast;
-    this.#lastParent = this.#earlierParent;
-    this.#lastIndex = this.#earlierIndex;
+    this.#lastPlace = this.#earlierPlace;
     this.beforeLast = '';
   }
 }
@@ -47,5 +49,5 @@ export function skipBlank(nodes: Node[], from: number): number {
 /** The text of a node that is text or holds nothing but text. */
 export function plainText(node: Node | undefined): string {
   if (typeof node !== 'object') return node ?? '';
-  return node.children.length === 1 && typeof node.children[0] === 'string' ? textOf(node) : '';
+  return node.children.length === 1 && typeof node.children[0] === 'string' ? node.children[0] : '';
 }

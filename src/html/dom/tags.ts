@@ -1,11 +1,12 @@
 import { HashedNames } from './attributes.js';
 
+// The bits of `Tag.flags` and `Element.flags`. Each comment describes an element that has the bit.
 /** Starts a new block of text. */
 export const BLOCK = 1;
 export const VOID = 1 << 1;
 /** Shows no text of the page. */
 export const UNSEEN = 1 << 2;
-/** An end tag does not reach past it. */
+/** An end tag inside such an element cannot close an element outside it. */
 export const SCOPE = 1 << 3;
 export const HEADING = 1 << 4;
 export const TABLE = 1 << 5;
@@ -17,7 +18,7 @@ export const LANDMARK = 1 << 9;
 export const LIST = 1 << 10;
 export const IMAGE = 1 << 11;
 export const CONTROL = 1 << 12;
-/** Its end tag ends it even across a block. */
+/** Inline formatting. Its end tag closes it even if a block opened inside it is still open. */
 export const FORMATTING = 1 << 13;
 export const ANCHOR = 1 << 14;
 export const TIME = 1 << 15;
@@ -33,7 +34,7 @@ export const GLYPH = 1 << 20;
 export const INLINE_NOTE = 1 << 21;
 /** Its content is text up to its end tag, whatever it looks like. */
 export const RAW_TEXT = 1 << 22;
-/** The `Document` lists it. */
+/** Listed in the `Document`'s `head`, `links` or `templates`. */
 export const INDEXED = 1 << 23;
 /** An outline in a drawing. */
 export const SHAPE = 1 << 24;

@@ -67,7 +67,7 @@ export class Tokenizer {
     if (textStart < html.length) this.#sink.text(textStart, html.length);
   }
 
-  /** Most tags touch the one before, and looking is cheaper than searching. */
+  /** The position of the next `<`. Most tags directly follow another, so one character is checked before `indexOf` is called. */
   #nextTag(): number {
     const at = this.#at;
     return at < this.#html.length && this.#html.charCodeAt(at) === LESS_THAN ? at : this.#html.indexOf('<', at);

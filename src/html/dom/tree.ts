@@ -4,22 +4,23 @@ import { BLOCK, type Tag, tagNamed, UNSEEN } from './tags.js';
 
 export type Node = Element | string;
 
+// The bits of `Element.attributeFlags`.
 export const HIDDEN = 1;
 export const ARIA_HIDDEN = 1 << 1;
-/** It has an `aria-label`. */
+/** The element has an `aria-label`. */
 export const HAS_LABEL = 1 << 2;
-/** It has an attribute in which formulas keep their source. */
+/** The element has an attribute in which formulas keep their source. */
 export const HAS_TEX = 1 << 3;
-/** It has an attribute that only counters have. */
+/** The element has an attribute that only animated counters have. */
 export const HAS_COUNT = 1 << 4;
-/** It is the `svg` of a formula that MathJax has drawn. */
+/** The element is the `svg` of a formula that MathJax has drawn. */
 export const HAS_MATH_NODES = 1 << 5;
-/** It is a tab by Bootstrap's convention. */
+/** The element is a tab by Bootstrap's convention. */
 export const TOGGLES_TAB = 1 << 6;
 
 /** Shared by all elements without children, so it is replaced and never added to. */
 const NO_CHILDREN: Node[] = [];
-/** The attributes of `html` and `body`, which are not next to each other in the table. */
+/** The root's attributes. They come from both `html` and `body`, so they are not one range of the `AttributeTable`. */
 const MERGED_ATTRIBUTES = new WeakMap<Element, Map<string, string>>();
 const MAX_MERGED_ATTRIBUTES = 256;
 const NOT_BLANK = /[!-\x9f\xa1-\uffff]/;
@@ -40,7 +41,7 @@ export class Element {
   readonly #firstAttribute: number;
   readonly #endAttribute: number;
 
-  // `keepVisible` sets these.
+  // `keepVisible` sets the fields from here to `images`.
   classList = NO_CLASS;
   /** What its class names say about it: bits from `conventions.ts`. */
   classFlags = 0;
@@ -54,13 +55,13 @@ export class Element {
   elements = 0;
   images = 0;
 
-  /** Its blocks are `[firstBlock, endBlock)`. */
+  /** The element's blocks are `[firstBlock, endBlock)` of the page's blocks. Set by `segment`. */
   firstBlock = 0;
   endBlock = 0;
-  /** Its place among the page's boxes, once it has one. */
+  /** The element's index among the boxes that the main-content model measures; -1 until it is given one. */
   box = -1;
 
-  /** Its attributes are those of `attributes` from `firstAttribute` to the present end. */
+  /** The element's attributes are the entries of `attributes` from `firstAttribute` to the last that has been added. */
   constructor(tag: Tag, parent?: Element, attributes?: AttributeTable, firstAttribute = 0) {
     this.tag = tag.name;
     this.flags = tag.flags;
@@ -83,7 +84,7 @@ export class Element {
     return this.#endAttribute - this.#firstAttribute > Number(this.className !== '') + Number(this.style !== '');
   }
 
-  /** Most elements have few children, for which `push` would reserve room for seventeen. */
+  /** The first three children get arrays of exact size: `push` reserves room for seventeen, and most elements have few. */
   append(node: Node): void {
     const { children } = this;
     if (children.length === 0) this.children = [node];
@@ -104,16 +105,15 @@ export class Element {
     return this.#attributes.indexOf(name, this.#firstAttribute, this.#endAttribute) >= 0;
   }
 
-  /** In lower case. */
+  /** The names are in lower case. */
   attributeNames(): string[] {
     const attributes = this.#attributes;
     if (!attributes) return [...(MERGED_ATTRIBUTES.get(this)?.keys() ?? [])];
-    const names: string[] = [];
-    for (let index = this.#firstAttribute; index < this.#endAttribute; index++) names.push(attributes.name(index));
-    return names;
+    const first = this.#firstAttribute;
+    return Array.from({ length: this.#endAttribute - first }, (_, at) => attributes.name(first + at));
   }
 
-  /** Gives the root the attributes from `first` on that it lacks. */
+  /** For the root: takes on the table's attributes from `first` on, except those with a name that it already has. */
   addAttributes(attributes: AttributeTable, first: number): void {
     const merged = MERGED_ATTRIBUTES.get(this) ?? new Map<string, string>();
     MERGED_ATTRIBUTES.set(this, merged);
@@ -127,7 +127,7 @@ export class Element {
     this.flags = tagNamed(name).flags;
   }
 
-  /** Replaces all that is inside it. */
+  /** Replaces the element's children with `text`. */
   setText(text: string): void {
     this.children = [text];
     this.size = text.length;
@@ -183,6 +183,13 @@ export function find(element: Element, matches: (candidate: Element) => boolean)
   return found;
 }
 
+/** `element` and the elements around it, from the inside out, up to `count` in all. */
+export function outwardFrom(element: Element | undefined, count: number): Element[] {
+  const chain: Element[] = [];
+  for (let outer = element; outer && chain.length < count; outer = outer.parent) chain.push(outer);
+  return chain;
+}
+
 export function childElements(element: Element): Element[] {
   return element.children.filter((node) => typeof node !== 'string');
 }
@@ -190,6 +197,6 @@ export function childElements(element: Element): Element[] {
 export function isBlank(text: string): boolean {
   if (text.length === 0) return true;
   const first = text.charCodeAt(0);
-  // A regex crosses indentation faster than a loop, but costs more to start.
+  // The first character settles most texts. The regex is slow to start, but crosses long indentation faster than a loop.
   return (first <= 32 || first === 0xa0) && (text.length === 1 || !NOT_BLANK.test(text));
 }

@@ -40,8 +40,8 @@ function dropNotices(fallbacks: Element[], root: Element): void {
 }
 
 /**
- * Some pages hide their body until a script has run. Such a wrapper has all that the main landmark holds, or else
- * the only main heading and most of the text.
+ * Restores a hidden element that wraps the page's body, since some pages hide that until a script has run. The wrapper
+ * is known by holding all the text of `main`, or else the only `h1` and most of the page's text.
  */
 function revealWrapper(pruner: Pruner, root: Element): void {
   for (const [wrapper, children] of pruner.hidden) {

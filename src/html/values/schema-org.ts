@@ -1,6 +1,6 @@
+import { decodeHTML } from 'entities/decode';
 import { tryParseJson } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
-import { decodeText } from '../dom/references.js';
 
 /** A schema.org item in JSON-LD's shape, whether the page wrote it as JSON-LD, microdata or RDFa. */
 export type Thing = Record<string, unknown>;
@@ -40,7 +40,7 @@ export function toText(value: unknown): string | undefined {
   const plain = isThing(value) ? (values(value, 'name')[0] ?? value['@value']) : value;
   if (typeof plain === 'number') return String(plain);
   if (typeof plain !== 'string') return undefined;
-  return oneLine(decodeText(plain.slice(0, MAX_VALUE_LENGTH))) || undefined;
+  return oneLine(decodeHTML(plain.slice(0, MAX_VALUE_LENGTH))) || undefined;
 }
 
 /** The first of these properties that has any text. */

@@ -20,8 +20,7 @@ export interface InlineContext {
 function findEscapeContext(runs: Run[], tex: boolean): EscapeContext {
   let stars = 0;
   let underscores = false;
-  for (let at = 0; at < runs.length; at++) {
-    const { kind, text, style } = runs[at] as Run;
+  for (const { kind, text, style } of runs) {
     if (style & (BOLD | ITALIC)) stars += 2;
     if (kind === 'code') continue;
     const star = text.indexOf('*');
@@ -32,8 +31,8 @@ function findEscapeContext(runs: Run[], tex: boolean): EscapeContext {
 }
 
 /** Builds one line, moving spaces out of markup and never doubling them. */
-export class MarkdownLine {
-  /** All but a final `!`, which waits to see whether a link follows and would turn into an image. */
+class MarkdownLine {
+  /** The line so far, less a final `!`. That is held back, since it needs an escape if a link follows: `![` starts an image. */
   #settled = '';
   /** The last character written, kept apart because reading the end of a growing string copies it. */
   last = '';
@@ -70,7 +69,7 @@ export class MarkdownLine {
   }
 }
 
-export class InlineWriter {
+class InlineWriter {
   readonly #escaping: EscapeContext;
   readonly #runs: Run[];
   readonly #context: InlineContext;
@@ -96,7 +95,7 @@ export class InlineWriter {
     }
   }
 
-  /** Emphasis inside a word would split the word, and around code or punctuation alone it says nothing. */
+  /** The emphasis mark for `inner`. There is none inside a word, which it would split, or around code or punctuation alone. */
   #emphasis(line: MarkdownLine, inner: MarkdownLine, style: number, end: number): string {
     const next = this.#runs[end];
     const touchesBefore =
@@ -119,11 +118,8 @@ export class InlineWriter {
       const isOwnPicture =
         end - start === 1 && this.#runs[start]?.kind === 'image' && /\.(?:jpe?g|png|gif|webp|avif|svg)$/i.test(url);
       if (inner.text === '' || isOwnPicture) line.wrap(inner, inner.text);
-      else
-        line.wrap(
-          inner,
-          inner.text === url && /^https?:[^<> ]+$/.test(url) ? `<${url}>` : `[${inner.text}](${destination(url)})`,
-        );
+      else if (inner.text === url && /^https?:[^<> ]+$/.test(url)) line.wrap(inner, `<${url}>`);
+      else line.wrap(inner, `[${inner.text}](${destination(url)})`);
     }
   }
 
@@ -131,12 +127,10 @@ export class InlineWriter {
     const text = collapseWhitespace(run.text);
     const core = text.trim();
     if (text.startsWith(' ')) line.space();
-    if (run.kind === 'image') {
-      const url = this.#context.urls.target(run.source);
-      line.write(`![${escapeBrackets(escapeText(core, this.#escaping))}]${url ? `(${destination(url)})` : ''}`);
-    } else if (run.kind === 'embed') {
-      const url = inLink ? '' : this.#context.urls.target(run.source);
-      line.write(`[${escapeBrackets(escapeText(core, this.#escaping))}]${url ? `(${destination(url)})` : ''}`);
+    if (run.kind === 'image' || run.kind === 'embed') {
+      const url = run.kind === 'embed' && inLink ? '' : this.#context.urls.target(run.source);
+      const label = escapeBrackets(escapeText(core, this.#escaping));
+      line.write(`${run.kind === 'image' ? '!' : ''}[${label}]${url ? `(${destination(url)})` : ''}`);
     } else if (core === '') return;
     else if (run.kind === 'text') {
       const escaped = escapeText(core, this.#escaping);
@@ -147,7 +141,7 @@ export class InlineWriter {
   }
 }
 
-/** The Markdown of a block's runs. Where its lines are real ones, what would start another block is escaped. */
+/** The Markdown of a block's runs. If `lineBreak` is a newline, text that would start another block on a line is escaped. */
 export function writeInline(runs: Run[], context: InlineContext, lineBreak: '\n' | ' ' | '<br>'): string {
   const only = runs.length === 1 ? runs[0] : undefined;
   if (only?.kind === 'text' && only.style === 0 && !only.link) {

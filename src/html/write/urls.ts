@@ -6,21 +6,11 @@ import { type Document, type Element, find, textOf } from '../dom/tree.js';
 /** A path that the URL parser would return unchanged: no dot segments, nothing to encode. */
 const PLAIN_PATH =
   /^(?![./]?\/\/|\/\/)(?:\/?[\w~%+,=@-][\w~%+,=@.-]*)(?:\/[\w~%+,=@-][\w~%+,=@.-]*)*\/?(?:\?[\w~%+,=&.:/-]+)?(?:#[\w~%+,=&.:/-]+)?$/;
-/** The same for a whole address. */
+/** A whole address that the URL parser would return unchanged. */
 const PLAIN_URL =
   /^https?:\/\/(?:[a-z\d-]+\.)+[a-z]+\/(?:[\w~%+,=@-][\w~%+,=@.-]*\/)*(?:[\w~%+,=@-][\w~%+,=@.-]*)?(?:\?[\w~%+,=&.:/-]+)?(?:#[\w~%+,=&.:/-]+)?$/;
 const MAX_ADDRESS = 8192;
 const LINK_TEXT = 200;
-
-function tryParseUrl(address: string, base?: string): URL | undefined {
-  // Throwing is slow, and every page without a canonical link would.
-  if (address === '' && base === undefined) return undefined;
-  try {
-    return new URL(address, base);
-  } catch {
-    return undefined;
-  }
-}
 
 export function isWeb(url: string): boolean {
   return url.startsWith('https://') || url.startsWith('http://');
@@ -36,10 +26,6 @@ function hasRel(element: Element, rel: string): boolean {
   return stated.includes(rel) && stated.split(/\s+/).includes(rel);
 }
 
-function isCanonical(element: Element): boolean {
-  return element.tag === 'link' && hasRel(element, 'canonical');
-}
-
 /** Resolves the addresses written in one page. */
 export class UrlResolver {
   readonly canonical: string | undefined;
@@ -51,10 +37,10 @@ export class UrlResolver {
   #characters = 0;
 
   constructor({ head }: Document, url: string) {
-    const stated = head.find(isCanonical)?.attribute('href');
-    const page = tryParseUrl(url)?.href ?? tryParseUrl(stated ?? '')?.href;
+    const stated = head.find((element) => element.tag === 'link' && hasRel(element, 'canonical'))?.attribute('href');
+    const page = URL.parse(url)?.href ?? URL.parse(stated ?? '')?.href;
     const written = head.find((element) => element.tag === 'base' && element.attribute('href'))?.attribute('href');
-    const declared = written ? tryParseUrl(written, page)?.href : undefined;
+    const declared = written ? URL.parse(written, page)?.href : undefined;
     this.#page = withoutFragment(page ?? '');
     this.#base = declared && isWeb(declared) && declared.length <= MAX_ADDRESS ? declared : page;
     if (this.#base && isWeb(this.#base)) {
@@ -68,7 +54,7 @@ export class UrlResolver {
   /** The absolute form of an address, or an empty string if it has none. */
   absolute(address: string): string {
     const url = this.#resolve(address);
-    // A long base address is repeated in every link.
+    // The total is limited because a long base address is repeated in every link, and could outgrow the page many times.
     this.#characters += url.length;
     enforce(this.#characters, MAX_MARKDOWN, 'characters of addresses');
     return url;
@@ -82,7 +68,7 @@ export class UrlResolver {
     }
     let url = this.#resolved.get(address);
     if (url === undefined) {
-      url = tryParseUrl(address, this.#base)?.href ?? '';
+      url = URL.parse(address, this.#base)?.href ?? '';
       this.#resolved.set(address, url);
     }
     return url;
@@ -101,18 +87,12 @@ export class UrlResolver {
 }
 
 function readLinkText(element: Element): string {
-  const text = oneLine(
-    textOf(element)
-      .trimStart()
-      .slice(0, LINK_TEXT * 10),
-    LINK_TEXT,
-  );
+  const words = textOf(element).trimStart();
+  const text = oneLine(words.slice(0, LINK_TEXT * 10), LINK_TEXT);
   if (text && element.tag === 'a') return text;
   const image = find(element, (inner) => inner.tag === 'img') ?? element;
-  return oneLine(
-    element.attribute('aria-label') ?? image.attribute('alt') ?? element.attribute('title') ?? '',
-    LINK_TEXT,
-  );
+  const label = element.attribute('aria-label') ?? image.attribute('alt') ?? element.attribute('title');
+  return oneLine(label ?? '', LINK_TEXT);
 }
 
 /** Every web link of the page, hidden menus included. Call it before the tree is pruned. */

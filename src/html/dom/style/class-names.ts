@@ -14,7 +14,7 @@ interface ClassNames {
 const SLOTS = 1 << 14;
 /** The numbers stored for each name: its two hashes, its flags and its style. */
 const FIELDS = 4;
-/** Sites share frameworks, so most names have been seen on an earlier page. A name evicts the one in its slot. */
+/** The meanings of class names, by hash; a name evicts the one in its slot. It outlives a page, since sites share frameworks. */
 const CACHE = new Int32Array(SLOTS * FIELDS);
 /** The second hash is keyed, so that no page can plant a meaning for another page's name. */
 const KEY = randomInt(2 ** 30) * 2 + 1;

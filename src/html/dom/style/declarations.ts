@@ -2,16 +2,16 @@
 
 export const DISPLAY_NONE = 1;
 export const INLINE = 1 << 1;
-/** On a line of its own. */
+/** The element is on a line of its own. */
 export const BLOCK_BOX = 1 << 2;
 export const INLINE_BOX = 1 << 3;
-/** Each of its children is a box: flex and grid. */
+/** Each of the element's children is a box: flex and grid. */
 export const BOXES_CHILDREN = 1 << 4;
 export const TABLE_BOX = 1 << 5;
 export const ROW_BOX = 1 << 6;
 export const CELL_BOX = 1 << 7;
 export const KEEPS_LINES = 1 << 8;
-export const JOINS_LINES = 1 << 9;
+const JOINS_LINES = 1 << 9;
 export const RAISED = 1 << 10;
 export const LOWERED = 1 << 11;
 /** Aligned with the top of its line, as cents and the cells of a table both are. */
@@ -36,7 +36,7 @@ export const NO_MARKER = 1 << 25;
 export const DISPLAY = (CELL_BOX << 1) - 1;
 export const WHITE_SPACE = KEEPS_LINES | JOINS_LINES;
 export const LIST_STYLE = LOWER_ALPHA | UPPER_ALPHA | LOWER_ROMAN | UPPER_ROMAN | DECIMAL;
-/** The bits of each property, of which a later declaration replaces an earlier one's. */
+/** The bits that belong to each property. A later declaration of a property clears all of that property's earlier bits. */
 const PROPERTIES = [DISPLAY, WHITE_SPACE, RAISED | LOWERED | TOP_ALIGNED, LINE_THROUGH | OTHER_DECORATION, LIST_STYLE];
 
 export function cascade(earlier: number, later: number): number {
@@ -124,9 +124,7 @@ export function parseDeclarations(declarations: string): number {
   const text = declarations.slice(0, MAX_DECLARATIONS).toLowerCase();
   let css = 0;
   let rise = 0;
-  DECLARATION.lastIndex = 0;
-  for (let match = DECLARATION.exec(text); match; match = DECLARATION.exec(text)) {
-    const [, property = '', value = ''] = match;
+  for (const [, property = '', value = ''] of text.matchAll(DECLARATION)) {
     if (property === 'top' || property === 'bottom') {
       if (/position\s*:\s*relative/.test(text)) rise += toEms(value) * (property === 'top' ? -1 : 1);
       continue;

@@ -1,6 +1,6 @@
 import { ClassList, NO_CLASS, type Rule } from '../class-list.js';
 import { FLAGS_BY_TAG } from '../conventions.js';
-import { CUSTOM, SCRIPT, STRIKE } from '../tags.js';
+import { BLOCK, CUSTOM, SCRIPT, STRIKE, TABLE_PART } from '../tags.js';
 import type { Document, Element } from '../tree.js';
 import { readClassNames } from './class-names.js';
 import {
@@ -9,6 +9,8 @@ import {
   cascade,
   DISPLAY,
   DISPLAY_NONE,
+  INLINE,
+  INLINE_BOX,
   LINE_THROUGH,
   LOWERED,
   parseDeclarations,
@@ -30,8 +32,7 @@ const ROLE_DISPLAYS = new Map([
 
 function matches({ tag, id, classes }: Rule, element: Element, list: ClassList): boolean {
   if ((tag !== '' && tag !== element.tag) || (id !== '' && id !== element.id)) return false;
-  for (const hash of classes) if (!list.hashes.includes(hash)) return false;
-  return true;
+  return classes.every((hash) => list.hashes.includes(hash));
 }
 
 /** Works out each element's style from its utility classes, the page's rules, its `style` attribute, role and tag. */
@@ -61,7 +62,7 @@ export class StyleResolver {
     }
     if (element.id !== '' && byId.size > 0) css = cascade(css, this.#applyRules(byId.get(element.id), element, list));
     if (element.style !== '') css = cascade(css, this.#inlineStyle(element.style));
-    // Roles and tags state the meaning, which a style may draw in any way.
+    // Roles and tags override the style, because they state the meaning however it is drawn.
     if (element.role !== '' && !(css & DISPLAY_NONE)) css = cascade(css, ROLE_DISPLAYS.get(element.role) ?? 0);
     if (element.flags & SCRIPT) css = cascade(css, element.tag === 'sup' ? RAISED : LOWERED);
     else if (element.flags & STRIKE || element.role === 'deletion') css |= LINE_THROUGH;
@@ -71,21 +72,17 @@ export class StyleResolver {
   }
 
   leave(element: Element): void {
-    const owners = this.#owners;
-    while (owners.length > 0 && owners[owners.length - 1] === element) {
-      owners.pop();
+    while (this.#owners.at(-1) === element) {
+      this.#owners.pop();
       this.#inherited.pop();
     }
   }
 
   #applyRules(rules: Rule[] | undefined, element: Element, list: ClassList): number {
-    let css = 0;
-    if (!rules) return css;
-    for (const rule of rules) css = cascade(css, this.#apply(rule, element, list));
-    return css;
+    return rules?.reduce((css, rule) => cascade(css, this.#apply(rule, element, list)), 0) ?? 0;
   }
 
-  /** The style that one step of a selector gives. A step that is not the last hands the next to the descendants. */
+  /** The style that one step of a selector gives. A matching step that is not the last gives none, and puts its next step in force for the descendants. */
   #apply(rule: Rule, element: Element, list: ClassList): number {
     if (!matches(rule, element, list)) return 0;
     if (!rule.inner) return rule.css;
@@ -118,9 +115,7 @@ export class StyleResolver {
   #addRules(list: ClassList): void {
     let hiddenBy: string | undefined;
     for (const hash of list.hashes) {
-      const rules = this.#sheet.byClass.get(hash);
-      if (!rules) continue;
-      for (const rule of rules) {
+      for (const rule of this.#sheet.byClass.get(hash) ?? []) {
         if (rule.classes.length > 1 && !rule.classes.every((other) => list.hashes.includes(other))) continue;
         if (rule.css & DISPLAY_NONE) hiddenBy = rule.source;
         else if (rule.tag === '' && !rule.inner) list.css = cascade(list.css, rule.css);
@@ -131,4 +126,21 @@ export class StyleResolver {
     // Losing text is worse than keeping hidden text, so any sign that the element may be shown wins.
     if (hiddenBy && !(list.css & DISPLAY) && this.#sheet.isMentionedOnce(hiddenBy)) list.css |= DISPLAY_NONE;
   }
+}
+
+/** Gives an element the tag flags that its style amounts to, so that its ancestors learn of them too. */
+export function applyStyleFlags(element: Element): void {
+  const { css, parent } = element;
+  if (css & LINE_THROUGH) element.flags |= STRIKE;
+  if (css & (RAISED | LOWERED) && element.size > 0 && !(element.flags & BLOCK)) element.flags |= SCRIPT;
+  if (css & INLINE && element.tag === 'div' && !(element.descendantFlags & BLOCK)) {
+    element.flags &= ~BLOCK;
+    element.css |= INLINE_BOX;
+  }
+  if (css & TABLE_BOX && element.descendantFlags & BLOCK) element.flags |= BLOCK;
+  if (!(css & ROW_BOX) || element.flags & TABLE_PART || !parent) return;
+  element.flags |= BLOCK;
+  // As in a browser, rows with no table around them make their parent a table.
+  const isInTable = (parent.css | (parent.parent?.css ?? 0) | (parent.parent?.parent?.css ?? 0)) & TABLE_BOX;
+  if (!isInTable) (parent.role === 'rowgroup' ? (parent.parent ?? parent) : parent).css |= TABLE_BOX;
 }

@@ -26,7 +26,7 @@ const NOTABLE =
   /display\s*:|white-space\s*:\s*(?:pre|break)|vertical-align\s*:\s*(?:su|[.\d]|t)|left\s*:\s*-999|line-through|(?:low|upp)er-[alr]|position\s*:\s*relative;\s*top|@(?:media(?!\s+(?:screen|all)\s*\{)|container|keyframes)/g;
 const STEP = /^(>?)\s*([a-z][a-z\d]*)?(?:#([\w-]+))?((?:\.[\w-]+)*)$/;
 const MAX_STEPS = 4;
-/** Rules for layout are many and say little, so only those with short selectors are read. */
+/** The styles that change what text means. Rules with none of them are many and say little, so they may have only two steps. */
 const MEANING = LINE_THROUGH | RAISED | LOWERED | KEEPS_LINES | LIST_STYLE | ROW_BOX | CELL_BOX;
 const OPEN_BRACE = 123;
 const CLOSE_BRACE = 125;
@@ -59,8 +59,7 @@ function parseSelector(selector: string, css: number): Rule | undefined {
   for (const step of steps.reverse()) {
     const [isValid, child, tag = '', id = '', names] = STEP.exec(step) ?? [];
     if (!isValid || isValid === '>') return undefined;
-    const classes: number[] = [];
-    if (names) for (const name of names.slice(1).split('.')) classes.push(hashClassName(name));
+    const classes = names ? names.slice(1).split('.').map(hashClassName) : [];
     rule = { tag, id, classes, source: step, isChild: child === '>', inner: rule, css };
   }
   return rule;
@@ -74,7 +73,7 @@ function addRule<Key>(index: Map<Key, Rule[]>, key: Key, rule: Rule): void {
 
 /** The rules in the page's own `style` elements whose selectors have only tags, ids and classes. */
 export class StyleSheet {
-  /** By the id that the selector starts with, or else its first class name, or else its tag. */
+  /** Each rule is filed under the id that its selector starts with, or else its first class name, or else its tag. */
   readonly byId = new Map<string, Rule[]>();
   readonly byClass = new Map<number, Rule[]>();
   readonly byTag = new Map<string, Rule[]>();
@@ -104,7 +103,7 @@ export class StyleSheet {
     return isOnce;
   }
 
-  /** Stops at two. */
+  /** How often the style sheets have `selector`, counting no further than two. */
   #countMentions(selector: string): number {
     let count = 0;
     for (const sheet of this.#sheets) {
@@ -135,7 +134,7 @@ export class StyleSheet {
   #add(prelude: string, body: string): void {
     const commentEnd = prelude.lastIndexOf('*/');
     const selectors = commentEnd < 0 ? prelude : prelude.slice(commentEnd + 2);
-    // Most rules are for states and pseudo-elements.
+    // Rules for states and pseudo-elements are most of a sheet and cannot be applied, so they are skipped before parsing.
     if (
       selectors.includes('(') ||
       (!selectors.includes(',') && /[:[+~*]/.test(selectors) && !body.includes('counter('))

@@ -3,7 +3,7 @@ import { type Document, type Element, isBlank, type Node } from '../../dom/tree.
 /** An element where a browser's DOM has it, which is what a selector copied from the browser's tools describes. */
 export interface DomElement {
   tag: string;
-  /** Undefined for one that the page only implies, such as `head` or a `tbody`. */
+  /** The parsed element; undefined for an element that the page only implies, such as `head` or a `tbody`. */
   source: Element | undefined;
   parent: DomElement | undefined;
   children: DomElement[];
@@ -63,7 +63,7 @@ export function listDomElements(document: Document): DomElement[] {
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, parent] = next;
     if (typeof node === 'string') continue;
-    // Our parser's own wrappers are no elements, and a browser leaves a form among rows empty.
+    // A browser has none of our parser's `#` wrappers, and it moves the children of a form among table rows out to the form's parent.
     const element = node.tag.startsWith('#') ? parent : createElement(node.tag, node, parentFor(node.tag, parent));
     const holder = node.tag === 'form' && HOLDS_ROWS.has(parent.tag) ? parent : element;
     for (const child of node.children.toReversed()) pending.push([child, holder]);

@@ -10,10 +10,10 @@ export class SelectorError extends Error {}
 
 type SelectOptions = Options<DomElement, DomElement>;
 
-/** Loading these takes longer than converting ten pages, and `extract` is synchronous, so they are required on first use. */
+/** Loading css-select and nth-check takes longer than converting ten pages, and `extract` is synchronous, so they are required on first use. */
 const load = createRequire(import.meta.url);
 
-/** A step is one look at an element. Each descendant combinator multiplies the steps by the depth of the page. */
+/** The budget for matching, in looks at an element. It is needed because each descendant combinator multiplies the looks by the page's depth. */
 const BASE_STEPS = 20_000_000;
 const STEPS_PER_ELEMENT = 100;
 
@@ -45,7 +45,7 @@ function createAdapter(maxSteps: number): SelectOptions['adapter'] {
   };
 }
 
-/** css-select counts an element's siblings each time, which is quadratic in a long table. We know each one's place. */
+/** css-select counts an element's siblings each time, which is quadratic in a long table. These use the stored `index` instead. */
 function positionPseudos(): SelectOptions['pseudos'] {
   const { default: nthCheck } = load('nth-check') as typeof import('nth-check');
   const checks = new Map<string, (index: number) => boolean>();
