@@ -10,8 +10,7 @@ import { pageHash } from './frontier/dedup.js';
 import type { FrontierEntry, KeyedEntry } from './frontier/frontier.js';
 import { folderOf } from './frontier/scope.js';
 import type { JobResult, PageResult, PageTask } from './job.js';
-import type { CrawlReport } from './report.js';
-import { failureCause } from './report.js';
+import { type CrawlReport, failureCause } from './report.js';
 import { SitemapDiscovery } from './sitemap-discovery.js';
 
 export interface CrawlConfig extends ScopeOptions {
@@ -70,6 +69,7 @@ const REDIRECT_LOOP: Failure = { code: 'bad_response', message: 'It redirects wi
 /** Failures and duplicates do not count as pages, so requests have a limit of their own. */
 const REQUESTS_PER_PAGE = 4;
 const SPARE_REQUESTS = 50;
+const MAX_LISTED_FAILURES = 100;
 
 /** The crawl loop: it sends the frontier's best URLs to an executor, and feeds the results back. */
 export class Crawler {
@@ -280,8 +280,6 @@ export class Crawler {
     if (this.#config.maxDepth !== 0) sitemaps.seed(state, robots);
   }
 }
-
-const MAX_LISTED_FAILURES = 100;
 
 function isDeadLink({ status }: Failure): boolean {
   return status === 404 || status === 410;

@@ -8,7 +8,6 @@ import { encodePage, filterSql, findPageIds, listSources, readPage } from './pag
 import { type Reader, saveGone, saveRead } from './reads.js';
 import { type Removal, removeAll, removeSite } from './removal.js';
 import { type Found, searchIndex } from './search.js';
-import { summarizeSites } from './site-list.js';
 import { hasOrigin, keyOf, type SiteSelector, withoutSlash } from './site-selector.js';
 import {
   beginCrawl,
@@ -18,6 +17,7 @@ import {
   type SiteEnding,
   type SitePlan,
   saveVisit,
+  summarizeSites,
   updateSite,
 } from './sites.js';
 import type { CrawledSite, PageFilter, ReadRecord, SaveOutcome, SiteVisit, StoredPage } from './types.js';
@@ -25,7 +25,7 @@ import type { CrawledSite, PageFilter, ReadRecord, SaveOutcome, SiteVisit, Store
 export { indexPending } from './indexer.js';
 export { sourcesAt } from './reads.js';
 export { compact } from './removal.js';
-export { addedSites } from './site-list.js';
+export { addedSites } from './sites.js';
 export { listSources };
 
 export function savePages(database: Database, records: ReadRecord[], reader: Reader): void {

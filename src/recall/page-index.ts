@@ -7,13 +7,12 @@ import type { KeptPage, PageHooks } from '../fetch/page-hooks.js';
 import type { AccessScope, Provenance } from '../fetch/types.js';
 import { toIndexError } from './failures.js';
 import type { Reader } from './reads.js';
-import { toRecord } from './record.js';
 import type { Removal } from './removal.js';
 import { keepReserve, releaseReserve } from './reserve.js';
 import { INDEX_FILE } from './schema.js';
 import { hasUrl, type SiteSelector } from './site-selector.js';
 import { type OperationInput, type OperationName, type OperationResult, ThreadClient } from './thread-client.js';
-import type { IndexSource, PageFilter, ReadRecord } from './types.js';
+import type { IndexSource, PageFilter, PageRecord, ReadRecord } from './types.js';
 import { WriteQueue } from './write-queue.js';
 
 /** How long a call waits for another process's lock. Compacting a large index holds it longest. */
@@ -219,4 +218,18 @@ export class PageIndex implements PageHooks {
       throw toIndexError(error, this.path);
     }
   }
+}
+
+/**
+ * The longest text that is indexed: several times the longest book. Tokenizing it holds searches up for some seconds.
+ */
+export const MAX_INDEXED_LENGTH = 20_000_000;
+
+/** A page as it is stored, or undefined if it has no text or too much. */
+export function toRecord(
+  page: Page,
+  { storable, requestedUrl, scope, fetchedAt }: Pick<Provenance, 'storable' | 'requestedUrl' | 'scope' | 'fetchedAt'>,
+): PageRecord | undefined {
+  if (page.image || !/\S/.test(page.text) || page.text.length > MAX_INDEXED_LENGTH) return undefined;
+  return { page: { ...page, main: undefined }, requestedUrl, scope, storable, fetchedAt: Math.floor(fetchedAt) };
 }

@@ -2,9 +2,20 @@
 import { WebError } from '../core/errors.js';
 import { hasSecrets, withoutSecrets } from '../core/secrets.js';
 import type { Database } from './database.js';
-import { addedCopy, deletePages, type EncodedPage, SECRET_MARK, SOURCE_JSON, savePage, storedKey } from './pages.js';
+import type { IndexedSite } from './indexed-site.js';
+import {
+  addedCopy,
+  deletePages,
+  type EncodedPage,
+  filterSql,
+  IN_LIST,
+  SECRET_MARK,
+  SOURCE_JSON,
+  savePage,
+  storedKey,
+} from './pages.js';
 import { keyOf, withoutSlash } from './site-selector.js';
-import type { AddedSite, CrawledSite, FrontierUrl, SaveOutcome, SiteVisit } from './types.js';
+import type { AddedSite, CrawledSite, FrontierUrl, PageFilter, SaveOutcome, SiteVisit } from './types.js';
 
 export interface SitePlan extends Pick<AddedSite, 'url' | 'options' | 'maxPages'> {
   /** Take back the pages that the user removed from the site, as `add` does and `refresh` does not. */
@@ -223,4 +234,41 @@ function isRemoved(database: Database, site: number, key: string): boolean {
 
 function pageOf(database: Database, site: number, key: string): number | null {
   return database.value('SELECT page FROM frontier WHERE site = ? AND key = ?', site, key) ?? null;
+}
+
+/** The added sites that have a page from one of `sources`. */
+export function addedSites(database: Database, sources: number[]): AddedSite[] {
+  const rows = database.all<Omit<AddedSite, 'options'> & { options: string }>(
+    `SELECT id, url, root, options, max_pages AS maxPages FROM sites WHERE EXISTS (
+       SELECT 1 FROM frontier JOIN pages ON pages.id = page
+       WHERE site = sites.id AND source ${IN_LIST})`,
+    JSON.stringify(sources),
+  );
+  return rows.map((row) => ({ ...row, options: JSON.parse(row.options) }));
+}
+
+/** Added sites, then the origins of other pages, the largest first. Only the pages of `filter` count. */
+export function summarizeSites(database: Database, filter: PageFilter): IndexedSite[] {
+  const totals = 'count(*) AS pages, sum(bytes) AS bytes, min(fetched_at) AS oldest';
+  const [isVisible, ...parameters] = filterSql(filter);
+  const rows = database.all<{ site: string; kept: number; done: number; pages: number; bytes: number; oldest: number }>(
+    `SELECT root AS site, 1 AS kept, is_finished AS done, ${totals}
+     FROM sites JOIN (SELECT DISTINCT site, page FROM frontier) AS own ON own.site = sites.id
+       JOIN (SELECT id, bytes, fetched_at FROM pages WHERE ${isVisible}) AS shown ON shown.id = page
+     GROUP BY sites.id
+     UNION ALL
+     SELECT origin || '/', 0, 1, ${totals} FROM pages JOIN sources ON sources.id = source
+     WHERE ${isVisible} AND copy = '' GROUP BY origin
+     ORDER BY 2 DESC, 4 DESC, 1`,
+    ...parameters,
+    ...parameters,
+  );
+  return rows.map(({ site, kept, done, pages, bytes, oldest }) => ({
+    site,
+    kept: kept === 1,
+    pages,
+    bytes,
+    fetchedAt: new Date(oldest).toISOString(),
+    ...(done === 0 && { unfinished: true }),
+  }));
 }

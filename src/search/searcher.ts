@@ -1,7 +1,6 @@
 import { linkedAbortController } from '../core/abort.js';
 import { toWebError, type WebError } from '../core/errors.js';
 import { SingleFlight } from '../core/single-flight.js';
-import { type SearchStatus, searchStatus } from './choice.js';
 import { DEFAULT_CONTEXT } from './context.js';
 import type { FailoverProvider } from './failover.js';
 import { parseQuery } from './query.js';
@@ -20,10 +19,6 @@ export class Searcher {
   constructor(setting: SearchSetting | undefined, context: SearchContext) {
     this.#setting = setting;
     this.#context = context;
-  }
-
-  status(): SearchStatus {
-    return searchStatus(this.#setting);
   }
 
   async search(text: string, options: TimedSearchOptions = {}): Promise<SearchResponse> {

@@ -6,7 +6,7 @@ import type { Page } from '../../core/page.js';
 import { oneLine, pluralize } from '../../core/text.js';
 import { type FolderPage, readCrawlFolder } from '../../crawl/export/read-folder.js';
 import type { AccessScope } from '../../fetch/types.js';
-import { toRecord } from '../../recall/record.js';
+import { toRecord } from '../../recall/page-index.js';
 import type { SiteVisit } from '../../recall/types.js';
 import type { Runtime } from '../runtime.js';
 import { resolvePath } from '../settings/resolve.js';

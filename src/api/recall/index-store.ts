@@ -4,7 +4,7 @@ import { byteSize, pluralize } from '../../core/text.js';
 import type { EarlierCrawl } from '../../crawl/resume.js';
 import { ChangeLog, type SiteStore, type Visit } from '../../crawl/site-store.js';
 import type { PageIndex } from '../../recall/page-index.js';
-import { MAX_INDEXED_LENGTH, toRecord } from '../../recall/record.js';
+import { MAX_INDEXED_LENGTH, toRecord } from '../../recall/page-index.js';
 import type { SitePlan } from '../../recall/sites.js';
 import type { CrawledSite, SiteVisit } from '../../recall/types.js';
 import type { RecrawlResult } from '../crawl/recrawl.js';

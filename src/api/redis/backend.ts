@@ -2,12 +2,10 @@ import type { Queue } from 'bullmq';
 import type { RateLimiter } from '../../core/rate-limiter.js';
 import type { JobExecutor } from '../../crawl/executor.js';
 import type { Store } from '../../fetch/cache/store.js';
-import { PREFIX, RedisConnection } from './connection.js';
+import { loadBullMq, PREFIX, RedisConnection } from './connection.js';
 import { type QueuedJob, RedisExecutor } from './executor.js';
-import { loadBullMq } from './packages.js';
-import { mayPersist } from './persistence.js';
 import { RedisRateLimiter } from './rate-limiter.js';
-import { RedisStore } from './store.js';
+import { mayPersist, RedisStore } from './store.js';
 import { startWorker, type WorkerOptions } from './worker.js';
 import { QUEUE, runningWorkers } from './worker-registry.js';
 

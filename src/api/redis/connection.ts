@@ -1,8 +1,8 @@
 import { once } from 'node:events';
+import type * as BullMq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { messageOf, systemCode, WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
-import { loadIoRedis } from './packages.js';
 
 export const PREFIX = 'webtrawl';
 
@@ -29,7 +29,7 @@ export class RedisConnection {
 
   /** A connection of its own, once its first attempt to connect has ended either way. */
   async open(options: RedisOptions = {}): Promise<Redis> {
-    const { Redis } = await loadIoRedis();
+    const { Redis } = await import('ioredis').catch(explainMissing);
     if (this.#isClosed)
       throw new WebError('cancelled', 'The connection to Redis was closed. Call createWeb for a new one.');
     const redis = new Redis(this.#url, {
@@ -68,4 +68,17 @@ export class RedisConnection {
     this.#isClosed = true;
     for (const redis of this.#connections) this.release(redis);
   }
+}
+
+/** ioredis and BullMQ would take the default install past its size, so they are optional peers. */
+function explainMissing(error: unknown): never {
+  if (systemCode(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
+  throw new WebError(
+    'not_configured',
+    'The redisUrl setting needs two packages that are not installed. Run "npm install bullmq@6 ioredis@6" beside webtrawl.',
+  );
+}
+
+export function loadBullMq(): Promise<typeof BullMq> {
+  return import('bullmq').catch(explainMissing);
 }

@@ -3,9 +3,8 @@ import { linkedAbortController } from '../../core/abort.js';
 import { messageOf, systemCode } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import type { FinishedJob, JobProcessor } from '../../crawl/executor.js';
-import { PREFIX, type RedisConnection } from './connection.js';
+import { loadBullMq, PREFIX, type RedisConnection } from './connection.js';
 import type { QueuedJob } from './executor.js';
-import { loadBullMq } from './packages.js';
 import { seal } from './sealing.js';
 import { HEARTBEAT_MILLISECONDS, QUEUE, registerWorker, resultsKey, unregisterWorker } from './worker-registry.js';
 

@@ -3,20 +3,23 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describeIndex } from '../../api/recall/doctor.js';
 import { RedisBackend } from '../../api/redis/backend.js';
-import { PERSISTENCE_WARNING } from '../../api/redis/persistence.js';
-import { variableName } from '../../api/settings/environment.js';
+import { PERSISTENCE_WARNING } from '../../api/redis/store.js';
+import { Runtime } from '../../api/runtime.js';
 import { usualSettingsPath } from '../../api/settings/file.js';
+import { variableName } from '../../api/settings/resolve.js';
 import { settingPaths } from '../../api/settings/schema.js';
-import type { Settings } from '../../api/settings/types.js';
+import type { Settings, SiteName } from '../../api/settings/types.js';
 import { describeWeb } from '../../api/web.js';
-import { messageOf, systemCode } from '../../core/errors.js';
+import { messageOf, systemCode, toWebError } from '../../core/errors.js';
 import { byteSize, pluralize } from '../../core/text.js';
 import { VERSION } from '../../core/version.js';
 import { findBrowser } from '../../fetch/browser/find-browser.js';
+import type { SiteReader } from '../../fetch/site-reader.js';
 import { proxyFor } from '../../net/proxy.js';
 import { URL_VARIABLES } from '../../search/catalog.js';
+import { checkProviders } from '../../search/check.js';
+import { missingTokenMessage, readToken } from '../../sites/token.js';
 import { type CommandContext, EXIT, print, printJson } from '../context.js';
-import { type Check, checkOnline } from '../online-checks.js';
 import { lostUnderClients } from '../settings-sources.js';
 
 type Finding = [status: Check['status'], detail: string];
@@ -136,4 +139,66 @@ async function checkRedis({ redisUrl }: Settings): Promise<Finding> {
   const detail = `${host}, with ${pluralize(workers, 'worker')}`;
   if (workers > 0) return mayPersist ? ['warning', `${detail}. ${PERSISTENCE_WARNING}`] : ['ok', detail];
   return ['broken', `${host} answers, but no worker is running. Start "webtrawl worker".`];
+}
+
+/** One line of `doctor`. */
+interface Check {
+  name: string;
+  /** `missing` is an optional part that is absent; `broken` is one that was asked for and cannot work. */
+  status: 'ok' | 'missing' | 'warning' | 'broken';
+  detail: string;
+}
+
+const READER_TIMEOUT_SECONDS = 15;
+
+/** `doctor --online`: one real query to each configured search provider and site reader. */
+async function checkOnline({ settings, signal }: CommandContext): Promise<Check[]> {
+  return (await Promise.all([checkSearch(settings, signal), checkReaders(settings, signal)])).flat();
+}
+
+async function checkSearch(settings: Settings, signal: AbortSignal): Promise<Check[]> {
+  const providers = await checkProviders(settings, signal);
+  return providers.map((outcome) =>
+    outcome.ok
+      ? {
+          name: outcome.provider,
+          status: 'ok',
+          detail: `${pluralize(outcome.results, 'result')} in ${Math.round(outcome.milliseconds)} ms`,
+        }
+      : broken(outcome.provider, outcome.error),
+  );
+}
+
+async function checkReaders(settings: Settings, signal: AbortSignal): Promise<Check[]> {
+  const timeout = Math.min(settings.timeout, READER_TIMEOUT_SECONDS);
+  const runtime = new Runtime({ ...settings, timeout, cache: false, index: false, redisUrl: undefined });
+  const checks = runtime.readers.flatMap((reader) =>
+    reader.sample ? checkReader(runtime, reader, reader.sample, signal) : [],
+  );
+  return Promise.all(checks).finally(() => runtime.close());
+}
+
+/** Only a reader that the settings name can be `broken`: the others were not asked for, and fall back to the page. */
+async function checkReader(runtime: Runtime, reader: SiteReader, sample: URL, signal: AbortSignal): Promise<Check> {
+  const { name } = reader;
+  const own = runtime.settings.sites[name as SiteName];
+  if (typeof own === 'object' && own.tokenEnv && !readToken(own.tokenEnv)) {
+    return { name, status: 'broken', detail: missingTokenMessage(name) };
+  }
+  const started = performance.now();
+  try {
+    const page = await runtime.loader.checkReader(reader, sample, signal);
+    const milliseconds = Math.round(performance.now() - started);
+    if (page) return { name, status: 'ok', detail: `read ${sample.href} in ${milliseconds} ms` };
+  } catch (error) {
+    if (toWebError(error).status !== 404) return { ...broken(name, error), status: own ? 'broken' : 'warning' };
+  }
+  // A server of one's own has other pages than the public site.
+  const detail = `Its API answers, but does not have ${sample.href}. Fetch a page that you know, to check the rest.`;
+  return { name, status: 'warning', detail };
+}
+
+function broken(name: string, error: unknown): Check {
+  const { message, quote } = toWebError(error);
+  return { name, status: 'broken', detail: quote ? `${message} It said: ${JSON.stringify(quote)}` : message };
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { PERSISTENCE_WARNING } from '../../api/redis/persistence.js';
+import { PERSISTENCE_WARNING } from '../../api/redis/store.js';
 import { Runtime } from '../../api/runtime.js';
 import { WebError } from '../../core/errors.js';
 import { log } from '../../core/log.js';
