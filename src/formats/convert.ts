@@ -4,10 +4,12 @@ import { WebError } from '../core/errors.js';
 import { notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import { byteSize, oneLine } from '../core/text.js';
-import { convertImage } from './image.js';
 import { type BinaryKind, recogniseBinary, recogniseText, type TextKind } from './recognise.js';
-import { type DeclaredType, declaredType, type Source } from './source.js';
+import { type DeclaredType, declaredType, newPage, type Source } from './source.js';
 import { convertText } from './text.js';
+
+/** As base64 this is 1 MB, the most that some MCP clients take in one result. */
+const MAX_IMAGE_BYTES = 750_000;
 
 const TEXT_KIND_NAMES: Record<TextKind, string> = {
   html: 'HTML',
@@ -29,6 +31,19 @@ function unsupported({ ext, mime }: BinaryKind, label: DeclaredType, size: numbe
   const message = `This is a binary file (${ext ? `${ext}, ${mime}` : 'unknown type'}, ${byteSize(size)}) that cannot be read as text. Look for an HTML, text, PDF, docx, xlsx or pptx version.`;
   const quote = !ext && label.mimeType ? `Content-Type: ${oneLine(label.mimeType, 80)}` : undefined;
   return new WebError('unsupported', message, { quote });
+}
+
+function convertImage({ url, bytes }: Source, mimeType: string): Page {
+  const name = `${mimeType.replace('image/', '').toUpperCase()} image of ${byteSize(bytes.length)}`;
+  if (bytes.length > MAX_IMAGE_BYTES) {
+    const limit = byteSize(MAX_IMAGE_BYTES);
+    throw new WebError(
+      'too_large',
+      `This is a ${name}, over the limit of ${limit}. Look for a thumbnail or a smaller version.`,
+    );
+  }
+  const image = { mimeType, base64: Buffer.from(bytes).toString('base64') };
+  return newPage(url, 'image', { text: `A ${name}.`, isMarkdown: false, image });
 }
 
 async function convertBinary(source: Source, kind: BinaryKind, label: DeclaredType): Promise<Page> {

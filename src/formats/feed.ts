@@ -3,7 +3,7 @@ import { WebError } from '../core/errors.js';
 import { notice } from '../core/notice.js';
 import type { Link, Page, View } from '../core/page.js';
 import { dropInvisible, oneLine } from '../core/text.js';
-import { extractPage } from '../html/extract.js';
+import { convertFragment } from '../html/fragment.js';
 import { resolveLink, uniqueLinks } from '../markdown/links.js';
 import { escapeInline, escapeLine } from '../markdown/spans.js';
 import { newPage } from './source.js';
@@ -69,7 +69,7 @@ function convertBody(element: Element | undefined, url: string): Pick<Page, 'tex
   }
   // An entry's own headings belong below its title.
   const demoted = html.replace(/(<\/?h)([1-6])\b/gi, (_, tag, level) => tag + Math.min(6, Number(level) + 2));
-  return extractPage(`<body>${demoted}`, { url, wholePage: true });
+  return convertFragment(`<body>${demoted}`, url);
 }
 
 function readEntry(entry: Element, feedBase: string, view: View): Pick<Page, 'text' | 'links' | 'omittedLength'> {

@@ -1,59 +1,33 @@
-import type { Anchor, Page } from '../core/page.js';
+import Slugger from 'github-slugger';
+import type { Page } from '../core/page.js';
 import { oneLine } from '../core/text.js';
+import { frontMatterOf, type MarkdownBlock, scanBlocks } from '../markdown/blocks.js';
+import { replaceImages } from '../markdown/link-syntax.js';
 import { findLinks } from '../markdown/links.js';
-import { headingSlugs } from '../markdown/slugs.js';
+import { toPlainText } from '../markdown/visible.js';
 
 const MAX_FIELD_LENGTH = 300;
-const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w#"'-][^\n]*[:=\n])(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/s;
 
-interface Heading {
-  text: string;
-  index: number;
-}
-
-/** The headings, and the text that is not fenced code. */
-function scan(markdown: string, from: number): { headings: Heading[]; prose: string } {
-  const headings: Heading[] = [];
-  const prose: string[] = [];
-  let fence = '';
-  let index = from;
-  for (const line of markdown.slice(from).split('\n')) {
-    const [, marks = '', info] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? [];
-    if (fence) {
-      if (marks.startsWith(fence) && !info?.trim()) fence = '';
-    } else if (marks && !info?.includes('`')) {
-      fence = marks;
-      prose.push('');
-    } else {
-      const previous = prose.at(-1) ?? '';
-      const text = /^ {0,3}#{1,6}[ \t](.*)/.exec(line)?.[1];
-      if (text) headings.push({ text, index });
-      else if (/^(?:=+|-{2,})\s*$/.test(line) && /^[\p{L}\p{N}]/u.test(previous) && !prose.at(-2)) {
-        headings.push({ text: previous, index: index - previous.length - 1 });
-      }
-      prose.push(line);
-    }
-    index += line.length + 1;
-  }
-  return { headings, prose: prose.join('\n') };
-}
-
-const CODE_SPAN = /`([^`]*)`/;
-const INLINE_MARKS = /!\[[^[\]]*\]\([^()]*\)|\]\([^()]*\)|<\/?[a-z][^<>]*>|\{#[\w-]+\}| #+$|[[\]*]|\\(?=\W|_)/g;
-
-function plainText(heading: string): string {
-  // Splitting on a group puts the code, which has no marks, at the odd places.
-  const parts = oneLine(heading, MAX_FIELD_LENGTH * 3).split(CODE_SPAN);
+/** A heading's words. Its images are badges and logos, which GitHub leaves out of the id too. */
+function headingName(markdown: string, heading: MarkdownBlock): string {
+  const source = oneLine(markdown.slice(heading.bodyStart, heading.bodyEnd), MAX_FIELD_LENGTH * 3);
   return oneLine(
-    parts.map((part, index) => (index % 2 ? part : part.replace(INLINE_MARKS, ''))).join(''),
+    toPlainText(
+      replaceImages(source, () => ''),
+      heading,
+    ).text,
     MAX_FIELD_LENGTH,
   );
 }
 
-/** The ids that GitHub and most site generators give to headings, so that `README.md#usage` leads somewhere. */
-function headingAnchors(headings: Heading[]): Anchor[] {
-  const slugs = headingSlugs(headings.map(({ text }) => plainText(text)));
-  return headings.map(({ text, index }, at) => ({ id: /\{#([\w-]+)\}/.exec(text)?.[1] ?? slugs[at] ?? '', index }));
+/** The text outside fenced code. An indented fence that never closes ends with its list item or indented code, so it stays. */
+function withoutCode(markdown: string, blocks: MarkdownBlock[]): string {
+  return blocks
+    .filter(
+      ({ kind, start, end, bodyEnd }) => kind !== 'fenced' || (end === bodyEnd && !/[`~]/.test(markdown.charAt(start))),
+    )
+    .map(({ start, end }) => markdown.slice(start, end))
+    .join('\n');
 }
 
 /** A one-line value of YAML or TOML front matter. */
@@ -62,18 +36,24 @@ function field(frontMatter: string, name: string): string | undefined {
   return value && oneLine(value.trim().replace(/^(["'])(.*)\1$/, '$2'), MAX_FIELD_LENGTH);
 }
 
-/** What a Markdown text says about itself. */
+/** A Markdown text's title, front matter and links, and the ids that make `README.md#usage` lead to a heading. */
 export function describeMarkdown(markdown: string, url: string): Partial<Page> {
-  const [block = '', , frontMatter = ''] = FRONT_MATTER.exec(markdown) ?? [];
-  const { headings, prose } = scan(markdown, block.length);
+  const frontMatter = frontMatterOf(markdown);
+  const blocks = scanBlocks({ text: markdown, isMarkdown: true }).slice(frontMatter ? 1 : 0);
+  const headings = blocks.filter(({ kind }) => kind === 'heading');
+  const names = headings.map((heading) => headingName(markdown, heading));
+  const slugger = new Slugger();
   return {
-    title: field(frontMatter, 'title') || plainText(headings[0]?.text ?? ''),
+    title: field(frontMatter, 'title') || (names.find(Boolean) ?? ''),
     metadata: {
       author: field(frontMatter, 'author'),
       date: field(frontMatter, 'date'),
       description: field(frontMatter, 'description'),
     },
-    anchors: headingAnchors(headings),
-    links: findLinks(prose, url),
+    anchors: headings.map(({ start, bodyEnd, end }, at) => ({
+      id: /\{ ?#([^\s{}]+)/.exec(markdown.slice(bodyEnd, end))?.[1] ?? slugger.slug(names[at] ?? ''),
+      index: start,
+    })),
+    links: findLinks(withoutCode(markdown, blocks), url),
   };
 }

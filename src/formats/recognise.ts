@@ -72,7 +72,7 @@ function isJson(bytes: Uint8Array, start: string, label: DeclaredType): boolean 
 function isHtml(root: string, { mimeType, extension }: DeclaredType): boolean {
   if (mimeType === 'text/html' || mimeType === 'application/xhtml+xml') return true;
   if (mimeType === 'text/plain') {
-    // A raw host serves every file so, and whoever asks it for index.html wants the source.
+    // A host of raw files serves them all as text/plain, and whoever asks it for index.html wants the source.
     const sources = [HTML_EXTENSION, MARKDOWN_EXTENSION, TEMPLATE_EXTENSION, SERVER_PAGE_EXTENSION];
     return HTML_DOCUMENT_TAG.test(root) && !sources.some((source) => source.test(extension));
   }
@@ -92,13 +92,13 @@ export function recogniseText(bytes: Uint8Array, label: DeclaredType): TextKind 
   if (root === 'rss' || (root === 'feed' && /\/atom\b|<entry[\s>]/i.test(start))) return 'feed';
   if (root === 'rdf:rdf' && start.includes('purl.org/rss/')) return 'feed';
   if (isJson(bytes, start, label)) return 'json';
-  // With neither tag nor entity it is text under a server's default label, and its line ends matter.
+  // A body with neither tag nor entity is text under a server's default label, and its line ends matter.
   if (isHtml(root, label) && (bytes.includes(0x3c) || /&#?\w+;/.test(start))) return 'html';
   if (/markdown$/.test(mimeType) || MARKDOWN_EXTENSION.test(extension)) return 'markdown';
   if (/^llms[\w-]*\.txt$/i.test(fileName)) return 'markdown';
   if (root && (/[/+]xml$/.test(mimeType) || /^(?:xml|svg)$/.test(extension) || /^\s*<\?xml/.test(start))) return 'xml';
   if (!/^(?:txt|text|)$/.test(extension) || !/^(?:text\/(?:plain|html)|\w+\/octet-stream|)$/.test(mimeType))
     return 'code';
-  // A "#" alone may open a comment, so a link or a fence must bear it out.
+  // A "#" alone may open a comment, so the text counts as Markdown only if it also has a link or a fence.
   return /^\s*# \S/.test(start) && /\]\(\S|^```/m.test(start) ? 'markdown' : 'prose';
 }

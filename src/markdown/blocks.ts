@@ -19,7 +19,8 @@ export interface MarkdownBlock extends Span {
 export const CONTAINER = /^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){0,200}/;
 export const PAGE_MARKER = /^<!-- page (\d+) -->\s*$/;
 
-const FRONT_MATTER = /^\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=["\w-]+ ?[:=])[\s\S]{0,20000}?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|$)/;
+const FRONT_MATTER =
+  /^\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=(?:#.*\r?\n){0,20}["'\w-]+ ?[:=])[\s\S]{0,20000}?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|$)/;
 const OPENING_FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,}|\$\$(?=\s*$))/;
 const HEADING_MARK = /^\ufeff? {0,3}(#{1,6})(?:[ \t]+|$)/;
 const HEADING_TAIL = /(?:[ \t]#{1,20})?(?:[ \t]\{ ?#[^\s{}]{1,200} ?\})?$/;
@@ -29,10 +30,15 @@ const TABLE_DELIMITER = /^[ \t>]{0,200}[|:-][ \t|:-]*$/;
 const REFERENCE_DEFINITION = /^\[(?!\^)([^[\]]{1,200})\]:/;
 const MAX_UNDERLINED_HEADING = 300;
 
+/** The YAML or TOML block that opens a text, with its delimiters. Empty if there is none. */
+export function frontMatterOf(text: string): string {
+  return FRONT_MATTER.exec(text)?.[0] ?? '';
+}
+
 /** Splits a page into blocks in one pass. Each list item is a block of its own. */
 export function scanBlocks({ text, isMarkdown }: Pick<PageText, 'text' | 'isMarkdown'>): MarkdownBlock[] {
   const blocks: MarkdownBlock[] = [];
-  const frontMatter = isMarkdown ? (FRONT_MATTER.exec(text)?.[0].length ?? 0) : 0;
+  const frontMatter = isMarkdown ? frontMatterOf(text).length : 0;
   if (frontMatter > 0) blocks.push(block('verbatim', 0, frontMatter));
   let open: MarkdownBlock | undefined;
   let inList = false;

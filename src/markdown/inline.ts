@@ -3,7 +3,6 @@ import { lastAtOrBefore, type Span } from '../core/page-text.js';
 import { dropInvisible } from '../core/text.js';
 import type { MarkdownBlock } from './blocks.js';
 import { Emphasis } from './emphasis.js';
-import { targetEnd } from './link-target.js';
 
 /** Markup at `[start, end)`, and what a reader sees in its place. It never holds a line break. */
 export interface Markup extends Span {
@@ -22,6 +21,11 @@ const TAG =
 const ENTITY = /&(?:#(\d{1,7})|#x([\da-f]{1,6})|([a-z][a-z\d]{1,30}));/iy;
 const FORMULA = /\$[^\s$`](?:[^$`\n]{0,500}[^\s$`\\])?\$(?!\w)/y;
 const REFERENCE = /\[([^[\]\n]{0,200})\]/y;
+const IN_ANGLES = /<[^<>\n]*>/y;
+const TITLE_AND_END = /(?: +(?:"(?:[^"\\\n]|\\.){0,999}"|'[^'\n]{0,999}'))? *\)/y;
+/** A bound on nesting keeps a line of unclosed links linear. */
+const MAX_NESTING = 8;
+const SPACE = 32;
 
 /** Finds the inline markup of a paragraph, a heading or a table's rows, in linear time and in no set order. */
 export function inlineMarkup(source: string, context: BlockContext): Markup[] {
@@ -158,4 +162,19 @@ function tickRuns(source: string): Map<number, number[]> {
     else runs.set(end - start, [start]);
   }
   return runs;
+}
+
+/** The end of the `(address "title")` at `start`, if there is one. */
+function targetEnd(source: string, start: number): number | undefined {
+  if (source[start] !== '(') return undefined;
+  IN_ANGLES.lastIndex = start + 1;
+  let at = IN_ANGLES.test(source) ? IN_ANGLES.lastIndex : start + 1;
+  for (let depth = 0; source.charCodeAt(at) > SPACE && depth <= MAX_NESTING; at++) {
+    const character = source[at];
+    if (character === '\\' && source.charCodeAt(at + 1) > SPACE) at++;
+    else if (character === '(') depth++;
+    else if (character === ')' && depth-- === 0) return at + 1;
+  }
+  TITLE_AND_END.lastIndex = at;
+  return TITLE_AND_END.test(source) ? TITLE_AND_END.lastIndex : undefined;
 }

@@ -2,7 +2,7 @@
 // expressions that do not know code from prose; `inline.ts` does, at several times the cost.
 
 /** A link or image that leads to the web. `label` is Markdown. */
-export interface WebLink {
+interface WebLink {
   label: string;
   url: string;
 }

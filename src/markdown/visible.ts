@@ -52,7 +52,7 @@ export function targetAt({ markup }: Visible, index: number): Span | undefined {
   return piece?.link === 'target' && index < piece.end ? piece : undefined;
 }
 
-/** As a table of contents or a list of downloads is. */
+/** Whether most of the text is inside links, as in a table of contents or a list of downloads. */
 export function isMadeOfLinks({ text, markup, resumes }: Visible): boolean {
   let linked = 0;
   let opening: number | undefined;

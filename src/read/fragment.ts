@@ -1,6 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
+import Slugger from 'github-slugger';
 import { characterStart, type PageText } from '../core/page-text.js';
-import { headingSlugs } from '../markdown/slugs.js';
 import type { Structure } from '../markdown/structure.js';
 import { sourceIndex, visibleIn, wordsSpan } from '../markdown/visible.js';
 import { wordsPattern } from './words-pattern.js';
@@ -56,7 +56,8 @@ function looseId(id: string): string {
 
 /** Finds a heading by GitHub's slug, where repeats gain `-1`, `-2`; else by its letters alone, for other generators. */
 function slugIndex({ headings }: Structure, wanted: string): number | undefined {
-  const slugs = headingSlugs(headings.map(({ name }) => looseId(name)));
+  const slugger = new Slugger();
+  const slugs = headings.map(({ name }) => slugger.slug(looseId(name)));
   const bare = (slug: string): string => slug.replace(/[^\p{L}\p{N}]/gu, '');
   const letters = bare(wanted);
   const exact = slugs.indexOf(wanted);

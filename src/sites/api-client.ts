@@ -2,8 +2,23 @@ import type * as z from '../core/bundled/zod.js';
 import { WebError } from '../core/errors.js';
 import { tryParseJson } from '../core/json.js';
 import type { GetOptions, SiteHttp, SiteResponse } from '../fetch/site-reader.js';
+import type { Headers } from '../net/client.js';
 import { challengeInHeaders, parseRetryAfter } from '../net/status.js';
-import type { ApiEndpoint } from './types.js';
+
+/** An API, and what has been learnt of it since start-up. */
+export interface ApiEndpoint {
+  /** The reader's name in the `sites` setting. */
+  name: string;
+  /** The bases to try, in order. With none, it is the page's own origin. */
+  bases: URL[];
+  headers?: Headers;
+  hasToken: boolean;
+  hasSmallQuota?: boolean;
+  /** Whether the operator gave its address or a token. */
+  isConfigured: boolean;
+  /** When requests may resume, in epoch milliseconds, by API method or `*` for all. */
+  pausedUntil: Map<string, number>;
+}
 
 export type Query = Record<string, string | number | (string | number)[] | undefined>;
 

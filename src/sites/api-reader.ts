@@ -7,14 +7,15 @@ import type { Page } from '../core/page.js';
 import { withChanges, withNotices } from '../fetch/loaded-page.js';
 import type { SiteHttp, SiteReader, SiteResponse } from '../fetch/site-reader.js';
 import { uniqueLinks } from '../markdown/links.js';
+import type { ApiEndpoint } from './api-client.js';
 import { missingTokenMessage, readToken } from './token.js';
-import type { ApiEndpoint, ReaderSettings, Site } from './types.js';
+import type { ReaderSettings, Site } from './types.js';
 
 const QUOTA_SPARED =
   "A crawl would use up its API's small quota. Fetch this page on its own; with a token (tokenEnv), crawls use the API too.";
 
 export function createApiReaders(name: string, site: Site, settings: ReaderSettings): SiteReader[] {
-  // Software that runs on any host has no one API for `apiUrl` to replace, so alone it names the origin too.
+  // Software that runs on any host has no one API for `apiUrl` to replace, so without `url`, `apiUrl` names the origin too.
   const { apiUrl, tokenEnv, url = site.hosts ? undefined : apiUrl } = settings;
   if (!url) return [createReader(name, site, site.hosts ? settings : {})];
 

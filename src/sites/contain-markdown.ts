@@ -1,5 +1,5 @@
 // Fits Markdown that someone else wrote into one section of a page. It uses the block scanner that outlines and
-// paging use, so what it takes for a heading or for code is what they will.
+// paging use, so all three agree on what is a heading and what is code.
 
 import { dropInvisible, joinLines, oneLine } from '../core/text.js';
 import { CONTAINER, type MarkdownBlock, scanBlocks } from '../markdown/blocks.js';
@@ -8,7 +8,7 @@ import { resolveLink } from '../markdown/links.js';
 import { levelInPost } from '../markdown/posts.js';
 import type { LinkBase } from './document.js';
 
-export interface Placement {
+interface Placement {
   depth: number;
   isPost: boolean;
   base: LinkBase;
@@ -23,7 +23,7 @@ const RELATIVE_LINK = new RegExp(
 );
 const UNDERLINE = /\n[ \t>]*([=-]+)[ \t]*$/gm;
 const HTML_HEADING = /^<h([1-6])(?:\s[^<>]*)?>(.*)<\/h\1>\s*$/i;
-/** The separator of a post's header, and what passes for it. */
+/** The dot between the parts of a post's header, and the characters and entities that look like it. */
 const HEADER_SEPARATOR = /[·•‧∙⋅・\u0387]|&(?:middot|bull|#\w+);/;
 /** What some Markdown parser takes for the underline of a heading, or for the start of a block that runs past a blank line. */
 const STRAY_MARKUP = /^(?:=+\s*$|-+\s*$|`{3,}[^`]*$|~~~|<(?:[!?]|h[1-6]\b|script|style|textarea))/i;
@@ -99,7 +99,10 @@ function writeLine(line: string, placement: Placement): string {
   return STRAY_MARKUP.test(rest) ? `${prefix}\\${rest}` : line;
 }
 
-/** Always closed. A line left of the fence would end the list item or quote around it, so such code is moved out of that. */
+/**
+ * Writes fenced code with a closing fence. Code with a line indented less than its fence is moved out of its list item
+ * or quote, since that line would end the item.
+ */
 function writeCode(opening: string, code: string): string | undefined {
   const prefix = CONTAINER.exec(opening)?.[0] ?? '';
   const fence = /^(?:`+|~+)/.exec(opening.slice(prefix.length))?.[0];

@@ -3,10 +3,11 @@
 import * as z from '../core/bundled/zod.js';
 import type { Page } from '../core/page.js';
 import { pluralize } from '../core/text.js';
-import { type DocumentSection, factLine, toPage } from './document.js';
+import { type DocumentSection, factLine } from './document.js';
 import { AT_LIMIT, cutNotices, type Listing, loadPages } from './paging.js';
 import { bodyText, optional, optionalFlag, optionalNumber, optionalText } from './schemas.js';
 import type { ReadContext } from './types.js';
+import { toPage } from './worker-tasks.js';
 
 const POSTS_PER_REQUEST = 20;
 /** A forum allows 50 requests in 10 seconds by default. */

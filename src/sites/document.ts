@@ -2,14 +2,12 @@
 
 import type { PageMetadata } from '../core/metadata.js';
 import type { Notice } from '../core/notice.js';
-import type { Link, Page } from '../core/page.js';
+import type { Link } from '../core/page.js';
 import { oneLine } from '../core/text.js';
-import { destination, fenceFor } from '../markdown/escape.js';
+import { destination, fencedCode } from '../markdown/escape.js';
 import { resolveLink } from '../markdown/links.js';
 import type { PostHeader } from '../markdown/posts.js';
 import { escapeLine } from '../markdown/spans.js';
-import type { ReadContext } from './types.js';
-import { writeDocumentTask } from './worker-tasks.js';
 
 /** What relative links in Markdown are resolved against. */
 export interface LinkBase {
@@ -46,10 +44,6 @@ export interface ReaderDocument {
   notices?: Notice[];
 }
 
-export function toPage({ url, http }: ReadContext, document: ReaderDocument): Promise<Page> {
-  return http.run(writeDocumentTask, [url.href.replace(/#.*/, ''), document]);
-}
-
 /** Facts in plain text, as one line of Markdown. */
 export function factLine(...facts: Optional<string>[]): string {
   return escapeLine(oneLine(facts.filter(Boolean).join(' · ')));
@@ -62,8 +56,7 @@ export function autolink(url: string | undefined): string {
 }
 
 export function codeBlock(code: string, language = ''): string {
-  const fence = fenceFor(code, 3);
-  return `${fence}${language}\n${code.replace(/\r?\n$/, '')}\n${fence}`;
+  return fencedCode(code.replace(/\r?\n$/, ''), language);
 }
 
 /** `YYYY-MM-DD`, from ISO 8601. */

@@ -3,9 +3,10 @@
 import * as z from '../core/bundled/zod.js';
 import type { Page } from '../core/page.js';
 import { pluralize } from '../core/text.js';
-import { autolink, type DocumentSection, factLine, toPage } from './document.js';
+import { autolink, type DocumentSection, factLine } from './document.js';
 import { optionalNumber, optionalText } from './schemas.js';
 import type { ReadContext } from './types.js';
+import { toPage } from './worker-tasks.js';
 
 /** `children` is checked as the tree is walked, so that its depth does not become the stack's. */
 const itemSchema = z.object({

@@ -1,9 +1,10 @@
 /**
- * Readers for sites that defeat a plain fetch. ../site-reader.ts has their interface, and runs them.
+ * Readers for sites that defeat a plain fetch. ../fetch/site-reader.ts has their interface.
  *
  * - `catalog.ts` says which URLs each site takes, and `api-reader.ts` makes its readers from that and the settings.
  * - `github/`, `stack-exchange.ts`, `hacker-news.ts`, `discourse.ts` and `google-docs.ts` each ask an API through
  *   `api-client.ts`, and describe a `ReaderDocument`, which `write-document.ts` turns into a page in a worker thread.
+ *   `contain-markdown.ts` keeps each post's Markdown inside its own section.
  * - `wayback.ts` serves `archived`, `raw-file.ts` skips a forge's code viewer, and `reddit.ts` and `youtube.ts` say
  *   what cannot be read there.
  */

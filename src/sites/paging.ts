@@ -10,7 +10,7 @@ export interface Listing<Item> {
   cutBecause?: string;
 }
 
-export interface Pager<Item> {
+interface Pager<Item> {
   /** `page` counts from 1. */
   load(page: number): Promise<{ items: Item[]; hasMore: boolean }>;
   idOf(item: Item): string | number;

@@ -9,10 +9,11 @@ import { notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
 import { pluralize } from '../core/text.js';
 import { jsonBody, type Query } from './api-client.js';
-import { autolink, type DocumentSection, factLine, toPage } from './document.js';
+import { autolink, type DocumentSection, factLine } from './document.js';
 import { cutNotices, type Listing, loadPages } from './paging.js';
 import { optional, optionalFlag, optionalNumber, optionalText } from './schemas.js';
 import type { ReadContext } from './types.js';
+import { toPage } from './worker-tasks.js';
 
 /** Of a page, and of the ids in one request. */
 const MAX_ITEMS = 100;

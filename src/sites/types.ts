@@ -35,21 +35,6 @@ export interface Site {
   sample: string;
 }
 
-/** An API, and what has been learnt of it since start-up. */
-export interface ApiEndpoint {
-  /** The reader's name in the `sites` setting. */
-  name: string;
-  /** The bases to try, in order. With none, it is the page's own origin. */
-  bases: URL[];
-  headers?: Headers;
-  hasToken: boolean;
-  hasSmallQuota?: boolean;
-  /** Whether the operator gave its address or a token. */
-  isConfigured: boolean;
-  /** When requests may resume, in epoch milliseconds, by API method or `*` for all. */
-  pausedUntil: Map<string, number>;
-}
-
 export interface ReadContext {
   url: URL;
   /** The named groups of the route's pattern, still percent-encoded. */
@@ -59,4 +44,4 @@ export interface ReadContext {
 }
 
 /** Gives the page, or undefined to have the URL read as usual. */
-export type ReadRoute = (context: ReadContext) => Promise<Page | undefined>;
+type ReadRoute = (context: ReadContext) => Promise<Page | undefined>;

@@ -1,5 +1,8 @@
+import type { Page } from '../core/page.js';
 import { workerTask } from '../core/workers/task.js';
+import type { ReaderDocument } from './document.js';
 import type { exportToMarkdown } from './google-exports.js';
+import type { ReadContext } from './types.js';
 import type { writeDocument } from './write-document.js';
 
 export const writeDocumentTask = workerTask<typeof writeDocument>(
@@ -12,3 +15,8 @@ export const exportToMarkdownTask = workerTask<typeof exportToMarkdown>(
   './google-exports.js',
   'exportToMarkdown',
 );
+
+/** Writes a reader's document as a page, in a worker thread. */
+export function toPage({ url, http }: ReadContext, document: ReaderDocument): Promise<Page> {
+  return http.run(writeDocumentTask, [url.href.replace(/#.*/, ''), document]);
+}

@@ -1,7 +1,7 @@
 import type { Anchor, Page } from '../core/page.js';
 import { oneLine } from '../core/text.js';
 import { newPage } from '../formats/source.js';
-import { convertFragment } from '../html/extract.js';
+import { convertFragment } from '../html/fragment.js';
 import { findLinks, uniqueLinks } from '../markdown/links.js';
 import { formatPostHeading, withReplyTo } from '../markdown/posts.js';
 import { escapeInline, marker } from '../markdown/spans.js';
@@ -40,7 +40,7 @@ export function writeDocument(url: string, document: ReaderDocument): Page {
 /** The converter drops small images as icons, but one may be all that a post says. */
 function convertHtml(html: string, url: string): string {
   const page = HAS_TEX.test(html) ? MATHJAX_HEAD + html : html;
-  return convertFragment(page, url) || (/<img\s/i.test(html) ? marker('image') : '');
+  return convertFragment(page, url).text || (/<img\s/i.test(html) ? marker('image') : '');
 }
 
 function writeSection(section: DocumentSection, url: string): string {

@@ -43,7 +43,7 @@ test('a file written by pandoc keeps its structure', async () => {
     '> quoted text',
     '```\ndef f(x):\n    return x**2  # c\n\nprint(1)\n```',
     '| Name | Val |\n| --- | --- |\n| a\\|b | 1 |',
-    '$$\\sum_{i=1}^{n} \\frac{\\sqrt{x}}{2}≤\\int_{0}^{1} f(x)dx$$',
+    '$$\\sum_{i=1}^n \\frac{\\sqrt{x}}{2}≤\\int_0^1 f(x)dx$$',
     '[image: A cat]',
     '[^1]: The note with [link](https://b.org/).',
   ])

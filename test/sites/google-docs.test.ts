@@ -1,6 +1,4 @@
-import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseCsv } from '../../src/sites/google-exports.js';
 import { makeXlsx } from '../support/documents.js';
 import { codes, standIn } from '../support/sites.js';
 import { html, page, redirect, reply, site, text } from '../support/web.js';
@@ -57,14 +55,11 @@ it.each([
   expect(api.paths()).toHaveLength(1);
 });
 
-it('parses any CSV that it is written', () => {
-  const cell = fc.string({ unit: fc.constantFrom('a', ',', '"', '\n', ' ') });
-  const quote = (value) => (/[",\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
-  const table = fc.array(fc.array(cell, { minLength: 2 }), { minLength: 1 });
-  fc.assert(
-    fc.property(table, fc.constantFrom('', '\n'), (rows, end) => {
-      expect(parseCsv(rows.map((row) => row.map(quote).join()).join('\n') + end)).toEqual(rows);
-    }),
-    { seed: 1 },
-  );
+it('keeps stray quotes in a sheet, and says so when one never closes', async () => {
+  const { read } = await standIn('googledocs', {
+    '/spreadsheets/d/s/export?format=csv&gid=1': text('Pipe,Size\nCopper,5" wide\nSteel'),
+    '/spreadsheets/d/s/export?format=csv&gid=2': text('Pipe,Size\nCopper,"5 wide'),
+  });
+  expect((await read('/spreadsheets/d/s/edit?gid=1')).content).toContain('| Copper | 5" wide |\n| Steel |  |');
+  expect((await read('/spreadsheets/d/s/edit?gid=2')).warnings).toEqual([expect.stringContaining('googledocs')]);
 });

@@ -1,7 +1,7 @@
 // Word's paragraphs and tables as blocks of Markdown.
 
 import { dropInvisible } from '../../core/text.js';
-import { fenceFor } from '../../markdown/escape.js';
+import { fencedCode } from '../../markdown/escape.js';
 import { type StyledSpan, spanText, writeSpans } from '../../markdown/spans.js';
 import { writeTable } from '../../markdown/table.js';
 import type { DocxNumbering } from './docx-numbering.js';
@@ -68,8 +68,7 @@ class BlockReader {
 
   #endCode(): void {
     const code = this.#codeLines.join('\n').trimEnd();
-    const fence = fenceFor(code, 3);
-    if (code) this.#blocks.push({ text: `${fence}\n${code}\n${fence}` });
+    if (code) this.#blocks.push({ text: fencedCode(code) });
     this.#codeLines = [];
   }
 

@@ -8,7 +8,7 @@ const MIN_SCRIPT_SHIFT = 5;
 /** Property elements (`pPr` or `rPr`), nearest first. */
 export type Cascade = (XmlElement | undefined)[];
 
-export interface RunFormat extends SpanStyle {
+interface RunFormat extends SpanStyle {
   isHidden: boolean;
   font?: string;
 }

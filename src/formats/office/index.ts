@@ -1,6 +1,6 @@
 // Word, Excel and PowerPoint files (Office Open XML). `package` opens the zip and `xml` parses its parts. `docx`, `xlsx`
 // and `pptx` each write Markdown, and share `drawing`, `chart`, `math`, `lists` and `symbols`. What they cannot give as
-// text is marked in place and collected in `omissions`.
+// text is marked in place and collected in `Omissions` (`context`).
 
 import { messageOf, WebError } from '../../core/errors.js';
 import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
@@ -10,8 +10,8 @@ import { byteSize, dropInvisible, oneLine } from '../../core/text.js';
 import { asBuffer } from '../inflated-size.js';
 import { describeMarkdown } from '../markdown.js';
 import { newPage, type Source } from '../source.js';
+import { Omissions } from './context.js';
 import { readDocx } from './docx.js';
-import { Omissions } from './omissions.js';
 import { openMainPart } from './package.js';
 import { readPptx } from './pptx.js';
 import { readXlsx } from './xlsx.js';

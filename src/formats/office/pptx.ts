@@ -15,7 +15,7 @@ interface SlideContext extends PartContext {
 const TITLE_PLACEHOLDER = /^(?:title|ctrTitle)$/;
 /** Placeholders in the margins, which take no bullets from the master. */
 const MARGIN_PLACEHOLDER = /^(?:dt|ftr|hdr|sldNum)$/;
-/** Where a shape states no position, it follows those that do. */
+/** The position given to a shape that states none, which sorts it after the placed shapes. */
 const UNPLACED: Box = { x: 0, y: Number.MAX_SAFE_INTEGER, width: 0, height: 0 };
 
 function placeholder(shape: XmlElement): { type: string; index: string } | undefined {

@@ -7,7 +7,7 @@ export interface Box {
 
 /** Boxes that overlap by less than this share of their size count as apart. */
 const OVERLAP_TOLERANCE = 0.15;
-/** A box this many times as tall as the one above it is that one's body. */
+/** A box this many times as tall as the box above it is body text, and the upper box is its heading. */
 const BODY_TO_HEADING = 1.5;
 
 /** Splits boxes wherever a straight line across the axis passes between them. */

@@ -5,7 +5,7 @@ import { checkLimit, MAX_CELLS } from './limits.js';
 const MAX_COLUMNS = 16_384;
 /** A longer text in a merge is a paragraph and not a value, so it is written once. */
 const MAX_REPEATED_LENGTH = 200;
-/** A row that reaches further right is likely to be mostly holes, which packing would fill. */
+/** A row with more columns than this is not packed into a string: it is likely to be mostly holes, which packing would fill. */
 const MAX_PACKED_COLUMNS = 256;
 
 /** Counted from 0. */
@@ -14,7 +14,7 @@ export interface CellAddress {
   column: number;
 }
 
-export type CellRange = [first: CellAddress, last: CellAddress];
+type CellRange = [first: CellAddress, last: CellAddress];
 
 /** Reads a reference such as `B7`. */
 export function parseCellAddress(reference: string): CellAddress {

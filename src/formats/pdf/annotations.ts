@@ -7,7 +7,7 @@ import type { SpanStyle, StyledSpan } from '../../markdown/spans.js';
 import { OUT_OF_FLOW_ROTATION, type PdfArea, type PdfRun } from './types.js';
 
 /** The fields that we use of PDF.js's annotation data. */
-export interface Annotation {
+interface Annotation {
   subtype: string;
   rect: number[];
   /** Eight numbers for each line that it covers. */
@@ -29,7 +29,7 @@ export interface Annotation {
   options?: { exportValue: string; displayValue: string }[];
 }
 
-/** Past this many on a page, the rest follow the page's text, as placing each one scans all of it. */
+/** Annotations past this many on a page follow its text, since placing one scans all of the page's runs. */
 const MAX_PLACED = 1000;
 const NOTE_SIZE = 10;
 /** In font sizes. */

@@ -1,4 +1,4 @@
-import { escapeLineStart, fenceFor } from '../../markdown/escape.js';
+import { escapeLineStart, fencedCode } from '../../markdown/escape.js';
 import { type StyledSpan, writeSpans } from '../../markdown/spans.js';
 import { writeTable } from '../../markdown/table.js';
 import { isRightToLeft } from './lines.js';
@@ -48,8 +48,7 @@ function renderCode(lines: PdfLine[], leading: number): string {
     return text;
   });
   const code = texts.join('\n');
-  const fence = fenceFor(code, 3);
-  return `${fence}\n${code}\n${fence}`;
+  return fencedCode(code);
 }
 
 /** Whether `line` broke only because the first word of `next` did not fit. */

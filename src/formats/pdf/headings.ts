@@ -35,7 +35,7 @@ function isTitled(text: string, normalized: string, title: string): boolean {
   return LABEL.test(label);
 }
 
-/** The lines that print a bookmark's title: of several, those nearest to where it points, or else the largest. */
+/** The lines that print a bookmark's title. Of several matches, the nearest to the bookmark's target wins, or else the largest. */
 function findTitle(
   lines: PdfLine[],
   normalized: (line: PdfLine) => string,
@@ -133,7 +133,7 @@ function looksLikeHeading(
   );
 }
 
-/** Finds headings by their font. One set like a bookmarked heading takes its level; otherwise larger ranks higher. */
+/** Finds headings by their font. A heading in a bookmarked heading's font takes that level; the rest rank by size. */
 export function markHeadingsByFont(pages: PageLines[], body: BodyFont): void {
   const bookmarked = pages.flatMap((page) => page.lines).filter((line) => line.level && line.size > 0);
   const found: PdfLine[] = [];

@@ -63,7 +63,7 @@ export function looksScanned(operators: Operators, toPage: number[], pageSize: n
   );
 }
 
-/** Puts a marker before the text that follows each picture. One with text on top of it is a background. True if it put any. */
+/** Marks each picture before the text that follows it, except backgrounds, which have text on top. True if any was marked. */
 export function markPictures(runs: PdfRun[], operators: Operators, toPage: number[]): boolean {
   const count = runs.length;
   const pictures = [...unitSquares(operators, toPage)].filter(

@@ -7,7 +7,7 @@ interface Extent {
 }
 
 interface Column extends Extent {
-  /** The rows that have text in it. */
+  /** The rows that have text in this column. */
   rows: Set<number>;
 }
 

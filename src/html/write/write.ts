@@ -1,6 +1,7 @@
 import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
 import type { Anchor, Definition } from '../../core/page.js';
-import { fenceFor } from '../../markdown/escape.js';
+import { fencedCode } from '../../markdown/escape.js';
+import { writeTable } from '../../markdown/table.js';
 import type { Block, Layout, Nesting, Table } from '../blocks/block.js';
 import type { Element, Node } from '../dom/tree.js';
 import { type InlineContext, writeInline } from './inline.js';
@@ -12,28 +13,16 @@ export interface Written {
   ends: Int32Array;
 }
 
-function tableLines({ rows, hasHeader }: Table, context: InlineContext): string[] {
-  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
-  let padding = 10_000 + 20 * rows.reduce((cells, row) => cells + row.length, 0);
-  const lines = rows.map((row, at) => {
-    const cells = row.map((runs) => writeInline(runs, context, '<br>').replaceAll('|', '\\|'));
-    // Short rows are valid, so a table that is mostly holes goes without the filling.
-    const missing = at === 0 || padding > 0 ? width - row.length : 0;
-    padding -= missing;
-    return `|${cells.map((cell) => (cell ? ` ${cell} |` : ' |')).join('')}${' |'.repeat(missing)}`;
-  });
-  if (!hasHeader) lines.unshift(`|${' |'.repeat(width)}`);
-  lines.splice(1, 0, `|${'---|'.repeat(width)}`);
-  return lines;
+function tableText({ rows, hasHeader }: Table, context: InlineContext): string {
+  const cells = rows.map((row) => row.map((runs) => writeInline(runs, context, '<br>')));
+  const maxFilling = 10_000 + 20 * rows.reduce((count, row) => count + row.length, 0);
+  return writeTable(hasHeader ? cells : [[], ...cells], { isCompact: true, maxFilling });
 }
 
 function blockText(block: Block, context: InlineContext): string {
-  if (block.table) return tableLines(block.table, context).join('\n');
+  if (block.table) return tableText(block.table, context);
   if (block.kind === 'math') return `$$${block.text}$$`;
-  if (block.kind === 'code') {
-    const fence = fenceFor(block.text, 3);
-    return `${fence}${block.language}\n${block.text}\n${fence}`;
-  }
+  if (block.kind === 'code') return fencedCode(block.text, block.language);
   if (block.kind !== 'heading') return writeInline(block.runs, context, '\n');
   return `${'#'.repeat(block.level)} ${writeInline(block.runs, context, ' ').replace(/(?<=^| )#+$/, '\\$&')}`;
 }

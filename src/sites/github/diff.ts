@@ -5,10 +5,11 @@ import * as z from '../../core/bundled/zod.js';
 import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { pluralize } from '../../core/text.js';
-import { codeBlock, type DocumentSection, dayOf, factLine, toPage } from '../document.js';
+import { codeBlock, type DocumentSection, dayOf, factLine } from '../document.js';
 import { cutNotices } from '../paging.js';
 import { optionalNumber, optionalText } from '../schemas.js';
 import type { ReadContext } from '../types.js';
+import { toPage } from '../worker-tasks.js';
 import { loadList, repositoryPath } from './api.js';
 import { pullFactLine, pullSchema } from './discussion.js';
 

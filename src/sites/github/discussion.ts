@@ -4,10 +4,11 @@ import * as z from '../../core/bundled/zod.js';
 import type { Page } from '../../core/page.js';
 import { pluralize } from '../../core/text.js';
 import { codeSpan } from '../../markdown/escape.js';
-import { autolink, codeBlock, type DocumentSection, dayOf, factLine, toPage } from '../document.js';
+import { autolink, codeBlock, type DocumentSection, dayOf, factLine } from '../document.js';
 import { cutNotices, type Listing } from '../paging.js';
 import { bodyText, optional, optionalFlag, optionalNumber, optionalText } from '../schemas.js';
 import type { ReadContext } from '../types.js';
+import { toPage } from '../worker-tasks.js';
 import { loadList, login, repositoryName, repositoryPath } from './api.js';
 
 /** As many lines of the diff as GitHub shows above a comment on one line. */

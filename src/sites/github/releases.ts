@@ -2,9 +2,10 @@ import * as z from '../../core/bundled/zod.js';
 import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { byteSize } from '../../core/text.js';
-import { autolink, type DocumentSection, factLine, toPage } from '../document.js';
+import { autolink, type DocumentSection, factLine } from '../document.js';
 import { bodyText, optional, optionalFlag, optionalNumber, optionalText } from '../schemas.js';
 import type { ReadContext } from '../types.js';
+import { toPage } from '../worker-tasks.js';
 import { login, nextPageQuery, repositoryName, repositoryPath } from './api.js';
 
 /** As on the site, so that `?page=2` means the same. */

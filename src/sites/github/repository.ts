@@ -8,17 +8,10 @@ import type { Page } from '../../core/page.js';
 import { byteSize, oneLine, pluralize } from '../../core/text.js';
 import type { SiteResponse } from '../../fetch/site-reader.js';
 import { jsonBody } from '../api-client.js';
-import {
-  autolink,
-  codeBlock,
-  type DocumentSection,
-  dayOf,
-  factLine,
-  type ReaderDocument,
-  toPage,
-} from '../document.js';
+import { autolink, codeBlock, type DocumentSection, dayOf, factLine, type ReaderDocument } from '../document.js';
 import { optional, optionalFlag, optionalNumber, optionalText } from '../schemas.js';
 import type { ReadContext } from '../types.js';
+import { toPage } from '../worker-tasks.js';
 import { repositoryName, repositoryPath } from './api.js';
 
 /** The API lists no more of a folder. */

@@ -1,12 +1,12 @@
 // Formulas that the page has as a picture or a drawing.
 import { oneLine } from '../../../core/text.js';
+import { simplify } from '../../../markdown/tex.js';
 import { FORMULA_IMAGE_CLASS, FORMULA_IMAGE_SOURCE, MATH } from '../conventions.js';
 import { accessibleName } from '../icons.js';
 import { ANCHOR, CONTROL } from '../tags.js';
 import { type Element, HAS_MATH_NODES } from '../tree.js';
 import { mathjaxToTex } from './mathjax.js';
 import { type Formula, looksLikeTex, undelimit } from './source.js';
-import { simplify } from './tex.js';
 
 const TEX_IN_QUERY = /[?&](?:latex|tex|math|chl)=([^&]+)|\.(?:latex|image|cgi)\?(.+)/;
 const MAY_BE_TEX = /[\\$^_=<>+]/;

@@ -1,5 +1,6 @@
 // One path for formulas: find the TeX source if the page has it, else read the rendering, else leave a marker.
 import { oneLine } from '../../../core/text.js';
+import { simplify } from '../../../markdown/tex.js';
 import { MATH, TEX_ATTRIBUTES } from '../conventions.js';
 import { parse } from '../parse.js';
 import { BLOCK, CUSTOM, EMBED, IMAGE, UNSEEN } from '../tags.js';
@@ -9,7 +10,6 @@ import { katexToTex } from './katex.js';
 import { mathjaxToTex } from './mathjax.js';
 import { localName, mathmlToTex } from './mathml.js';
 import { type Formula, looksLikeTex, undelimit } from './source.js';
-import { simplify } from './tex.js';
 
 const RENDERING_CLASS = /(?:^|\s)(?:katex(?:-display)?|mwe-math-element|MathJax\w*|mjx-chtml)(?:\s|$)/;
 /** A rendering of more elements is not read back. */

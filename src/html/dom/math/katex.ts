@@ -1,6 +1,7 @@
 // Reads KaTeX's HTML output, where it has no MathML beside it. KaTeX stacks things in a `vlist`, lowest first.
+
+import { fraction, matrix, over, root, row, scripted, scripts, symbol, words } from '../../../markdown/tex.js';
 import { childElements, type Element, find, type Node, textOf } from '../tree.js';
-import { fraction, matrix, over, root, row, scripted, scripts, symbol, words } from './tex.js';
 
 const FONTS = /\b(mathbb|mathbf|mathcal|mathfrak|mathscr|boldsymbol)\b/;
 /** The slash that KaTeX's font lays over a relation. */

@@ -1,7 +1,8 @@
 // Reads the SVG and HTML output of MathJax 3 and 4, where it has no MathML beside it. Both name the MathML element
 // that each part draws and the code point of each character, but put the parts in the order of drawing.
+
+import { fraction, matrix, over, root, row, scripted, symbol, under, words } from '../../../markdown/tex.js';
 import { type Element, find, type Node } from '../tree.js';
-import { fraction, matrix, over, root, row, scripted, symbol, under, words } from './tex.js';
 
 const TOKENS = new Set(['mi', 'mn', 'mo', 'ms', 'mtext']);
 const HTML_PART = /^mjx-(math|texatom|m(?!id$|ark$)[a-z]+)$/;

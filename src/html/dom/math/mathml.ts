@@ -1,14 +1,20 @@
+import {
+  ALPHABETS,
+  escapeTex,
+  fraction,
+  matrix,
+  over,
+  root,
+  row,
+  scripted,
+  scripts,
+  symbol,
+  under,
+  words,
+} from '../../../markdown/tex.js';
 import { childElements, type Element, textOf } from '../tree.js';
-import { escapeTex, fraction, matrix, over, root, row, scripted, scripts, symbol, under, words } from './tex.js';
 
 const MAX_DEPTH = 100;
-const VARIANTS = new Map([
-  ['bold', 'mathbf'],
-  ['bold-italic', 'boldsymbol'],
-  ['double-struck', 'mathbb'],
-  ['script', 'mathcal'],
-  ['fraktur', 'mathfrak'],
-]);
 const ENCLOSURES = new Map([
   ['top', 'overline'],
   ['bottom', 'underline'],
@@ -30,7 +36,7 @@ function token(element: Element, name: string): string {
   if (name === 'mtext') return words(textOf(element));
   const text = textOf(element).trim();
   if (name === 'ms') return words(`"${text}"`);
-  const variant = VARIANTS.get(element.attribute('mathvariant') ?? '');
+  const variant = ALPHABETS.get(element.attribute('mathvariant') ?? '');
   return variant ? `\\${variant}{${escapeTex(text)}}` : symbol(text);
 }
 

@@ -8,20 +8,36 @@ const ACCENTS = new Map(
     tilde: '~˜∼\u0303',
     dot: '˙\u0307',
     ddot: '¨\u0308',
-    check: 'ˇ',
+    check: 'ˇ\u030c',
+    grave: '\u0300',
+    acute: '\u0301',
+    breve: '\u0306',
     overbrace: '⏞',
   }).flatMap(([command, marks]) => [...marks].map((mark) => [escapeTex(mark), command])),
 );
 const FUNCTIONS =
   /^(?:(?:arc)?(?:sin|cos|tan)|(?:sin|cos|tan)h|cot|sec|csc|log|ln|exp|lim|min|max|sup|inf|det|gcd|arg)$/;
 
+/** The commands for the alphabets that MathML and Office Math name alike. */
+export const ALPHABETS = new Map([
+  ['bold', 'mathbf'],
+  ['bold-italic', 'boldsymbol'],
+  ['double-struck', 'mathbb'],
+  ['script', 'mathcal'],
+  ['fraktur', 'mathfrak'],
+]);
+
 export function escapeTex(text: string): string {
   return text.replace(/[{}%#$&_]|\\/g, (mark) => (mark === '\\' ? '\\backslash ' : `\\${mark}`));
 }
 
+export function isFunctionName(text: string): boolean {
+  return FUNCTIONS.test(text);
+}
+
 /** An identifier, number or operator. */
 export function symbol(text: string): string {
-  return FUNCTIONS.test(text) ? `\\${text} ` : escapeTex(text);
+  return isFunctionName(text) ? `\\${text} ` : escapeTex(text);
 }
 
 export function words(text: string): string {
@@ -49,8 +65,13 @@ export function scripted(base: string, below?: string, above?: string): string {
 
 /** `mark` is drawn over `base`: an accent, or a limit. */
 export function over(base: string, mark: string): string {
+  return accented(base, mark) ?? scripted(base, '', mark);
+}
+
+/** Undefined if TeX has no accent for `mark`. */
+export function accented(base: string, mark: string): string | undefined {
   const accent = ACCENTS.get(mark);
-  return accent ? `\\${accent}{${base}}` : scripted(base, '', mark);
+  return accent && `\\${accent}{${base}}`;
 }
 
 export function under(base: string, mark: string): string {
@@ -66,8 +87,8 @@ export function root(radicand: string, index = ''): string {
   return `\\sqrt${index && `[${index}]`}{${radicand}}`;
 }
 
-export function matrix(rows: string[][]): string {
-  return `\\begin{matrix}${rows.map((cells) => cells.join(' & ')).join(' \\\\ ')}\\end{matrix}`;
+export function matrix(rows: string[][], environment = 'matrix'): string {
+  return `\\begin{${environment}}${rows.map((cells) => cells.join(' & ')).join(' \\\\ ')}\\end{${environment}}`;
 }
 
 /** Gives a finished formula the usual spelling of binomials and of "not equal", and shows a product of two numbers. */
