@@ -66,12 +66,9 @@ export class PageConverter {
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);
-    const isBatched = inCrawl && /html/i.test(source.contentType ?? '');
-    const page =
-      (isBatched && (await pool.runInBatch(convertTask, [source, options], budget.signal))) ||
-      (await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
-        budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
-      ));
+    const page = await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
+      budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
+    );
     if (!page.challenge) await cache?.put(input, options, page, placement);
     return page;
   }

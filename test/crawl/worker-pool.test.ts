@@ -19,28 +19,9 @@ beforeEach(async () => {
 });
 afterEach(() => pool.close());
 
-const inBatch = (word, stop = signal) => pool.runInBatch(shout, [word], stop).catch(({ code }) => code);
-
-test('each task of a batch gets its own result or its own failure', async () => {
-  expect(await Promise.all(['a', 'broken', 'b'].map((word) => inBatch(word)))).toEqual(['A', 'internal', 'B']);
-});
-
-test('a stuck task stops its batch, and the others can then run alone', async () => {
-  expect(await Promise.all(['a', 'stuck'].map((word) => inBatch(word)))).toEqual([undefined, undefined]);
-  expect(await pool.run(shout, ['a'], { signal, bulk: true })).toBe('A');
-});
-
-test('a caller who cancels leaves the batch to the others', async () => {
-  const leaving = new AbortController();
-  const results = Promise.all([inBatch('a', leaving.signal), inBatch('b')]);
-  leaving.abort();
-  expect(await results).toEqual([undefined, 'B']);
-});
-
-test('a large input joins no batch, and many small ones fill several', async () => {
-  expect(await inBatch('a'.repeat(300_000))).toBeUndefined();
-  const words = [...'abcdefg'].map((letter) => letter.repeat(150_000));
-  expect(await Promise.all(words.map((word) => inBatch(word)))).toEqual(words.map((word) => word.toUpperCase()));
+test("each of a crawl's tasks gets its own result or its own failure", async () => {
+  const run = (word) => pool.run(shout, [word], { signal, bulk: true }).catch(({ code }) => code);
+  expect(await Promise.all(['a', 'broken', 'b'].map(run))).toEqual(['A', 'internal', 'B']);
 });
 
 test('stuck tasks do not hold back the ones behind them', async () => {

@@ -1,15 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
-import { untilAborted, withDeadline } from '../abort.js';
+import { untilAborted } from '../abort.js';
 import { abortError, fromFailure, messageOf, systemCode, WebError } from '../errors.js';
 import { MemoryRateLimiter } from '../memory-rate-limiter.js';
 import type { Stopwatch } from '../stopwatch.js';
 import { oneLine } from '../text.js';
-import { BATCH_BYTES, Batcher } from './batcher.js';
 import type { TaskFunction, WorkerTask } from './task.js';
 import type { TaskCall, TaskReply } from './thread.js';
 
-export interface TaskOptions {
+interface TaskOptions {
   signal: AbortSignal;
   /** Crawls share fewer threads than there are, so that a single page never waits behind one. */
   bulk?: boolean;
@@ -20,11 +19,9 @@ export interface TaskOptions {
 /** The main thread needs a core too, and each further thread compiles the same code again. */
 const BULK_THREADS = Math.max(1, Math.min(availableParallelism() - 1, 4));
 const SLOW_MILLISECONDS = 500;
-/** A batch that takes longer has a stuck task in it. */
-const BATCH_SECONDS = 1;
 const MAX_WAITING = 1000;
 const HEAP_MEGABYTES = 1024;
-/** A page's tree fits in this. With less, it survives a scavenge and is copied, which nearly doubles the CPU time. */
+/** The young heap holds a page's whole tree. In a smaller one the tree survives a scavenge and is copied, which nearly doubles the CPU time. */
 const YOUNG_MEGABYTES = 48;
 
 /** Large inputs have threads of their own: few, to cap the memory in use, and short-lived, to give it back. */
@@ -41,7 +38,6 @@ type Group = keyof typeof GROUPS;
 export class WorkerPool {
   readonly #groups = new Map<Group, Piscina>();
   readonly #permits = new MemoryRateLimiter();
-  readonly #batcher = new Batcher((seal, signal) => this.#runBatch(seal, signal));
   #warming: Promise<unknown> | undefined;
   #unfinished = 0;
 
@@ -49,7 +45,7 @@ export class WorkerPool {
   warm(task: WorkerTask<TaskFunction>): void {
     if (this.#groups.has('small')) return;
     this.#warming = this.#threads('small')
-      .run([task])
+      .run(task)
       .catch(() => {})
       .finally(() => {
         this.#warming = undefined;
@@ -76,23 +72,9 @@ export class WorkerPool {
     input: Parameters<Run>,
     options: TaskOptions,
   ): Promise<Awaited<ReturnType<Run>>> {
-    const [reply] = await this.withPermit(options, () => this.#run([{ ...task, input }], inputBytes(input), options));
-    return resultOf<Run>(reply as TaskReply);
-  }
-
-  /**
-   * Runs a crawl's task, which is nearly always quick, in a batch with others. Undefined if its input is too large for
-   * one, or if the batch was stopped: the caller then runs it alone, so that only the task at fault fails.
-   */
-  async runInBatch<Run extends TaskFunction>(
-    task: WorkerTask<Run>,
-    input: Parameters<Run>,
-    signal: AbortSignal,
-  ): Promise<Awaited<ReturnType<Run>> | undefined> {
-    const bytes = inputBytes(input);
-    if (bytes > BATCH_BYTES / 2) return undefined;
-    const reply = await this.#batcher.add({ ...task, input }, bytes, signal).catch(() => undefined);
-    return reply && resultOf<Run>(reply);
+    const reply = await this.withPermit(options, () => this.#run({ ...task, input }, options));
+    if ('failure' in reply) throw fromFailure(reply.failure);
+    return reply.value as Awaited<ReturnType<Run>>;
   }
 
   async close(): Promise<void> {
@@ -101,18 +83,12 @@ export class WorkerPool {
     await Promise.all(groups.map((threads) => threads.destroy()));
   }
 
-  #runBatch(seal: () => TaskCall[], signal: AbortSignal): Promise<TaskReply[]> {
-    const expired = (): WebError => new WebError('timeout', 'The batch took too long. Run its tasks alone.');
-    return this.withPermit({ signal, bulk: true }, () =>
-      withDeadline(BATCH_SECONDS, expired, signal, (limited) => this.#run(seal(), BATCH_BYTES, { signal: limited })),
-    );
-  }
-
-  async #run(calls: TaskCall[], bytes: number, { signal, queued }: TaskOptions): Promise<TaskReply[]> {
+  async #run(call: TaskCall, { signal, queued }: TaskOptions): Promise<TaskReply> {
     if (this.#unfinished >= MAX_WAITING) {
       throw new WebError('rate_limited', 'Too many pages are waiting to be converted. Try again in a few seconds.');
     }
     this.#unfinished++;
+    const bytes = inputBytes(call.input);
     const group = bytes > LARGE_INPUT_BYTES ? 'large' : 'small';
     const releases: (() => void)[] = [];
     try {
@@ -125,7 +101,7 @@ export class WorkerPool {
       if (group === 'small') releases.push(await this.#takeUntilSlow('core', BULK_THREADS + 1, signal));
       // Tasks wait here, because the library starts no thread for its queue when an abort stops the ones ahead.
       releases.push(await this.#take(group, GROUPS[group].maxThreads, signal));
-      return await this.#threads(group).run(calls, { signal });
+      return await this.#threads(group).run(call, { signal });
     } catch (error) {
       throw signal.aborted ? abortError(signal) : threadFailure(error);
     } finally {
@@ -163,11 +139,6 @@ export class WorkerPool {
     this.#groups.set(group, threads);
     return threads;
   }
-}
-
-function resultOf<Run extends TaskFunction>(reply: TaskReply): Awaited<ReturnType<Run>> {
-  if ('failure' in reply) throw fromFailure(reply.failure);
-  return reply.value as Awaited<ReturnType<Run>>;
 }
 
 /** The size of the texts and bytes in a task's arguments and their direct fields. */
