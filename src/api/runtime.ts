@@ -6,18 +6,16 @@ import type { CrawlDeps } from '../crawl/crawler.js';
 import { JOBS_AT_ONCE, LocalExecutor } from '../crawl/executor.js';
 import type { Job, JobResult } from '../crawl/job.js';
 import { processJob } from '../crawl/process-job.js';
-import {
-  Cache,
-  DiskStore,
-  digest,
-  HookRunner,
-  type LoaderDeps,
-  PageLoader,
-  purge,
-  Renderer,
-  type SiteReader,
-} from '../fetch/index.js';
-import { closeEndpoints, createGuard, type GuardRules } from '../net/index.js';
+import { Renderer } from '../fetch/browser/renderer.js';
+import { Cache } from '../fetch/cache/cache.js';
+import { DiskStore } from '../fetch/cache/disk.js';
+import { purge } from '../fetch/cache/purge.js';
+import { digest } from '../fetch/cache/store.js';
+import { HookRunner } from '../fetch/page-hooks.js';
+import { type LoaderDeps, PageLoader } from '../fetch/page-loader.js';
+import type { SiteReader } from '../fetch/site-reader.js';
+import { closeEndpoints } from '../net/endpoint.js';
+import { createGuard, type GuardRules } from '../net/guard/policy.js';
 import { PageIndex } from '../recall/page-index.js';
 import type { Searcher } from '../search/searcher.js';
 import { createReaders } from '../sites/index.js';

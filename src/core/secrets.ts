@@ -3,13 +3,13 @@
 /** Matched against a parameter's name in lower case, less its punctuation. */
 const ALWAYS_SECRET =
   /(?:(?:access|refresh|auth|api|private|session|security|bearer|id)token|(?:api|access|secret|private|auth|subscription)key(?:id)?|signature|secret|password|passwd|credentials?|authorization)$|^(?:xamz|xgoog|xoss)|^(?:pwd|jwt|hmac|keypairid|googleaccessid|rlkey|resourcekey|hdnts|hdnea|jsessionid|phpsessid)$/;
-/** These also name things, as in `token=ETH`, so the value must be too long for a name. */
+/** These parameters may also hold a plain name, as in `token=ETH`, so the value must be too long for a name. */
 const SECRET_IF_LONG = /token$|^(?:sig|sign|auth|pass|otp)$/;
-/** These often choose the page, as in `key=max_connections`, so the value must look random. */
+/** These parameters often choose the page, as in `key=max_connections`, so the value must look random. */
 const SECRET_IF_RANDOM = /(?:key|sessionid|session|sessid)$|^(?:code|sid|ticket|policy|nonce|hm|mac)$/;
-/** A token that says where a list goes on opens nothing. */
+/** A pagination token is no secret: it only says where a list continues. */
 const PAGING = /page|next|prev|continuation|cursor/;
-/** These go with a signature and are dropped with it, but their values are dates and numbers that a page may hold too. */
+/** These parameters go with a signature and are dropped with it, but their values are dates and numbers that a page may hold too. */
 const SIGNATURE_TERMS = /^x-?(?:amz|goog|oss)-?(?:date|expires|algorithm|signedheaders)$/i;
 const MIN_LONG = 8;
 const MIN_RANDOM = 16;

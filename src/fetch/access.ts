@@ -49,7 +49,7 @@ export class AccessRules {
     return { storable: trail.storable && responses.every(({ storable }) => storable), scope, fetchedAt, freshUntil };
   }
 
-  /** What each origin of `contacts` took, in their order. */
+  /** The permissions that each origin among `contacts` needed, in order of first contact. */
   accessTo(contacts: Contact[], reader?: SiteReader): OriginAccess[] {
     const byOrigin = new Map<string, Contact[]>();
     for (const contact of contacts) {
@@ -100,7 +100,7 @@ export class AccessRules {
     return INTRANET_NAME.test(host) || this.#allowPrivate.some((entry) => parseAllowRule(entry)?.name === host);
   }
 
-  /** Whether the URL must not be told to a third party, such as an archive. A name that does not resolve may be. */
+  /** Whether the URL must not be told to a third party, such as an archive. A name that does not resolve counts as public. */
   async isPrivate(url: URL, signal: AbortSignal): Promise<boolean> {
     if (this.looksPrivate(url)) return true;
     if (isIP(hostOf(url))) return false;

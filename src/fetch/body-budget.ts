@@ -4,17 +4,17 @@ import { linkedAbortController, untilAborted, withDeadline } from '../core/abort
 import { WebError } from '../core/errors.js';
 import { Stopwatch } from '../core/stopwatch.js';
 
-/** A load holds this much without asking, so that an ordinary page never waits. */
+/** A load may hold this many bytes outside the budget, so that an ordinary page never waits. */
 const FREE_BYTES = 2_000_000;
-/** Past this, loads grow one at a time. Converting and storing a body takes about ten times its size. */
+/** When all leases together hold more than this, only one at a time is given more. Converting and storing a body takes about ten times its size. */
 const SHARED_BYTES = 40_000_000;
-/** Past this, a stalled download is dropped before another load may pass it. */
+/** When all leases together hold more than this, stalled downloads are dropped to make room. */
 const CEILING_BYTES = 128_000_000;
 /** Room is given as bytes arrive, in steps, so that a slow server holds only what it has sent. */
 const STEP_BYTES = 500_000;
 /** A download that takes longer over one step has stalled. */
 const STALL_MILLISECONDS = 500;
-/** All that one load waits. It leaves an MCP call the time to say "busy" before its own deadline. */
+/** The longest that one load waits for room, in total. This leaves an MCP call the time to say "busy" before its own deadline. */
 const WAIT_SECONDS = 30;
 
 const current = new AsyncLocalStorage<BodyLease>();
@@ -28,7 +28,7 @@ export function busyFailure(cause?: unknown): WebError {
   return new WebError('rate_limited', message, { retryAfter: 10, cause });
 }
 
-/** Runs one load under a lease. A load inside it, such as that of robots.txt, shares the lease, so it never waits for it. */
+/** Runs one load under a lease. A nested load, such as that of robots.txt, shares the lease, so that it never waits for its parent's bytes. */
 export function withBodyLease<T>(signal: AbortSignal, work: (lease: BodyLease) => Promise<T>): Promise<T> {
   const lease = currentLease() ?? new BodyLease(signal);
   return current.run(lease, () => lease.keepDuring(() => work(lease)));
@@ -60,7 +60,7 @@ export class BodyLease {
     return this.#users > 0;
   }
 
-  /** What it can take without asking. */
+  /** The bytes that the lease can still take without waiting for room. */
   get spareBytes(): number {
     return Math.max(0, Math.max(FREE_BYTES, this.#granted) - this.#used);
   }
@@ -122,8 +122,8 @@ export class BodyLease {
   }
 
   /**
-   * Gives room to the waiting leases, oldest first. With the budget spent, one may still grow when no other is about to
-   * free any, so partly read bodies cannot deadlock, and a slow server cannot hold up the rest.
+   * Gives room to the waiting leases, oldest first. With the budget spent, a lease may still grow when no other is about to
+   * free bytes, so partly read bodies cannot deadlock, and a slow server cannot hold up the rest.
    */
   static #admit(): void {
     const now = performance.now();

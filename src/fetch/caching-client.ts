@@ -1,5 +1,6 @@
 import { sleep, withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
+import { siteOf } from '../core/normalize-url.js';
 import type { RateLimit, RateLimiter } from '../core/rate-limiter.js';
 import { SingleFlight } from '../core/single-flight.js';
 import { parseRetryAfter } from '../net/status.js';
@@ -32,7 +33,7 @@ export class CachingClient {
   readonly #cache: ResponseCache | undefined;
   readonly #rateLimiter: RateLimiter;
   readonly #downloads = new SingleFlight<DownloadResult>();
-  /** The lease that each download in flight reads under, whose waits are no caller's time. */
+  /** The lease of each download in flight. Its waits for memory do not count against any merged caller's timeout. */
   readonly #leases = new Map<string, BodyLease>();
 
   constructor(downloader: Downloader, cache: ResponseCache | undefined, rateLimiter: RateLimiter) {
@@ -81,7 +82,7 @@ export class CachingClient {
   async #download(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<DownloadResult> {
     const { url, variant, label, cookie, validators, skipsAssets } = request;
     const release = await this.#takePermit(request, context);
-    // Only a failure's message depends on the label, but a linked URL's path must not reach another caller's.
+    // The label is in the key because failure messages quote it, and one caller's URL path must not appear in another's message.
     const key = JSON.stringify([url.href, variant, cookie, validators, skipsAssets, label]);
     const reading = this.#leases.get(key) ?? lease;
     const download = (shared: AbortSignal): Promise<DownloadResult> => {
@@ -139,7 +140,7 @@ export class CachingClient {
 }
 
 function hostKey(url: URL): string {
-  return `host:${url.host.replace(/^www\./, '')}`;
+  return `host:${siteOf(url)}`;
 }
 
 function isBusy({ status, headers }: CachedResponse): boolean {

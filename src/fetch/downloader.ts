@@ -23,7 +23,7 @@ export interface Secrets {
 export interface DownloadRequest extends Pick<Hop, 'url' | 'label' | 'cookie'> {
   /** A fetch prefers a site's own Markdown; a crawl needs the HTML, which has the navigation. */
   variant: Variant;
-  /** A site reader's own. */
+  /** The headers that a site reader adds. */
   headers?: Headers;
   secrets?: Secrets;
   pageUrl?: string;
@@ -45,7 +45,7 @@ const ACCEPT: Partial<Record<Variant, string>> = {
   markdown: 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, text/plain;q=0.8, */*;q=0.7',
   html: 'text/html, application/xhtml+xml, text/markdown;q=0.9, text/plain;q=0.8, */*;q=0.7',
 };
-/** The others are not used, and may hold a session. */
+/** The response headers that are stored. The others are not used, and may hold a session. */
 const KEPT_HEADERS =
   /^(content-(type|disposition)|location|link|etag|last-modified|cache-control|expires|date|age|pragma|vary|retry-after|refresh|x-robots-tag|cf-mitigated|x-amzn-waf-action|memento-datetime|x-ratelimit-.*|x-discourse-route)$/;
 const ASSET_TYPES: [kind: string, type: RegExp][] = [
@@ -66,7 +66,7 @@ export class Downloader {
   readonly connect: Connect;
   readonly #settings: LoaderSettings;
   readonly #client: HttpClient;
-  /** By host, as of its last connection. Public hosts have no entry. */
+  /** The private addresses that each host's last connection resolved to. Public hosts have no entry. */
   readonly #privateAddresses = new LRUCache<string, string[]>({ max: 10_000 });
 
   constructor(settings: LoaderSettings, guard: Guard) {

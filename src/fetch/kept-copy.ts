@@ -58,7 +58,7 @@ export class KeptCopy {
   #toLoaded(kept: KeptPage | undefined): LoadedPage | undefined {
     const { options, maxAge = Number.POSITIVE_INFINITY } = this.#context;
     const { view, selector, archived } = options;
-    // The index has only the main view. That stands in for the whole one when there is nothing else to be had.
+    // The index has only the main view. It is given for a whole-page request too, since the site cannot be read.
     if (!kept || selector || archived || view === 'raw' || Date.now() - kept.fetchedAt >= maxAge * 1000)
       return undefined;
     const provenance = {

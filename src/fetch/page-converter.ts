@@ -18,7 +18,7 @@ import { withChanges, withNotices } from './loaded-page.js';
 import type { TimeBudget } from './time-budget.js';
 import type { LoaderSettings } from './types.js';
 
-export interface ConverterDeps {
+interface ConverterDeps {
   settings: Pick<LoaderSettings, 'render' | 'cache'>;
   pool: WorkerPool;
   renderer: Renderer;
@@ -28,7 +28,7 @@ export interface ConverterDeps {
   conversions?: ConversionCache;
 }
 
-export interface ConvertedPage {
+interface ConvertedPage {
   page: Page;
   /** Set if a browser made the page. */
   rendering?: RenderingSources & { at: number; fromCache: boolean };

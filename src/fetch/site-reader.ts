@@ -90,9 +90,9 @@ export interface ReaderDeps {
   pool: WorkerPool;
 }
 
-export interface ReaderResult {
+interface ReaderResult {
   page: Page;
-  /** What it was made of. */
+  /** The responses that the page was made of. */
   responses: CachedResponse[];
   /** The redirects that led to them. */
   redirects: CachedResponse[];
@@ -173,7 +173,7 @@ export async function runReader(
       const storable = responses.every((response) => response.storable);
       return converter.convert(source, { storable }, { ...context, options: own });
     },
-    // With a timeout of its own, so that a request that stalls does not cost what was read before it.
+    // A task has a fresh timeout, so that the replies already read can still be converted after a request has timed out.
     run: (task, input) =>
       pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
         new TimeBudget(seconds, budget.signal).run('converting the page', (signal) =>

@@ -58,7 +58,7 @@ export interface Validators {
 /** A URL that reading a page asked for. Only its origin counts. */
 export interface Contact {
   url: string;
-  /** Undefined if they were not recorded. */
+  /** The addresses of its host that only `allowPrivate` opened. Undefined in an old cache entry. */
   privateAddresses?: string[];
   /** The headers that are configured for its origin were not sent. */
   isAnonymous?: boolean;
@@ -67,7 +67,7 @@ export interface Contact {
 /** The redirects that led to a URL. Plain data with no secret in it, as a crawl's jobs carry it. */
 export interface Trail {
   via: OriginAccess[];
-  /** False if one of them was `no-store` or depended on a cookie. */
+  /** False if one of the redirects was `no-store` or depended on a cookie. */
   storable: boolean;
 }
 
@@ -81,7 +81,7 @@ export interface OriginAccess extends Permissions {
   origin: string;
 }
 
-/** What one origin took. */
+/** The operator's settings that reaching one origin depended on. */
 export interface Permissions {
   /** The addresses of its host that only `allowPrivate` opened. */
   privateAddresses?: string[];

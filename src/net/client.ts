@@ -27,7 +27,7 @@ export interface HttpResponse {
 }
 
 /** Hears the size of each piece of a body. Reading pauses for a promise that it gives, and fails with it. */
-export type Pace = (bytes: number) => Promise<void> | undefined;
+type Pace = (bytes: number) => Promise<void> | undefined;
 
 type Receive<Result> = (response: HttpResponse) => Promise<Result>;
 
@@ -35,7 +35,7 @@ const SINGLE_FIELDS = /^(content-(type|length)|location|etag|last-modified|date|
 
 /**
  * One HTTP/1.1 request and its response. It follows no redirect. Pooled connections use the strict parser; a server
- * whose reply that refuses is asked again with the lenient one, on a connection that is never reused.
+ * whose reply fails it is asked again with the lenient one, on a connection that is never reused.
  */
 export class HttpClient {
   readonly #pool: ConnectionPool;
@@ -92,7 +92,7 @@ async function exchange<Result>(
         resolve(response);
       });
       outgoing.on('error', (error) => {
-        // Bytes after a complete response cost the connection, and not the response.
+        // Stray bytes after a complete response close the connection, but the response is still used.
         if (!incoming?.complete) failure ??= error;
         reject(error);
       });

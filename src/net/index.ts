@@ -7,9 +7,4 @@
  *   reply. content-encoding.ts decodes the body; failures.ts and status.ts word the errors.
  * - browser-proxy.ts gives a browser the same connector. endpoint.ts is the unguarded way to the operator's own services.
  */
-
-export { closeEndpoints, requestEndpoint } from './endpoint.js';
-export { createGuard, type Guard, type GuardRules } from './guard/policy.js';
-export { parseUrl } from './guard/url.js';
-export { type ProxySetting, proxyFor } from './proxy.js';
-export { parseRetryAfter, statusFailure } from './status.js';
+export {};

@@ -16,7 +16,7 @@ export function parseRetryAfter(headers: Record<string, string>): number | undef
   return Number.isNaN(seconds) ? undefined : Math.max(0, Math.ceil(seconds));
 }
 
-/** `source` is a label that is safe to print, or a URL that a site may have chosen, of which only the origin is. */
+/** `source` is a label that is safe to print, or a URL that a site may have chosen, of which only the origin is printed. */
 export function statusFailure(
   source: string | URL,
   status: number,

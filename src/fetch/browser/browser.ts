@@ -4,7 +4,7 @@ import { oneLine } from '../../core/text.js';
 import { findBrowser } from './find-browser.js';
 
 const IDLE_MILLISECONDS = 30_000;
-/** Playwright would wait three minutes, and every later render with it. */
+/** The time allowed for the browser to start. Playwright's default of three minutes would hold up every render. */
 const LAUNCH_MILLISECONDS = 25_000;
 
 /** The variables that a browser needs to start. The others may hold secrets, so it is not given them. */
@@ -22,7 +22,7 @@ const FLAGS = [
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-background-networking',
   '--disable-domain-reliability',
-  // It would describe each form to its maker. This gives it nowhere to send them.
+  // Autofill sends a description of each form to the browser's maker. This flag gives it nowhere to send them.
   '--autofill-server-url=data:,',
   '--blink-settings=imagesEnabled=false',
   '--disable-remote-fonts',

@@ -1,4 +1,4 @@
-import type { Browser, BrowserContext } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { linkedAbortController, untilAborted } from '../../core/abort.js';
 import { abortError, messageOf, WebError } from '../../core/errors.js';
 import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
@@ -7,10 +7,10 @@ import type { Guard } from '../../net/guard/policy.js';
 import type { ProxySetting } from '../../net/proxy.js';
 import { SharedBrowser } from './browser.js';
 import { load, type Rendering } from './load.js';
-import { openTab } from './tab.js';
+import { WATCH_ACTIVITY } from './page-scripts.js';
 import { Traffic } from './traffic.js';
 
-export interface RendererOptions {
+interface RendererOptions {
   userAgent: string;
   /** By origin. */
   headers: Record<string, Record<string, string>>;
@@ -110,4 +110,24 @@ function browserFailure(url: URL, error: unknown): WebError {
   }
   const message = `The browser could not load the page at ${url.host}${reason ? ` (${reason})` : ''}. Try again, or use another source.`;
   return new WebError('connection', message, { cause: error });
+}
+
+/** A tab that skips media and adds `headers` hop by hop. Its interception is no guard: the proxy is. */
+async function openTab(context: BrowserContext, headers: Record<string, Record<string, string>>): Promise<Page> {
+  const page = await context.newPage();
+  const [session] = await Promise.all([context.newCDPSession(page), page.addInitScript(WATCH_ACTIVITY)]);
+  // Playwright's own routes would carry added headers on to a redirect's target.
+  session.on('Fetch.requestPaused', ({ requestId, request, resourceType }) => {
+    const added = headers[URL.parse(request.url)?.origin ?? ''] ?? {};
+    const own = Object.entries(request.headers).filter(([name]) => !(name.toLowerCase() in added));
+    const fields = [...own, ...Object.entries(added)].map(([name, value]) => ({ name, value }));
+    const reply =
+      resourceType === 'Media'
+        ? session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' })
+        : session.send('Fetch.continueRequest', { requestId, headers: fields });
+    reply.catch(() => {});
+  });
+  const origins = Object.keys(headers).map((origin) => ({ urlPattern: `${origin}/*` }));
+  await session.send('Fetch.enable', { patterns: [{ resourceType: 'Media' }, ...origins] });
+  return page;
 }

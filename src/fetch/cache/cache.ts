@@ -8,7 +8,7 @@ export const SNAPSHOT_SECONDS = 3600;
 /** One entry counts for at most this share of memory, so that a huge page does not evict what was stored with it. */
 const MAX_ENTRY_SHARE = 0.4;
 
-export interface Tiers {
+interface Tiers {
   memoryBytes: number;
   disk?: DiskStore;
   /** The store that replicas share. */
@@ -19,7 +19,7 @@ export interface CachePlacement {
   /** True by default. A crawl passes false, as its pages would evict everything else. */
   memory?: boolean;
   disk?: boolean;
-  /** The shared store takes it only if that saves nothing to a disk. */
+  /** Redis takes a confidential entry only if Redis itself saves nothing to a disk. */
   isConfidential?: boolean;
 }
 

@@ -7,7 +7,7 @@ import { type CacheEntry, digest, NO_BODY } from './store.js';
 export const CONVERTER_VERSION = readFileSync(new URL('../../converter-version.txt', import.meta.url), 'utf8');
 
 /** All that a conversion reads, with the body as its hash. */
-export interface ConversionInput {
+interface ConversionInput {
   url: string;
   contentType?: string;
   bodyHash: string;

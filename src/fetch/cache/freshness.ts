@@ -1,6 +1,6 @@
 import CachePolicy from 'http-cache-semantics';
 
-export interface CacheFreshness {
+interface CacheFreshness {
   storable: boolean;
   /** How long the response may be reused without asking. */
   seconds: number;

@@ -10,7 +10,7 @@ export interface CachedResponse extends CacheEntry {
   bodyHash: string;
   /** The `variant` of the request that it answered. */
   variant: string;
-  /** The page that a site reader asked for it for, so that purging a site removes its API's replies too. */
+  /** For a site reader's request, the URL of the page being read, so that purging a site removes its API's replies too. */
   pageUrl?: string;
   /** When the server last sent or confirmed it. */
   checkedAt: number;
@@ -29,7 +29,7 @@ export interface CachedRendering extends Rendering {
 /** Names a request's headers: `html` and `markdown` prefer that type, and a site reader's is a digest of its own. */
 export type Variant = 'html' | 'markdown' | 'file' | `reader:${string}`;
 
-export interface ResponseKey {
+interface ResponseKey {
   url: string;
   variant: Variant;
 }

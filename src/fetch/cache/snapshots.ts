@@ -39,7 +39,7 @@ export class SnapshotStore {
   readonly #scope: string;
   readonly #locks = new MemoryRateLimiter();
   readonly #hashes = new WeakMap<Page, string>();
-  /** Reading on in a snapshot must neither renew it nor make it the newest. */
+  /** Pages that came from a snapshot. Saving one again must neither renew its version nor make that the newest. */
   readonly #restored = new WeakSet<Page>();
 
   constructor(cache: Cache, scope: string) {
@@ -66,7 +66,7 @@ export class SnapshotStore {
     return versions.some(({ hash, offsets }) => offsets.includes(offset) && hash !== this.#hash(page));
   }
 
-  /** The version that gave `offset`. Where that is in doubt, the newest one that may have, with a notice. */
+  /** The version that gave `offset`. If several versions could have, it gives the newest of them, with a notice. */
   async find(url: URL, options: PageOptions, offset: number): Promise<LoadedPage | undefined> {
     const versions = await this.#versions(this.#listKey(url.href, options));
     const owners = versions.filter(({ offsets }) => offsets.includes(offset));
@@ -171,7 +171,7 @@ export class SnapshotStore {
   }
 }
 
-/** An entry goes only where each of the pages that it tells of may go. */
+/** An entry that describes several pages is stored only in the tiers that all of them allow. */
 function placementOf(pages: Pick<Provenance, 'storable' | 'scope'>[]): CachePlacement {
   const disk = pages.every(({ storable }) => storable);
   return { disk, isConfidential: !disk || pages.some(({ scope }) => scope.credentials) };
