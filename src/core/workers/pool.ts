@@ -8,7 +8,7 @@ import { oneLine } from '../text.js';
 import type { TaskFunction, WorkerTask } from './task.js';
 import type { TaskCall, TaskReply } from './thread.js';
 
-interface TaskOptions {
+export interface TaskOptions {
   signal: AbortSignal;
   /** Crawls share fewer threads than there are, so that a single page never waits behind one. */
   bulk?: boolean;
