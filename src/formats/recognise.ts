@@ -1,4 +1,5 @@
 import { isomorphicDecode } from '@exodus/bytes/encoding.js';
+import { hasLinks } from '../markdown/link-syntax.js';
 import { decode, detectEncoding } from './decode.js';
 import type { DeclaredType } from './source.js';
 
@@ -100,5 +101,5 @@ export function recogniseText(bytes: Uint8Array, label: DeclaredType): TextKind 
   if (!/^(?:txt|text|)$/.test(extension) || !/^(?:text\/(?:plain|html)|\w+\/octet-stream|)$/.test(mimeType))
     return 'code';
   // A "#" alone may open a comment, so the text counts as Markdown only if it also has a link or a fence.
-  return /^\s*# \S/.test(start) && /\]\(\S|^```/m.test(start) ? 'markdown' : 'prose';
+  return /^\s*# \S/.test(start) && (hasLinks(start) || /^```/m.test(start)) ? 'markdown' : 'prose';
 }

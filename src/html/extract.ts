@@ -49,11 +49,6 @@ export function extract(html: string, options: ExtractOptions = {}): Extraction 
   return { title, ...metadata, markdown: text, ...warnings, ...(blocks && { blocks }) };
 }
 
-/** The Markdown of all that is visible in a piece of HTML that is not a page, such as a post. No facts are read. */
-export function convertFragment(html: string, url: string): string {
-  return writeWhole(segmentPage(parse(html), url)).written.text;
-}
-
 /** The pipeline behind `extract` and `fetch`. Its `Page` also has the links, anchors and signs that reading and crawling need. */
 export function extractPage(
   source: string,

@@ -11,7 +11,7 @@ const TARGET = /\]\(([^\s)\]]*)/g;
 const ADDRESS_TARGET = /\]\(<?(?:https?:|[/#])[^\s)]*/g;
 const WEB_TARGET = /\]\(<?(https?:[^\s)>]*)/g;
 const WEB_LINK = /!?\[((?:[^[\]\n\\]|\\.){0,300})\]\(<?(https?:[^\s)>]{1,2000})[^\n)]{0,300}\)/g;
-const IMAGE = /!\[([^[\]]*)\]\([^()]*\)/g;
+const IMAGE = /!\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g;
 
 export function hasLinks(markdown: string): boolean {
   return markdown.includes('](');

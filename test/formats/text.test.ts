@@ -207,3 +207,9 @@ test('the raw view says that it ignores a selector', async () => {
   const page = await convert({ url: '', bytes: Buffer.from(HTML) }, { view: 'raw', selector: 'p' });
   expect(page).toMatchObject({ text: HTML, notices: [{ code: 'selector_ignored' }] });
 });
+
+test('a Markdown title leaves out its badges, whether they are inline or by reference', async () => {
+  const source = '# qs [![Build][svg]][ci] ![npm](/n.svg)\n\n[svg]: /b.svg\n[ci]: /ci\n';
+  const page = await convert({ url: 'https://example.com/a.md', bytes: Buffer.from(source) }, { view: 'main' });
+  expect([page.title, page.anchors[0].id]).toEqual(['qs', 'qs']);
+});
