@@ -4,24 +4,25 @@ import { WebError } from '../core/errors.js';
 import { type CacheEntry, digest, NO_BODY } from '../fetch/cache/store.js';
 import type { Runtime } from './runtime.js';
 
-/** Each names one shape of state. `cursor` is format 1 of a crawl's, which is only read. */
-type CursorFormat = 'cursor' | 'crawl-cursor-3' | 'grep-cursor-2';
+/** Each names one shape of state. */
+type CursorFormat = 'crawl-cursor-3' | 'grep-cursor-2';
 
-export async function saveCursor(runtime: Runtime, format: CursorFormat, state: object): Promise<string> {
-  const cursor = randomBytes(16).toString('hex');
+/** A cursor is named before its state is known, because the name takes room in the result that decides the state. */
+export function newCursor(): string {
+  return randomBytes(16).toString('hex');
+}
+
+export async function saveCursor(runtime: Runtime, format: CursorFormat, cursor: string, state: object): Promise<void> {
   await runtime.cache.put(cursorKey(runtime, format, cursor), { ...state, body: NO_BODY }, { disk: false });
-  return cursor;
 }
 
 /** The state is shared with other calls: do not change it. */
-export function findCursor<State>(runtime: Runtime, format: CursorFormat, cursor: string): Promise<State | undefined> {
-  return runtime.cache.get<State & CacheEntry>(cursorKey(runtime, format, cursor), { memory: false });
-}
-
-export function unknownCursor(): WebError {
+export async function loadCursor<State>(runtime: Runtime, format: CursorFormat, cursor: string): Promise<State> {
+  const state = await runtime.cache.get<State & CacheEntry>(cursorKey(runtime, format, cursor), { memory: false });
+  if (state) return state;
   const message =
     'The cursor is unknown or has expired. Call again without it; pages already read come from the cache.';
-  return new WebError('invalid_input', message);
+  throw new WebError('invalid_input', message);
 }
 
 /** A cursor never opens under other permissions than those that read its pages. */

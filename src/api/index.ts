@@ -8,8 +8,16 @@
  * - `redis/` lets several machines share crawl jobs, rate limits and snapshots.
  */
 export type { CallOptions, LongCallOptions } from './call-options.js';
-export type { Survey, SurveyedPage, SurveyOptions } from './crawl/summary-types.js';
-export type { CrawlOptions, SavedCrawl, SaveOptions, SiteChanges, SiteUpdate } from './crawl/types.js';
+export type {
+  CrawlOptions,
+  SavedCrawl,
+  SaveOptions,
+  SiteChanges,
+  SiteUpdate,
+  Survey,
+  SurveyedPage,
+  SurveyOptions,
+} from './crawl/types.js';
 export type { FetchManyOptions, FetchOptions, FetchOutcome, FetchResult } from './fetch/types.js';
 export type { GrepOptions, GrepResult, Match, MatchingPage } from './grep/types.js';
 export type {

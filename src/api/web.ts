@@ -1,4 +1,5 @@
 import { linkedAbortController } from '../core/abort.js';
+import { PRINT } from '../core/budget.js';
 import { abortError, toWebError, WebError } from '../core/errors.js';
 import { parseOptions } from '../core/options/parse.js';
 import { TIME_LIMIT_OPTION } from '../core/options/specs.js';
@@ -92,17 +93,17 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
   const web: Web = {
     search: (query, { signal, ...options } = {}) =>
       call(signal, ({ search, runtime }, stop) =>
-        search(runtime, parseOptions(SEARCH_OPTIONS, { ...options, query }), stop),
+        search(runtime, parseOptions(SEARCH_OPTIONS, { ...options, query }), stop, Reflect.get(options, PRINT)),
       ),
 
     fetch: (url, { signal, ...options } = {}) =>
       call(signal, ({ fetchPage, runtime }, stop) =>
-        fetchPage(runtime, parseOptions(FETCH_OPTIONS, { ...options, url }), stop),
+        fetchPage(runtime, parseOptions(FETCH_OPTIONS, { ...options, url }), stop, Reflect.get(options, PRINT)),
       ),
 
     fetchMany: (urls, { signal, ...options } = {}) =>
       call(signal, ({ fetchMany, runtime }, stop) =>
-        fetchMany(runtime, parseOptions(FETCH_MANY_OPTIONS, { ...options, urls }), stop),
+        fetchMany(runtime, parseOptions(FETCH_MANY_OPTIONS, { ...options, urls }), stop, Reflect.get(options, PRINT)),
       ),
 
     grep: (url, pattern, { signal, timeLimit, onProgress, ...options } = {}) =>
@@ -111,6 +112,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
           runtime,
           parseOptions(GREP_OPTIONS, { ...options, url, pattern }),
           checkControl({ timeLimit, onProgress }, stop),
+          Reflect.get(options, PRINT),
         ),
       ),
 
@@ -120,6 +122,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
           runtime,
           parseOptions(CRAWL_OPTIONS, { ...options, url }),
           checkControl({ timeLimit, onProgress }, stop),
+          Reflect.get(options, PRINT),
         ),
       ),
 
@@ -148,7 +151,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
 
     recall: (query, { signal, ...options } = {}) =>
       call(signal, ({ recall, runtime }, stop) =>
-        recall(runtime, parseOptions(RECALL_OPTIONS, { ...options, query }), stop),
+        recall(runtime, parseOptions(RECALL_OPTIONS, { ...options, query }), stop, Reflect.get(options, PRINT)),
       ),
 
     index: {

@@ -24,7 +24,7 @@ export function needsAction({ notices }: SiteUpdate): boolean {
 
 /** Says on stderr how a crawl ended, and sums up its failures. */
 export function noteReport(report: CrawlReport): void {
-  noteQuote(spellFlags(formatFailures(report, Number.POSITIVE_INFINITY)));
+  noteQuote(formatFailures(report, Number.POSITIVE_INFINITY, spellFlags));
   note(describeReport(report));
 }
 

@@ -1,4 +1,56 @@
-const MIN_FITTED_LENGTH = 100;
+/** The limits of a result, and the text that they apply to. */
+export interface Room<Result> {
+  /** In characters. */
+  maxLength?: number;
+  /** In bytes of UTF-8. Some clients cut by bytes, and a character of Chinese takes three. */
+  byteLimit?: number;
+  print: Print<Result>;
+}
+
+export type Print<Result> = (result: Result) => string;
+
+/** The key under which a front end adds its `Print` to a call's options, so that limits apply to what it will send. */
+export const PRINT = Symbol('print');
+
+/** A result this near to its limit, or a size this near to one that is too large, ends the search for a better one. */
+const TOLERANCE = 0.02;
+/** After this many estimates the search halves its range, which ends soon however unevenly the text grows. */
+const ESTIMATES = 3;
+
+/**
+ * The largest result whose printed text is within the room. `build` makes one of a given size, in any unit that the
+ * text grows with: matches, pages, characters of passages. If none fits, the size is `least`, so a cursor always advances.
+ */
+export async function fit<Result>(
+  { maxLength = Number.POSITIVE_INFINITY, byteLimit = Number.POSITIVE_INFINITY, print }: Room<Result>,
+  { least, most }: { least: number; most: number },
+  build: (size: number) => Result | Promise<Result>,
+): Promise<Result> {
+  if (most <= least || Math.min(maxLength, byteLimit) === Number.POSITIVE_INFINITY) return build(most);
+  const attempt = async (size: number): Promise<{ size: number; result: Result; fullness: number }> => {
+    const result = await build(size);
+    const text = print(result);
+    return { size, result, fullness: Math.max(text.length / maxLength, Buffer.byteLength(text) / byteLimit) };
+  };
+  let over = await attempt(most);
+  if (over.fullness <= 1) return over.result;
+  let within: typeof over | undefined;
+  for (let step = 0; ; step++) {
+    const { size, fullness } = within ?? { size: least - 1, fullness: 0 };
+    const gap = over.size - size;
+    if (gap <= Math.max(1, size * TOLERANCE) || fullness >= 1 - TOLERANCE) return (within ?? over).result;
+    const share = step < ESTIMATES ? (1 - TOLERANCE / 2 - fullness) / (over.fullness - fullness) : 0.5;
+    const next = await attempt(size + Math.max(1, Math.floor(gap * share)));
+    if (next.fullness <= 1) within = next;
+    else over = next;
+  }
+}
+
+/** The strings in plain data, a line each. The library prints nothing, so this is the text that its limits apply to. */
+export function textIn(data: unknown): string {
+  if (typeof data === 'string') return `${data}\n`;
+  return data && typeof data === 'object' ? Object.values(data).map(textIn).join('') : '';
+}
 
 /** The leading items whose costs add up to at most `budget`, and always the first `atLeast` of them. */
 export function takeWithinBudget<Item>(
@@ -25,23 +77,4 @@ export function shareBudget(wanted: readonly number[], budget: number): number[]
     left -= shares[index];
   }
   return shares;
-}
-
-/**
- * Builds a result of up to `maxLength` characters, and again with fewer until its text is within `byteLimit` bytes of
- * UTF-8. Clients cut by bytes, and a character of Chinese takes three.
- */
-export async function fitByteLimit<Result>(
-  { maxLength, byteLimit = Number.POSITIVE_INFINITY }: { maxLength: number; byteLimit?: number },
-  build: (maxLength: number) => Result | Promise<Result>,
-  toText: (result: Result) => string,
-): Promise<Result> {
-  for (let length = Math.min(maxLength, byteLimit); ; ) {
-    const result = await build(length);
-    if (byteLimit === Number.POSITIVE_INFINITY) return result;
-    const text = toText(result);
-    const bytes = Buffer.byteLength(text);
-    if (bytes <= byteLimit || length <= MIN_FITTED_LENGTH) return result;
-    length = Math.max(MIN_FITTED_LENGTH, Math.floor((0.97 * Math.min(length, text.length) * byteLimit) / bytes));
-  }
 }

@@ -41,7 +41,7 @@ export function describeReport(report: CrawlReport): string {
   );
 }
 
-function describeCauses({ failedByCause = {} }: CrawlReport): string {
+function describeCauses({ failedByCause }: CrawlReport): string {
   const causes = Object.entries(failedByCause).sort(([, a], [, b]) => b - a);
   const listed = causes
     .slice(0, MAX_CAUSES)
@@ -50,7 +50,11 @@ function describeCauses({ failedByCause = {} }: CrawlReport): string {
 }
 
 /** A line for each cause of failure, as many as fit. They name URLs that pages supplied, so they are untrusted. */
-export function formatFailures({ failures, failedByCause = {} }: CrawlReport, maxLength: number): string {
+export function formatFailures(
+  { failures, failedByCause }: CrawlReport,
+  maxLength: number,
+  spell: (message: string) => string,
+): string {
   const byCause = new Map<string, CrawlReport['failures']>();
   for (const failure of failures) {
     byCause.set(failureCause(failure), [...(byCause.get(failureCause(failure)) ?? []), failure]);
@@ -58,7 +62,7 @@ export function formatFailures({ failures, failedByCause = {} }: CrawlReport, ma
   const lines = [...byCause].map(([cause, group]) => {
     const urls = group.slice(0, URLS_PER_CAUSE).map(({ url }) => oneLine(url, 200));
     const others = (failedByCause[cause] ?? group.length) - urls.length;
-    return `Failed: ${urls.join(', ')}${others > 0 ? ` and ${others} more` : ''}: ${group[0]?.message}`;
+    return `Failed: ${urls.join(', ')}${others > 0 ? ` and ${others} more` : ''}: ${spell(group[0]?.message ?? '')}`;
   });
   const fitting = takeWithinBudget(lines, maxLength, (line) => line.length + 1, 0);
   return fitting.length > 0 ? fitting.join('\n') : oneLine(lines[0] ?? '', Math.max(maxLength, 80));

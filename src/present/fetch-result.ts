@@ -1,19 +1,20 @@
-import { OUTCOME_QUOTE_LENGTH } from '../api/fetch/options.js';
 import type { FetchOptions, FetchOutcome, FetchResult } from '../api/fetch/types.js';
 import { formatProduct } from '../core/metadata.js';
 import { snakeCase } from '../core/options/names.js';
 import { joinLines, oneLine } from '../core/text.js';
-import { formatOutline } from '../read/format.js';
+import { formatOutline } from '../read/outline.js';
 import { cacheNote } from './cache-age.js';
 import { untrusted } from './untrusted.js';
+import { splitNotices } from './weak-match.js';
 
+/** How much of an error page's words is shown, when it is one page among several. */
+const OUTCOME_QUOTE_LENGTH = 150;
 /** Offsets belong to one view of a page, so these must be given again. */
 const VIEW_OPTIONS = ['section', 'outline', 'wholePage', 'selector', 'raw', 'render', 'archived'] as const;
 
 /** One page for a model. `asked` is the URL as the caller gave it. */
 export function formatFetchResult(page: FetchResult, asked: string, options: FetchOptions): string {
-  const warnings = [...page.warnings];
-  const weakMatchLine = page.weakMatch && warnings.shift();
+  const [weakMatchLine, warnings] = splitNotices(page.notices);
   return joinLines(
     weakMatchLine,
     pageText(page, asked, options),
@@ -26,8 +27,7 @@ export function formatFetchResult(page: FetchResult, asked: string, options: Fet
 /** Several pages for a model, in the order asked for, or with a query the best first. */
 export function formatFetchOutcomes(outcomes: FetchOutcome[], options: FetchOptions): string {
   const pages = outcomes.flatMap(({ page }) => page ?? []);
-  const isWeak = ({ code }: { code: string }): boolean => code === 'weak_match' || code === 'no_match';
-  const weakMatchLine = pages.every(({ weakMatch }) => weakMatch) && pages[0]?.notices.find(isWeak)?.text;
+  const weakMatchLine = pages.every(({ weakMatch }) => weakMatch) && splitNotices(pages[0]?.notices ?? [])[0];
   const bestScore = ({ page }: FetchOutcome): number => page?.passages?.[0]?.score ?? Number.MIN_SAFE_INTEGER;
   const entries = outcomes
     .toSorted((a, b) => bestScore(b) - bestScore(a))
@@ -39,7 +39,7 @@ export function formatFetchOutcomes(outcomes: FetchOutcome[], options: FetchOpti
           `Not read: ${oneLine(error?.message ?? '', 500)}`,
           error?.quote && untrusted(oneLine(error.quote, OUTCOME_QUOTE_LENGTH)),
         );
-      const warnings = page.warnings.filter((text) => text !== weakMatchLine);
+      const warnings = page.notices.map(({ text }) => text).filter((text) => text !== weakMatchLine);
       if (page.passages && !page.content) return joinLines(label, ...warnings, warnings.length === 0 && 'No passage.');
       const more = page.nextIndex !== undefined && position(page, options, 'this url, ');
       return joinLines(label, pageText(page, url, options), ...warnings, cacheNote(page.cacheAge), more);

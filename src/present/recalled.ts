@@ -1,26 +1,37 @@
 import type { IndexedSite, RecalledPage, RecallResult } from '../api/recall/types.js';
 import { takeWithinBudget } from '../core/budget.js';
-import { oneLine, pluralize } from '../core/text.js';
+import { joinLines, oneLine, pluralize } from '../core/text.js';
 import { formatAge } from './cache-age.js';
-import { fitPassages, formatPages } from './pages.js';
+import { formatPages } from './survey.js';
+import { untrusted } from './untrusted.js';
 import { weakMatchLine } from './weak-match.js';
 
 const MAX_SITES_LENGTH = 600;
 const MAX_SITE_LENGTH = 120;
+/** The most of `maxLength` that a miss spends on saying what the index holds. */
+const SITES_SHARE = 0.2;
+
+/** Ages count to `now`, so that the text which is sent is the one that was measured. */
+export function formatRecallResult(result: RecallResult, maxLength: number, howToAdd: string, now: number): string {
+  const { pages, sites = [], weakMatch, notices } = result;
+  const found = [formatRecalled(pages, now), formatSites(sites, maxLength * SITES_SHARE)].filter(Boolean).join('\n\n');
+  return joinLines(
+    weakMatch && describeMiss(result),
+    found && untrusted(found),
+    ...notices.map(({ text }) => text),
+    weakMatch && howToAdd,
+  );
+}
 
 /** Each page's title, URL and age, then its passages. */
-export function formatRecalled(pages: RecalledPage[], maxLength = Number.POSITIVE_INFINITY): string {
-  const entries = pages.map(({ url, title, fetchedAt, changedAt, passages }) => ({
-    url: `${url} (read ${ageOf(fetchedAt)} ago${changedAt ? '; changed since' : ''})`,
-    title,
-    passages,
-    totalLength: 0,
-  }));
-  // A long URL may leave no room for any passage of its page.
-  for (let count = entries.length; ; count--) {
-    const text = formatPages(fitPassages(entries.slice(0, count), maxLength));
-    if (text.length <= maxLength || count <= 1) return text;
-  }
+export function formatRecalled(pages: RecalledPage[], now = Date.now()): string {
+  return formatPages(
+    pages.map(({ url, title, fetchedAt, changedAt, passages }) => ({
+      url: `${url} (read ${ageOf(fetchedAt, now)} ago${changedAt ? '; changed since' : ''})`,
+      title,
+      passages,
+    })),
+  );
 }
 
 /** The first line of a result that may not answer the query. It holds nothing that a site chose. */
@@ -41,6 +52,6 @@ export function formatSites(sites: IndexedSite[], maxLength = MAX_SITES_LENGTH):
   return sites.length === 0 ? '' : `The index holds: ${shown.join(', ')}${rest}.`;
 }
 
-export function ageOf(fetchedAt: string): string {
-  return formatAge(Math.max(0, (Date.now() - Date.parse(fetchedAt)) / 1000));
+export function ageOf(fetchedAt: string, now = Date.now()): string {
+  return formatAge(Math.max(0, (now - Date.parse(fetchedAt)) / 1000));
 }

@@ -1,5 +1,15 @@
+import type { Notice } from '../core/notice.js';
 import type { MatchQuality } from '../read/rank/rank.js';
 import { weakMatchNotice } from '../read/weak-match.js';
+
+export function isWeakMatch({ code }: Notice): boolean {
+  return code === 'weak_match' || code === 'no_match';
+}
+
+/** The text of the notice that opens a weak result, if there is one, and the texts of the others. */
+export function splitNotices(notices: Notice[]): [weakMatch: string | undefined, others: string[]] {
+  return [notices.find(isWeakMatch)?.text, notices.flatMap((each) => (isWeakMatch(each) ? [] : each.text))];
+}
 
 /** The first line of a result whose passages are weak or missing. `searched` names the texts, as in "the pages read". */
 export function weakMatchLine(quality: Partial<MatchQuality>, searched: string, isEmpty: boolean): string | undefined {

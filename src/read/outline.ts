@@ -2,7 +2,6 @@ import { type Notice, notice } from '../core/notice.js';
 import type { Span } from '../core/page-text.js';
 import { oneLine, pluralize, truncate } from '../core/text.js';
 import { type Section, type Structure, shortName } from '../markdown/structure.js';
-import { formatEntry, formatOutline, OUTLINE_LEGEND } from './format.js';
 
 export interface OutlineEntry {
   /** How deep it is nested, from 1. */
@@ -23,6 +22,15 @@ export interface OutlinePart {
 const MAX_HEADING = 120;
 const SHORT_OUTLINE = 700;
 const SHORT_HEADING = 50;
+const OUTLINE_LEGEND = 'heading (characters) @start_index';
+
+export function formatOutline(entries: OutlineEntry[]): string {
+  return entries.length === 0 ? '' : [OUTLINE_LEGEND, ...entries.map(formatEntry)].join('\n');
+}
+
+function formatEntry({ level, heading, startIndex, length }: OutlineEntry): string {
+  return `${'#'.repeat(level)} ${heading} (${length}) @${startIndex}`;
+}
 
 /** The headings in `span`. Where they do not divide it, its definitions or its PDF pages do. */
 export function buildOutline(structure: Structure, span: Span): OutlineEntry[] {

@@ -1,5 +1,4 @@
 // The operations of the index's thread. Each is safe to call again after a locked file made it throw.
-import type { RankOptions } from '../read/rank/rank.js';
 import type { Database } from './database.js';
 import { evict } from './eviction.js';
 import { busyError, isBusy } from './failures.js';
@@ -75,8 +74,8 @@ export function countPages(database: Database, filter: PageFilter): number {
   );
 }
 
-export function searchPages(database: Database, filter: PageFilter, query: string, options: RankOptions): Found {
-  return database.read(() => searchIndex(database, filter, query, options));
+export function searchPages(database: Database, filter: PageFilter, query: string, maxLength: number): Found {
+  return database.read(() => searchIndex(database, filter, query, maxLength));
 }
 
 export function listSites(database: Database, filter: PageFilter): IndexedSite[] {

@@ -1,9 +1,8 @@
 import type { ExcerptedPage } from '../read/rank/candidates.js';
 import { type Excerpt, excerptWords } from '../read/rank/excerpts.js';
 import { findLinkTexts, type LinkText, linkFragment } from '../read/rank/link-text.js';
-import type { Passage } from '../read/rank/passages.js';
 import { searchTerms } from '../read/rank/query.js';
-import { type MatchQuality, type RankOptions, rankExcerpts } from '../read/rank/rank.js';
+import { type Scores, scoreExcerpts } from '../read/rank/rank.js';
 import { terms } from '../read/rank/terms.js';
 import type { Database } from './database.js';
 import { findPageIds, IN_LIST } from './pages.js';
@@ -20,10 +19,11 @@ export interface FoundPage {
   fetchedAt: number;
   /** When a read found this added page changed or gone. */
   changedAt: number | null;
-  passages: Passage[];
 }
 
-export interface Found extends MatchQuality {
+export interface Found {
+  scores: Scores;
+  /** The pages that were scored, in the order that a ranking refers to. */
   pages: FoundPage[];
   pagesSearched: number;
   /** Pages that were left out because they are not yet tokenized. */
@@ -42,12 +42,9 @@ const LINKS_FOLLOWED = 12;
 const SMALL_SPACE = 300;
 
 /** The passages that best answer `query`: a shortlist from the postings and from link text, then the ranker. */
-export function searchIndex(database: Database, filter: PageFilter, query: string, options: RankOptions): Found {
+export function searchIndex(database: Database, filter: PageFilter, query: string, maxLength: number): Found {
   const space = database.memo(['space', filter], () => new SearchSpace(database, filter));
-  const limit = Math.min(
-    MAX_SHORTLIST,
-    Math.max(MIN_SHORTLIST, Math.round(options.maxLength / CHARACTERS_PER_CANDIDATE)),
-  );
+  const limit = Math.min(MAX_SHORTLIST, Math.max(MIN_SHORTLIST, Math.round(maxLength / CHARACTERS_PER_CANDIDATE)));
   const limits = { texts: COPIES * limit, linkLists: COPIES * LINK_LISTS.read };
   const best = shortlistExcerpts(database, space, searchTerms(query), limits);
   const texts =
@@ -61,14 +58,9 @@ export function searchIndex(database: Database, filter: PageFilter, query: strin
   const excerpts = new Map([...texts, ...linkLists.slice(0, LINK_LISTS.ranked), ...targets]);
   const pages = groupByPage(database, excerpts);
   const statistics = { excerpts: space.size, frequencies: best.frequencies };
-  const { weakMatch, unusedWords, ...ranking } = rankExcerpts({ pages, links, statistics }, query, options);
   return {
-    pages: ranking.pages.map(({ index, passages }) => {
-      const { excerpts: _excerpts, ...page } = pages[index] as (typeof pages)[number];
-      return { ...page, passages };
-    }),
-    weakMatch,
-    unusedWords,
+    scores: scoreExcerpts({ pages, links, statistics }, query, maxLength),
+    pages: pages.map(({ excerpts: _excerpts, ...page }) => page),
     pagesSearched: space.starts.size,
     pagesPending: space.pending,
   };
@@ -137,17 +129,14 @@ function findTargets(database: Database, space: SearchSpace, links: LinkText[]):
 }
 
 /** Groups excerpts into pages, sorted by URL so that ties do not depend on which page was read first. */
-function groupByPage(
-  database: Database,
-  excerpts: Map<number, Excerpt>,
-): (ExcerptedPage & Omit<FoundPage, 'passages'>)[] {
+function groupByPage(database: Database, excerpts: Map<number, Excerpt>): (ExcerptedPage & FoundPage)[] {
   const byPage = new Map<number, Excerpt[]>();
   for (const [id, excerpt] of [...excerpts].sort(([a], [b]) => a - b)) {
     const page = Math.floor(id / IDS_PER_PAGE);
     if (!byPage.has(page)) byPage.set(page, []);
     byPage.get(page)?.push(excerpt);
   }
-  const rows = database.all<Omit<FoundPage, 'passages'>>(
+  const rows = database.all<FoundPage>(
     `SELECT id, url, title, hash, fetched_at AS fetchedAt, changed_at AS changedAt
      FROM pages WHERE id ${IN_LIST} ORDER BY url`,
     JSON.stringify([...byPage.keys()]),

@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { encodeEntry } from '../../src/fetch/cache/store.js';
 import { filesHolding } from '../recall/support.js';
 import { connectHttp, hasProgram, startService } from '../support/program.js';
 import { startBrave } from '../support/providers.js';
@@ -104,23 +102,6 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
     expect((await redis.client.keys('*snapshot*')).length > 0).toBe(appendonly === 'no');
     expect(filesHolding('zqsalary', redis.dir)).toEqual([]);
     expect(worker.stderr.includes('saves to its disk')).toBe(appendonly === 'yes');
-  });
-
-  it('a cursor of format 1 goes on where it stopped', async () => {
-    const paths = ['/a', '/b', '/c', '/list?page=1'];
-    const [redis, docs] = [
-      await startRedis(),
-      await site(Object.fromEntries(paths.map((path) => [path, page(path, '', ['/', ...paths])]))),
-    ];
-    const fixture = readFileSync(new URL('../fixtures/stored-v1/crawl-cursor.json', import.meta.url), 'utf8');
-    const { cursor, key, entry } = JSON.parse(fixture.replace(/127\.0\.0\.1:\d+/g, docs.host));
-    await redis.client.set(key, encodeEntry({ ...entry, body: Buffer.alloc(0) }));
-    await startWorker(redis.url);
-    const web = openWeb({ redisUrl: redis.url });
-    const backlog = await web.survey(docs.origin, { cursor });
-    const rest = await web.survey(docs.origin, { cursor: backlog.cursor });
-    expect([...backlog.pages, ...rest.pages].map(({ url }) => url.slice(docs.origin.length)).sort()).toEqual(paths);
-    expect([rest.report.stopped, docs.pagePaths().length]).toEqual(['complete', 3]);
   });
 
   it("a worker's pages reach the caller's index", async () => {

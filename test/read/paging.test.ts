@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatOutline } from '../../src/read/format.js';
+import { formatOutline } from '../../src/read/outline.js';
 import { type Reading, read } from '../../src/read/read.js';
 import { anyPage, filler, HALF_CHARACTER, markdown, plain, reference, SEEDED } from './pages.js';
 

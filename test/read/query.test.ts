@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { formatPassages } from '../../src/read/format.js';
+import { formatPassages } from '../../src/read/rank/passages.js';
 import { searchTerms, splitWordings } from '../../src/read/rank/query.js';
-import { rankPages } from '../../src/read/rank/rank.js';
+import { scorePages, toRanking } from '../../src/read/rank/rank.js';
 import { terms } from '../../src/read/rank/terms.js';
 import { read } from '../../src/read/read.js';
 import { anyPage, filler, markdown, plain, reference, SEEDED } from './pages.js';
@@ -191,14 +191,15 @@ describe('across pages', () => {
   const found = Object.entries(pages).map(([name, page]) => ({ ...page, url: `http://x.test/${name}`, title: name }));
 
   test('the best page comes first, a repeated passage once, and a weak one not at all', () => {
-    expect(rankPages(found, query, { maxLength: 3000 }).pages.map(({ title }) => title)).toEqual(['strong']);
+    expect(toRanking(scorePages(found, query, 3000), 3000).pages.map(({ index }) => found[index].title)).toEqual([
+      'strong',
+    ]);
   });
 
-  test('URLs and titles are paid for', () => {
+  test('labels are paid for', () => {
     for (let maxLength = 1; maxLength < 300; maxLength++) {
-      const printed = rankPages(found, query, { maxLength }).pages.map(
-        ({ url, title, passages }) => `## ${title}\n${url}\n${formatPassages(passages)}`,
-      );
+      const { pages } = toRanking(scorePages(found, query, maxLength), maxLength);
+      const printed = pages.map(({ passages }) => formatPassages(passages));
       expect(printed.join('\n\n').length).toBeLessThanOrEqual(maxLength);
     }
   });

@@ -1,8 +1,8 @@
 // A floor under the ranker, on a made-up manual that no weight was fitted on. The questions are model-labelled.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { formatPassages } from '../../src/read/format.js';
-import { rankPages } from '../../src/read/rank/rank.js';
+import { formatPassages } from '../../src/read/rank/passages.js';
+import { scorePages, toRanking } from '../../src/read/rank/rank.js';
 import { markdown } from './pages.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/ranking/${name}`, import.meta.url), 'utf8');
@@ -14,7 +14,7 @@ const questions = JSON.parse(fixture('questions.json'));
 /** The budget has room for about two of the manual's 45 passages. */
 function ask(queryOf) {
   const outcomes = questions.map((question) => {
-    const { pages: found, weakMatch } = rankPages(pages, queryOf(question), { maxLength: 450 });
+    const { pages: found, weakMatch } = toRanking(scorePages(pages, queryOf(question), 450), 450);
     const text = formatPassages(found.flatMap(({ passages }) => passages));
     return { ...question, weakMatch, isAnswered: Boolean(question.answer) && text.includes(question.answer) };
   });

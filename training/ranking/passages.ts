@@ -1,8 +1,8 @@
 import { holdsAnswer } from '../../bench/support/questions.js';
-import { formatPassages } from '../../dist/read/format.js';
 import { MATCH_WEIGHTS } from '../../dist/read/rank/confidence.js';
 import { CHUNK_WEIGHTS } from '../../dist/read/rank/features.js';
 import { orderChunks } from '../../dist/read/rank/order.js';
+import { formatPassages } from '../../dist/read/rank/passages.js';
 import { type Ranking, toRanking } from '../../dist/read/rank/rank.js';
 import { Rates } from './cases.js';
 import { type Choice, fit, fitWithoutEachSite, writeWeights } from './fit.js';
@@ -64,14 +64,9 @@ function toChunkChoice({ site, scores, question }: Trial): Choice {
   return { site, options: options.filter(({ isRight }, place) => isRight || place < MAX_OPTIONS) };
 }
 
-function rank({ scores, heads, setting }: Trial): Omit<Ranking, 'unusedWords'> {
+function rank({ scores, setting }: Trial): Ranking {
   // Over MCP the crawl's report takes a part of the budget.
-  const options = {
-    crawl: { maxLength: BUDGET - 300 },
-    index: { maxLength: BUDGET },
-    page: { maxLength: BUDGET, pageOverhead: false as const },
-  };
-  return toRanking(scores, heads, options[setting]);
+  return toRanking(scores, setting === 'crawl' ? BUDGET - 300 : BUDGET);
 }
 
 function answers({ pages }: Pick<Ranking, 'pages'>, { question }: Trial): boolean {

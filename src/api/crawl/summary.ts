@@ -1,4 +1,4 @@
-import { takeWithinBudget } from '../../core/budget.js';
+import { fit, type Print, takeWithinBudget, textIn } from '../../core/budget.js';
 import { WebError } from '../../core/errors.js';
 import { siteOf } from '../../core/normalize-url.js';
 import { NoticeTally, toWarnings } from '../../core/notice.js';
@@ -9,13 +9,13 @@ import { type CrawlConfig, Crawler } from '../../crawl/crawler.js';
 import type { CrawlCheckpoint } from '../../crawl/frontier/crawl-state.js';
 import type { PageResult } from '../../crawl/job.js';
 import { parseUrl } from '../../net/guard/url.js';
+import { passageLengths, toRanking } from '../../read/rank/rank.js';
 import { summarize } from '../../read/summary.js';
-import { rankPagesTask } from '../../read/worker-tasks.js';
-import { findCursor, saveCursor, unknownCursor } from '../cursor.js';
+import { scorePagesTask } from '../../read/worker-tasks.js';
+import { loadCursor, newCursor, saveCursor } from '../cursor.js';
 import type { Runtime } from '../runtime.js';
 import { type Control, type CrawlRequest, collect, crawlConfig } from './crawl.js';
-import { type CursorV1, upgradeCursor } from './cursor-v1.js';
-import type { Survey, SurveyedPage } from './summary-types.js';
+import type { Survey, SurveyedPage } from './types.js';
 
 /** What a cursor stands for. */
 interface CursorState {
@@ -31,24 +31,28 @@ interface ReadPage {
   text?: PageText & { url: string };
 }
 
-interface Limits {
-  maxPages: number;
-  maxLength: number;
-  byteLimit: number | undefined;
-}
-
-type ReadPages = (maxPages: number, take: (result: PageResult) => void) => Promise<void>;
+type ReadPages = (take: (result: PageResult) => void) => Promise<void>;
 
 type Listed = Pick<Survey, 'pages' | 'weakMatch' | 'unusedWords'> & { unlisted: ReadPage[] };
 
+/** The pages read, listed at any size in a range. */
+interface Listing {
+  sizes: { least: number; most: number };
+  list(size: number): Listed;
+}
+
 const TITLE_LENGTH = 120;
-const ENTRY_OVERHEAD = 24;
 const SHORT_SUMMARY = 60;
 const MAX_RANKED_CHARACTERS = 16_000_000;
 
-export async function crawlSummary(runtime: Runtime, request: CrawlRequest, control: Control): Promise<Survey> {
-  const { maxPages, maxLength = Number.POSITIVE_INFINITY, byteLimit } = request;
-  const saved = request.cursor ? await loadCursor(runtime, request.cursor) : undefined;
+export async function crawlSummary(
+  runtime: Runtime,
+  request: CrawlRequest,
+  control: Control,
+  print: Print<Survey> = ({ pages }) => textIn(pages),
+): Promise<Survey> {
+  const { maxPages, byteLimit } = request;
+  const saved = request.cursor ? await loadCursor<CursorState>(runtime, 'crawl-cursor-3', request.cursor) : undefined;
   const config = saved?.config ?? crawlConfig(runtime, request, { view: 'main', snapshot: true });
   const { query } = config.task;
   if (request.query && request.query !== query) {
@@ -61,60 +65,61 @@ export async function crawlSummary(runtime: Runtime, request: CrawlRequest, cont
   }
   const crawl = new Crawler(config, runtime.crawlDeps, saved?.checkpoint);
   const tally = new NoticeTally();
-  const readPages: ReadPages = (limit, take) =>
+  const earlier = saved?.unlisted ?? [];
+  // In a map, pages that are already read come first; reading more now would only lengthen the wait for them.
+  const limit = !query && earlier.length > 0 ? 0 : maxPages;
+  const readPages: ReadPages = (take) =>
     collect(crawl, control, { maxPages: limit, observer: runtime.observer }, (result) => {
       tally.add(result.page.notices);
       take(result);
     });
-  const { unlisted, ...listing } = query
-    ? await listPassages(runtime, readPages, control, saved?.unlisted ?? [], {
-        query,
-        maxPages,
-        byteLimit,
-        maxLength: request.maxLength ?? runtime.settings.maxLength,
-      })
-    : await listPages(readPages, saved?.unlisted ?? [], { maxPages, maxLength, byteLimit });
+  const passagesLength = request.maxLength ?? runtime.settings.maxLength;
+  const { sizes, list } = query
+    ? await listPassages(runtime, readPages, earlier, { query, maxLength: passagesLength }, control)
+    : await listPages(readPages, earlier);
+
   const { report } = crawl;
-  const checkpoint = report.waiting > 0 || unlisted.length > 0 ? crawl.checkpoint() : undefined;
-  const cursor = checkpoint && (await saveCursor(runtime, 'crawl-cursor-3', { config, checkpoint, unlisted }));
-  return { ...listing, query, unlisted: unlisted.length, ...toWarnings(tally.notices()), report, cursor };
+  const checkpoint = crawl.checkpoint();
+  const cursor = newCursor();
+  const toSurvey = ({ unlisted, ...listed }: Listed): Survey => ({
+    ...listed,
+    query,
+    unlisted: unlisted.length,
+    ...toWarnings(tally.notices()),
+    report,
+    cursor: checkpoint && (report.waiting > 0 || unlisted.length > 0) ? cursor : undefined,
+  });
+  const maxLength = query ? passagesLength : request.maxLength;
+  const listed = await fit<Listed>({ maxLength, byteLimit, print: (each) => print(toSurvey(each)) }, sizes, list);
+  const survey = toSurvey(listed);
+  const state = { config, checkpoint, unlisted: listed.unlisted };
+  if (survey.cursor) await saveCursor(runtime, 'crawl-cursor-3', cursor, state);
+  return survey;
 }
 
-/** The first pages that fit, and always one. Summaries are shortened before any page is put off. */
-async function listPages(
-  readPages: ReadPages,
-  earlier: ReadPage[],
-  { maxPages, maxLength, byteLimit = Number.POSITIVE_INFINITY }: Limits,
-): Promise<Listed> {
+/** A size counts pages with short summaries. The size above their number lists all pages with whole summaries. */
+async function listPages(readPages: ReadPages, earlier: ReadPage[]): Promise<Listing> {
   const read = [...earlier];
-  // Pages that are already read come first; reading more now would only lengthen the wait for them.
-  await readPages(read.length > 0 ? 0 : maxPages, ({ page }) => {
-    read.push({ entry: { ...toEntry(page), summary: summarize(page) }, score: 0 });
-  });
-  /** As a share of the tighter limit. */
-  const cost = ({ url, title, summary = '' }: SurveyedPage): number => {
-    const text = url + title + summary;
-    return Math.max((text.length + ENTRY_OVERHEAD) / maxLength, (Buffer.byteLength(text) + ENTRY_OVERHEAD) / byteLimit);
+  await readPages(({ page }) => read.push({ entry: { ...toEntry(page), summary: summarize(page) }, score: 0 }));
+  const whole = read.map(({ entry }) => entry);
+  const short = whole.map((entry) => ({ ...entry, summary: oneLine(entry.summary ?? '', SHORT_SUMMARY) }));
+  return {
+    sizes: { least: 1, most: read.length + 1 },
+    list: (size) => ({ pages: size > read.length ? whole : short.slice(0, size), unlisted: read.slice(size) }),
   };
-  const isTight = read.reduce((sum, { entry }) => sum + cost(entry), 0) > 1;
-  const entries = read.map(({ entry }) =>
-    isTight ? { ...entry, summary: oneLine(entry.summary ?? '', SHORT_SUMMARY) } : entry,
-  );
-  const pages = takeWithinBudget(entries, 1, cost);
-  return { pages, unlisted: read.slice(pages.length) };
 }
 
 /** Ranks the pages that this call reads together with those that an earlier call had no room for. */
 async function listPassages(
   { pool }: Runtime,
   readPages: ReadPages,
-  control: Control,
   earlier: ReadPage[],
-  { query, maxPages, maxLength, byteLimit }: Limits & { query: string },
-): Promise<Listed> {
+  { query, maxLength }: { query: string; maxLength: number },
+  { signal }: Control,
+): Promise<Listing> {
   let read = [...earlier];
   let length = 0;
-  await readPages(maxPages, ({ page, relevance }) => {
+  await readPages(({ page, relevance }) => {
     const entry = toEntry(page);
     read.push({
       entry,
@@ -127,13 +132,17 @@ async function listPassages(
   // In the order of their URLs, so that ties do not depend on which answer came first.
   read = mostRelevant(read).sort((a, b) => Number(a.entry.url > b.entry.url) - Number(a.entry.url < b.entry.url));
   const texts = read.flatMap(({ text }) => text ?? []);
-  const ranking = await pool.run(rankPagesTask, [texts, query, { maxLength, byteLimit }], { signal: control.signal });
-  return {
-    pages: ranking.pages.map(({ index, passages }) => ({ ...(read[index] as ReadPage).entry, passages })),
-    unlisted: ranking.unlisted.map((index) => read[index] as ReadPage),
-    weakMatch: ranking.weakMatch,
-    unusedWords: ranking.unusedWords,
+  const scores = await pool.run(scorePagesTask, [texts, query, maxLength], { signal });
+  const list = (size: number): Listed => {
+    const { pages, unlisted, weakMatch, unusedWords } = toRanking(scores, size);
+    return {
+      pages: pages.map(({ index, passages }) => ({ ...(read[index] as ReadPage).entry, passages })),
+      unlisted: unlisted.map((index) => read[index] as ReadPage),
+      weakMatch,
+      unusedWords,
+    };
   };
+  return { sizes: passageLengths(maxLength), list };
 }
 
 /** Bounds the memory and the time that ranking takes after a long crawl. */
@@ -146,12 +155,4 @@ function mostRelevant(read: ReadPage[]): ReadPage[] {
 
 function toEntry({ url, title, text }: Page): SurveyedPage {
   return { url, title: oneLine(title, TITLE_LENGTH), totalLength: text.length };
-}
-
-async function loadCursor(runtime: Runtime, cursor: string): Promise<CursorState> {
-  const saved = await findCursor<CursorState>(runtime, 'crawl-cursor-3', cursor);
-  if (saved) return saved;
-  const old = await findCursor<CursorV1>(runtime, 'cursor', cursor);
-  if (!old) throw unknownCursor();
-  return { ...upgradeCursor(old), unlisted: old.unlisted.map((entry) => ({ entry, score: 0 })) };
 }

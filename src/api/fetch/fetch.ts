@@ -1,4 +1,4 @@
-import { fitByteLimit } from '../../core/budget.js';
+import { fit, type Print } from '../../core/budget.js';
 import { abortError, fromFailure, WebError } from '../../core/errors.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
@@ -7,28 +7,44 @@ import type { ReadRequest } from '../../read/read.js';
 import type { Runtime } from '../runtime.js';
 import type { FETCH_OPTIONS } from './options.js';
 import { answerRank, loadWhole, markOutsideMain } from './outside-main.js';
-import { offsetsIn, printedText, readLoadedPage } from './result.js';
+import { offsetsIn, readLoadedPage, textOf } from './result.js';
 import type { FetchResult } from './types.js';
 
 export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
 
 const MAX_RECUTS = 4;
+const MIN_FITTED_LENGTH = 100;
 
 export async function fetchPage(
   runtime: Runtime,
   { url: typed, ...request }: ParsedOptions<typeof FETCH_OPTIONS>,
   signal: AbortSignal,
+  print: Print<FetchResult> = textOf,
 ): Promise<FetchResult> {
   const url = parseUrl(typed);
   const options = toLoadOptions(request, signal);
   const loaded = await loadPage(runtime, url, options);
-  const result = await readWithinLimits(runtime, loaded, request, signal);
+  const { byteLimit, maxLength = byteLimit } = request;
+  const readFitted = async (page: LoadedPage): Promise<FetchResult> => {
+    const build = async (length?: number): Promise<FetchResult> => {
+      const part = await readPart(runtime, page, { ...request, maxLength: length }, signal);
+      return page === loaded ? part : markOutsideMain(part);
+    };
+    const part = await (maxLength ? fit({ byteLimit, print }, partLengths(maxLength), build) : build());
+    return recordOffsets(runtime, page, part, request);
+  };
+  const result = await readFitted(loaded);
   if (!result.weakMatch) return result;
 
   const page = await loadWhole(runtime, url, options, request, loaded);
-  const whole = page && (await readWithinLimits(runtime, page, request, signal).catch(() => undefined));
+  const whole = page && (await readFitted(page).catch(() => undefined));
   if (signal.aborted) throw abortError(signal);
-  return whole && answerRank(whole) > answerRank(result) ? markOutsideMain(whole) : result;
+  return whole && answerRank(whole) > answerRank(result) ? whole : result;
+}
+
+/** A fetch's `maxLength` counts page text alone, so only `byteLimit` measures the printed result and shortens a part. */
+export function partLengths(maxLength: number): { least: number; most: number } {
+  return { least: MIN_FITTED_LENGTH, most: maxLength };
 }
 
 export async function loadPage({ loader }: Runtime, url: URL, options: LoadOptions): Promise<LoadedPage> {
@@ -41,24 +57,6 @@ export function toLoadOptions(request: FetchRequest, signal: AbortSignal): LoadO
   const { raw, wholePage, selector, render, archived, maxAge, startIndex } = request;
   if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
   return { view: raw ? 'raw' : wholePage ? 'whole' : 'main', selector, render, archived, maxAge, startIndex, signal };
-}
-
-async function readWithinLimits(
-  runtime: Runtime,
-  loaded: LoadedPage,
-  request: FetchRequest,
-  signal: AbortSignal,
-): Promise<FetchResult> {
-  const { maxLength, byteLimit } = request;
-  const result =
-    byteLimit === undefined
-      ? await readPart(runtime, loaded, request, signal)
-      : await fitByteLimit(
-          { maxLength: maxLength ?? byteLimit, byteLimit },
-          (length) => readPart(runtime, loaded, { ...request, maxLength: length }, signal),
-          printedText,
-        );
-  return recordOffsets(runtime, loaded, result, request);
 }
 
 /** Reads a part that ends at an offset which no other version of the page has given, so that the offset names this one. */

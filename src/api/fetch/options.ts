@@ -31,9 +31,6 @@ export const FETCH_OPTIONS = {
 
 const { url: _url, ...PAGE_OPTIONS } = FETCH_OPTIONS;
 
-/** How much of an error page's words a front end prints, when it is one page among several. */
-export const OUTCOME_QUOTE_LENGTH = 150;
-
 export const FETCH_MANY_OPTIONS = {
   urls: { type: 'list', description: 'The pages to read', isUrls: true, required: true, min: 1, max: 200 },
   ...PAGE_OPTIONS,

@@ -32,5 +32,6 @@ export function answerRank({ passages, weakMatch }: FetchResult): number {
 }
 
 export function markOutsideMain(whole: FetchResult): FetchResult {
+  if (!whole.passages?.length) return whole;
   return { ...whole, wholePage: true, ...toWarnings([...whole.notices, OUTSIDE_MAIN]) };
 }

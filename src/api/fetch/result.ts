@@ -1,10 +1,10 @@
 // From a loaded page to a `FetchResult`.
 import { withDeadline } from '../../core/abort.js';
+import { textIn } from '../../core/budget.js';
 import { WebError } from '../../core/errors.js';
 import { notice, toWarnings } from '../../core/notice.js';
 import { toPageText } from '../../core/page-text.js';
 import type { LoadedPage } from '../../fetch/types.js';
-import { formatOutline } from '../../read/format.js';
 import { type Reading, type ReadRequest, read } from '../../read/read.js';
 import { readTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
@@ -76,12 +76,9 @@ export function toFetchResult(
   return result;
 }
 
-/** All the text of a result that a front end prints, for measuring it against `byteLimit`. */
-export function printedText(result: FetchResult): string {
-  const { url, title, author, date, product, reopen, content, outline = [], warnings } = result;
-  const extraOutline = result.nextIndex !== undefined && !content.startsWith(formatOutline(outline));
-  const facts = [url.slice(0, 500), title, author, date, product?.name, product?.brand];
-  return [...facts, reopen, content, extraOutline ? formatOutline(outline) : '', ...warnings].join('\n');
+/** What `byteLimit` applies to in the library. */
+export function textOf({ url, title, reopen, content, notices }: FetchResult): string {
+  return textIn([url, title, reopen, content, notices]);
 }
 
 /** The offsets that a result hands out. */

@@ -1,3 +1,4 @@
+import { fit, type Print, textIn } from '../../core/budget.js';
 import { fromFailure, toWebError, WebError } from '../../core/errors.js';
 import { siteOf } from '../../core/normalize-url.js';
 import { type Notice, NoticeTally, notice, toWarnings } from '../../core/notice.js';
@@ -10,11 +11,10 @@ import { SNAPSHOT_SECONDS } from '../../fetch/cache/cache.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { checkPattern, type GrepRequest } from '../../read/grep/grep.js';
 import { type Control, collect, crawlConfig } from '../crawl/crawl.js';
-import { findCursor, saveCursor, unknownCursor } from '../cursor.js';
+import { loadCursor, newCursor, saveCursor } from '../cursor.js';
 import type { Runtime } from '../runtime.js';
 import { MatchCollector, type MatchRange, matchCount, type QueuedMatch } from './match-collector.js';
 import type { GREP_OPTIONS } from './options.js';
-import { takeMatches } from './take-matches.js';
 import type { GrepResult, Match, MatchingPage } from './types.js';
 
 type GrepArguments = ParsedOptions<typeof GREP_OPTIONS>;
@@ -45,33 +45,64 @@ const PAGE_CHANGED = notice(
   'A page has changed since it was searched, so matches may be repeated or missing. Search again without `cursor`.',
 );
 
-export async function grep(runtime: Runtime, request: GrepArguments, control: Control): Promise<GrepResult> {
+export async function grep(
+  runtime: Runtime,
+  request: GrepArguments,
+  control: Control,
+  print: Print<GrepResult> = ({ matches }) => textIn(matches),
+): Promise<GrepResult> {
+  const { maxMatches, maxLength, byteLimit } = request;
   const { state, notices, cacheAge } = await search(runtime, request, control);
-  const searchAgain = (range: MatchRange): Promise<Match[]> =>
-    searchRange(runtime, state, range, control.signal, (added) => {
-      if (!notices.some(({ text }) => text === added.text)) notices.push(added);
-    });
-  const { matches, rest } = await takeMatches(state.queue, request, searchAgain);
   const { totalMatches, pagesSearched, report, checkpoint } = state;
-  const next: GrepState = { ...state, queue: rest, report: report && { ...report, failures: [] } };
-  return {
-    matches,
-    totalMatches,
-    remainingMatches: countMatches(rest),
-    pages: matchingPages(state, rest),
-    pagesSearched,
-    cacheAge,
-    ...toWarnings(notices),
-    report,
-    cursor: rest.length > 0 || checkpoint ? await saveCursor(runtime, 'grep-cursor-2', next) : undefined,
+  const cursor = newCursor();
+  let { queue } = state;
+  /** The result with the first `count` matches of the queue. With 0, it has the first match without its context. */
+  const toResult = (count: number): GrepResult => {
+    const first = queue.slice(0, count || 1) as Match[];
+    const rest = queue.slice(first.length);
+    return {
+      matches: count > 0 ? first : first.map((match) => ({ ...match, before: [], after: [] })),
+      totalMatches,
+      remainingMatches: countMatches(rest),
+      pages: matchingPages(state, rest),
+      pagesSearched,
+      cacheAge,
+      ...toWarnings(notices),
+      report,
+      cursor: rest.length > 0 || checkpoint ? cursor : undefined,
+    };
   };
+  const warn = (added: Notice): void => {
+    if (!notices.some(({ text }) => text === added.text)) notices.push(added);
+  };
+
+  for (;;) {
+    const rangeAt = queue.findIndex((item) => 'count' in item);
+    const most = Math.min(rangeAt < 0 ? queue.length : rangeAt, maxMatches);
+    const result = rangeAt !== 0 && (await fit({ maxLength, byteLimit, print }, { least: 0, most }, toResult));
+    if (result && (result.matches.length !== rangeAt || rangeAt === maxMatches)) {
+      const next = {
+        ...state,
+        queue: queue.slice(result.matches.length),
+        report: report && { ...report, failures: [] },
+      };
+      if (result.cursor) await saveCursor(runtime, 'grep-cursor-2', cursor, next);
+      return result;
+    }
+    // Every match before the range fits, so the result has room for some of the range's own.
+    const range = queue[rangeAt] as MatchRange;
+    const found = (await searchRange(runtime, state, range, control.signal, warn)).slice(0, range.count);
+    const count = found.length > 0 ? range.count - found.length : 0;
+    const remainder = count > 0 ? [{ ...range, skip: range.skip + found.length, count }] : [];
+    queue = [...queue.slice(0, rangeAt), ...found, ...remainder, ...queue.slice(rangeAt + 1)];
+  }
 }
 
 /** Searches whatever this call has to: nothing, while an earlier call's matches are waiting. */
 async function search(runtime: Runtime, request: GrepArguments, control: Control): Promise<Searched> {
   const { pattern, regex = false, caseSensitive = false, wholeWord, context, maxMatches, maxPages, cursor } = request;
   if (cursor) {
-    const state = await loadCursor(runtime, request, cursor);
+    const state = await loadState(runtime, request, cursor);
     if (state.queue.length > 0) return { state, notices: [] };
     return searchSite(runtime, maxPages > 1 ? { ...state, maxPages } : state, maxMatches, control);
   }
@@ -156,9 +187,8 @@ async function searchRange(
   }
 }
 
-async function loadCursor(runtime: Runtime, { url, pattern }: GrepArguments, cursor: string): Promise<GrepState> {
-  const state = await findCursor<GrepState>(runtime, 'grep-cursor-2', cursor);
-  if (!state) throw unknownCursor();
+async function loadState(runtime: Runtime, { url, pattern }: GrepArguments, cursor: string): Promise<GrepState> {
+  const state = await loadCursor<GrepState>(runtime, 'grep-cursor-2', cursor);
   const { config, report, pages } = state;
   const sites = [config.url, report?.scope, pages[0]?.[0]].map((each) => each && siteOf(new URL(each)));
   if (config.task.grep.pattern === pattern && sites.includes(siteOf(parseUrl(url)))) return state;

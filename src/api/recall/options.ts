@@ -1,4 +1,10 @@
-import { MAX_LENGTH_OPTION, type OptionSpecs, QUERY_OPTION, URL_OPTION } from '../../core/options/specs.js';
+import {
+  BYTE_LIMIT_OPTION,
+  MAX_LENGTH_OPTION,
+  type OptionSpecs,
+  QUERY_OPTION,
+  URL_OPTION,
+} from '../../core/options/specs.js';
 import { KEEP_OPTIONS } from '../crawl/options.js';
 
 const SITE_OPTION = { type: 'string', description: 'A host or URL prefix', max: URL_OPTION.max } as const;
@@ -7,6 +13,7 @@ export const RECALL_OPTIONS = {
   query: { ...QUERY_OPTION, description: 'Wordings, with " | " between', required: true },
   site: SITE_OPTION,
   maxLength: MAX_LENGTH_OPTION,
+  byteLimit: BYTE_LIMIT_OPTION,
 } as const satisfies OptionSpecs;
 
 export const INDEX_ADD_OPTIONS = KEEP_OPTIONS;

@@ -1,25 +1,29 @@
 import { untilAborted } from '../../core/abort.js';
+import { fit, type Print, textIn } from '../../core/budget.js';
 import { type Notice, notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { pluralize } from '../../core/text.js';
 import { toLoadedPage } from '../../fetch/loaded-page.js';
 import type { LoadedPage } from '../../fetch/types.js';
+import type { Passage } from '../../read/rank/passages.js';
+import { passageLengths, toRanking } from '../../read/rank/rank.js';
 import type { PageIndex } from '../../recall/page-index.js';
 import type { FoundPage } from '../../recall/search.js';
 import { parseSite } from '../../recall/site-selector.js';
 import type { Runtime } from '../runtime.js';
 import { requireIndex } from './open-index.js';
 import type { RECALL_OPTIONS } from './options.js';
-import type { RecallResult } from './types.js';
+import type { RecalledPage, RecallResult } from './types.js';
 
-/** What a page's age and the lines around it take in a formatted result. */
-const PAGE_OVERHEAD = 24;
+type ShownPage = FoundPage & { passages: Passage[] };
+
 const MAIN_VIEW = { view: 'main' } as const;
 
 export async function recall(
   runtime: Runtime,
-  { query, site, maxLength = runtime.settings.maxLength }: ParsedOptions<typeof RECALL_OPTIONS>,
+  { query, site, maxLength = runtime.settings.maxLength, byteLimit }: ParsedOptions<typeof RECALL_OPTIONS>,
   signal: AbortSignal,
+  print: Print<RecallResult> = ({ pages }) => textIn(pages),
 ): Promise<RecallResult> {
   const selector = site ? parseSite(site, { withSubdomains: true }) : undefined;
   const index = requireIndex(runtime);
@@ -27,31 +31,38 @@ export async function recall(
   const visible = await index.visiblePages();
   const filter = await index.call('selectPages', visible, selector);
   await untilAborted(index.catchUp(filter, signal), signal);
-  const found = await untilAborted(
-    index.call('searchPages', filter, query, { maxLength, pageOverhead: PAGE_OVERHEAD }),
-    signal,
-  );
-  const { weakMatch, unusedWords, pagesSearched } = found;
+  const found = await untilAborted(index.call('searchPages', filter, query, maxLength), signal);
+  const { scores, pagesSearched, pagesPending } = found;
+  const { weakMatch, unusedWords } = toRanking(scores, 0);
   const [pagesIndexed, sites] = await Promise.all([
     index.call('countPages', visible),
     weakMatch ? index.call('listSites', visible) : undefined,
-    ...found.pages.map((page) => keepOffsets(runtime, index, page)),
   ]);
-  const pages = found.pages.map(({ url, title, fetchedAt, changedAt, passages }) => ({
-    url,
-    title,
-    fetchedAt: new Date(fetchedAt).toISOString(),
-    ...(changedAt !== null && { changedAt: new Date(changedAt).toISOString() }),
-    passages,
-  }));
-  return {
-    pages,
+  const toResult = (shown: ShownPage[]): RecallResult => ({
+    pages: shown.map(toRecalledPage),
     pagesIndexed,
     pagesSearched,
     weakMatch,
     unusedWords,
     ...(sites && { sites }),
-    ...toWarnings(noticesOf(found.pagesPending + unwritten, pages.filter(({ changedAt }) => changedAt).length)),
+    ...toWarnings(noticesOf(pagesPending + unwritten, shown.filter(({ changedAt }) => changedAt).length)),
+  });
+  const shown = await fit<ShownPage[]>(
+    { maxLength, byteLimit, print: (pages) => print(toResult(pages)) },
+    passageLengths(maxLength),
+    (length) => toRanking(scores, length).pages.map((page) => ({ ...(found.pages[page.index] as FoundPage), ...page })),
+  );
+  await Promise.all(shown.map((page) => keepOffsets(runtime, index, page)));
+  return toResult(shown);
+}
+
+function toRecalledPage({ url, title, fetchedAt, changedAt, passages }: ShownPage): RecalledPage {
+  return {
+    url,
+    title,
+    fetchedAt: new Date(fetchedAt).toISOString(),
+    ...(changedAt !== null && { changedAt: new Date(changedAt).toISOString() }),
+    passages,
   };
 }
 
@@ -59,7 +70,7 @@ export async function recall(
  * Ties the offsets to this text, so that they still open it when a fetch has seen another version of the page.
  * The reply waits only if that has happened already: with no snapshot, a fetch asks the index.
  */
-async function keepOffsets({ loader }: Runtime, index: PageIndex, found: FoundPage): Promise<void> {
+async function keepOffsets({ loader }: Runtime, index: PageIndex, found: ShownPage): Promise<void> {
   const offsets = found.passages.map(({ startIndex }) => startIndex);
   const snapshot = await loader.snapshots.find(new URL(found.url), MAIN_VIEW, offsets[0] ?? 0);
   const isSame = snapshot?.provenance.fetchedAt === found.fetchedAt;

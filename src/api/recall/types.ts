@@ -13,6 +13,8 @@ export interface RecallOptions extends CallOptions {
   site?: string;
   /** Most characters of passages, URLs and titles. The `maxLength` setting by default. */
   maxLength?: number;
+  /** The same in bytes of UTF-8. No limit by default. */
+  byteLimit?: number;
 }
 
 export interface RecalledPage {

@@ -1,9 +1,10 @@
 import type { CrawlRequest } from '../../api/crawl/crawl.js';
 import { CRAWL_OPTIONS, SAVE_OPTIONS } from '../../api/crawl/options.js';
-import type { SavedCrawl } from '../../api/crawl/types.js';
+import type { SavedCrawl, Survey } from '../../api/crawl/types.js';
+import { PRINT } from '../../core/budget.js';
 import { joinLines, pluralize } from '../../core/text.js';
 import type { CrawlReport } from '../../crawl/report.js';
-import { formatPages } from '../../present/pages.js';
+import { formatPages } from '../../present/survey.js';
 import { weakMatchLine } from '../../present/weak-match.js';
 import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
 import { hasFailed, needsAction, noteReport, noteUpdate } from '../crawl-outcome.js';
@@ -33,7 +34,8 @@ export async function run(context: CommandContext): Promise<number> {
 }
 
 const survey: Mode = async ({ web, signal }, { url, ...options }, bar) => {
-  const result = await web.survey(url, { ...options, signal, onProgress: bar.show });
+  const measured = { ...options, [PRINT]: ({ pages }: Survey) => formatPages(pages) };
+  const result = await web.survey(url, { ...measured, signal, onProgress: bar.show });
   const { pages, unlisted, report } = result;
   bar.clear();
   note(weakMatchLine(result, 'the pages read', pages.length === 0));

@@ -2,6 +2,7 @@ import { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from '../../api/fetch/options.js';
 import type { FetchOutcome, FetchResult } from '../../api/fetch/types.js';
 import { joinLines, oneLine } from '../../core/text.js';
 import { cacheNote } from '../../present/cache-age.js';
+import { splitNotices } from '../../present/weak-match.js';
 import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
 
 export async function run({ web, input, flags, operands, signal }: CommandContext): Promise<number> {
@@ -27,11 +28,11 @@ async function printOutcome({ url, page, error }: FetchOutcome, index: number): 
 
 async function printPage(page: FetchResult, label?: string): Promise<void> {
   const { content, links, cacheAge, nextIndex, totalLength } = page;
-  const warnings = [...page.warnings];
-  if (page.weakMatch && !label) note(warnings.shift());
+  const [weakMatchLine, warnings] = splitNotices(page.notices);
+  if (!label) note(weakMatchLine);
   const linkLines = links?.map(({ url, text }) => `${url}\t${oneLine(text)}`);
   await print(joinLines(label, content, linkLines && ['\nLinks:', ...linkLines].join('\n')));
   const more =
     nextIndex !== undefined && `The page has ${totalLength} characters. Continue with --start-index ${nextIndex}`;
-  note(...warnings, cacheNote(cacheAge), more);
+  note(label && weakMatchLine, ...warnings, cacheNote(cacheAge), more);
 }

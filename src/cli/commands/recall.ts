@@ -1,4 +1,6 @@
 import { RECALL_OPTIONS } from '../../api/recall/options.js';
+import type { RecallResult } from '../../api/recall/types.js';
+import { PRINT } from '../../core/budget.js';
 import { WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { describeMiss, formatRecalled, formatSites } from '../../present/recalled.js';
@@ -14,7 +16,8 @@ export async function run({ web, input, flags, operands, signal }: CommandContex
       `Unknown flag ${oneLine(flag, 60)}. To search for it, put the query in quotes.`,
     );
   const { query, ...options } = parseFlags(RECALL_OPTIONS, { ...input, query: operands.join(' ') });
-  const result = await web.recall(query, { ...options, signal });
+  const measured = { ...options, [PRINT]: ({ pages }: RecallResult) => formatRecalled(pages) };
+  const result = await web.recall(query, { ...measured, signal });
   if (result.weakMatch) note(describeMiss(result));
   if (flags.json) await printJson(result);
   else if (result.pages.length > 0) await print(formatRecalled(result.pages));

@@ -1,10 +1,10 @@
 import { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from '../../api/fetch/options.js';
-import type { FetchResult } from '../../api/fetch/types.js';
+import type { FetchOutcome, FetchResult } from '../../api/fetch/types.js';
 import { GATHER_SECONDS } from '../../core/deadline.js';
 import { WebError } from '../../core/errors.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { formatFetchOutcomes, formatFetchResult } from '../../present/fetch-result.js';
-import { type Call, defineTool, type ToolContent, type ToolResult } from './tool.js';
+import { type Call, defineTool, fitted, type ToolContent, type ToolResult } from './tool.js';
 
 const { url: URL_SPEC, ...PAGE_OPTIONS } = FETCH_OPTIONS;
 export const WEB_FETCH_OPTIONS = {
@@ -30,18 +30,24 @@ export const webFetch = defineTool({
 
 async function run(
   { url, urls = [], ...given }: ParsedOptions<typeof WEB_FETCH_OPTIONS>,
-  { web, maxLength, byteLimit, signal, context }: Call,
+  call: Call,
 ): Promise<ToolResult> {
+  const { web, context } = call;
   const [first, ...others] = new Set(url ? [url, ...urls] : urls);
   if (!first) throw new WebError('invalid_input', 'url is missing. Give an http(s) URL, or urls for several pages.');
-  const options = { ...given, maxLength: given.maxLength ?? maxLength, byteLimit, signal };
   if (others.length === 0) {
-    const page = await web.fetch(first, options);
-    return { content: [{ type: 'text', text: formatFetchResult(page, first, given) }, ...images(page)] };
+    const format = (page: FetchResult): string => formatFetchResult(page, first, given);
+    const page = await web.fetch(first, { ...given, ...fitted(call, format) });
+    return { content: [{ type: 'text', text: format(page) }, ...images(page)] };
   }
-  const outcomes = await web.fetchMany([first, ...others], { ...options, timeLimit: GATHER_SECONDS });
+  const format = (outcomes: FetchOutcome[]): string => formatFetchOutcomes(outcomes, given);
+  const outcomes = await web.fetchMany([first, ...others], {
+    ...given,
+    ...fitted(call, format),
+    timeLimit: GATHER_SECONDS,
+  });
   for (const { error } of outcomes) if (error) context.onFailure?.(error.toJSON());
-  const text = formatFetchOutcomes(outcomes, given);
+  const text = format(outcomes);
   const content: ToolResult['content'] = [{ type: 'text', text }, ...outcomes.flatMap(({ page }) => images(page))];
   return outcomes.some(({ page }) => page) ? { content } : { content, isError: true };
 }

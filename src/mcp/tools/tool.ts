@@ -1,13 +1,15 @@
+import { DEFAULTS } from '../../api/settings/resolve.js';
 import type { Web } from '../../api/types.js';
 import { withDeadline } from '../../core/abort.js';
+import { PRINT, type Print } from '../../core/budget.js';
 import { CALL_SECONDS, GATHER_SECONDS } from '../../core/deadline.js';
 import { type Failure, toWebError, WebError } from '../../core/errors.js';
-import { type Spelling, snakeCase, spellNames } from '../../core/options/names.js';
+import { snakeCase } from '../../core/options/names.js';
 import { type ParsedOptions, parseOptions } from '../../core/options/parse.js';
 import type { OptionSpec, OptionSpecs } from '../../core/options/specs.js';
 import { joinLines, oneLine } from '../../core/text.js';
 import type { CrawlReport } from '../../crawl/report.js';
-import { outsideUntrusted, UNTRUSTED_NOTE, untrusted } from '../../present/untrusted.js';
+import { spellForModel, UNTRUSTED_NOTE, untrusted } from '../../present/untrusted.js';
 
 export type ToolContent = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 
@@ -37,9 +39,9 @@ export interface Tool {
 
 export interface Call {
   web: Web;
-  /** The `maxLength` setting. */
+  /** The call's `maxLength`, or else the setting. */
   maxLength: number;
-  /** Bytes of UTF-8 for the page text in the result. Unset if the caller or the operator asked for a longer one. */
+  /** For the whole text. Unset if the caller gave a length, or the operator set a longer one. */
   byteLimit: number | undefined;
   signal: AbortSignal;
   context: ToolContext;
@@ -55,13 +57,8 @@ export interface ToolDefinition<Specs extends OptionSpecs> {
   run(input: ParsedOptions<Specs>, call: Call): Promise<string | ToolResult>;
 }
 
-/** One client cuts the middle out of a result at about 10 KB. The rest of that is for our own lines. */
-const TEXT_BYTES = 9000;
-
-const MCP_SPELLING: Spelling = {
-  call: (name) => `web_${name}`,
-  argument: (name, value) => snakeCase(name) + (value ? `=${value}` : ''),
-};
+/** One client cuts the middle out of a result of 10,000 bytes. */
+const BYTE_LIMIT = 9999;
 
 export function defineTool<Specs extends OptionSpecs>(
   definition: ToolDefinition<Specs>,
@@ -78,9 +75,10 @@ export function defineTool<Specs extends OptionSpecs>(
     async handler(input: unknown, context: ToolContext = {}): Promise<ToolResult> {
       try {
         const parsed = parseOptions(options, Object(input), snakeCase);
-        const byteLimit = parsed.maxLength === undefined && maxLength <= TEXT_BYTES ? TEXT_BYTES : undefined;
+        const byteLimit = parsed.maxLength === undefined && maxLength <= DEFAULTS.maxLength ? BYTE_LIMIT : undefined;
+        const length = Number(parsed.maxLength ?? maxLength);
         const result = await withDeadline(CALL_SECONDS, tooSlow, context.signal, (signal) =>
-          run(parsed, { web, maxLength, byteLimit, signal, context }),
+          run(parsed, { web, maxLength: length, byteLimit, signal, context }),
         );
         return typeof result === 'string' ? textResult(result) : spelled(result);
       } catch (error) {
@@ -105,18 +103,21 @@ function textResult(text: string): ToolResult {
   return spelled({ content: [{ type: 'text', text }] });
 }
 
-/** Names arguments as a model writes them, in our own words only. */
 function spelled({ content: [first, ...rest], ...result }: ToolResult): ToolResult {
-  const text = outsideUntrusted(first.text, (own) => spellNames(own, MCP_SPELLING));
-  return { ...result, content: [{ type: 'text', text }, ...rest] };
+  return { ...result, content: [{ type: 'text', text: spellForModel(first.text) }, ...rest] };
+}
+
+/** The options that make a call's result fit the tool's limits, once `format` has worded it. */
+export function fitted<Result>({ maxLength, byteLimit, signal }: Call, format: Print<Result>) {
+  return { maxLength, byteLimit, signal, [PRINT]: (result: Result) => spellForModel(format(result)) };
 }
 
 /** The options that let a call over many pages report progress and end in time. */
 export function longCall(
-  { signal, context }: Call,
+  { context }: Call,
   maxPages: number,
-): { signal: AbortSignal; timeLimit: number; onProgress(report: CrawlReport): void } {
-  return { signal, timeLimit: GATHER_SECONDS, onProgress: ({ pages }) => context.onProgress?.(pages, maxPages) };
+): { timeLimit: number; onProgress(report: CrawlReport): void } {
+  return { timeLimit: GATHER_SECONDS, onProgress: ({ pages }) => context.onProgress?.(pages, maxPages) };
 }
 
 function schemaOf(specs: OptionSpecs, maxLength: number): Tool['inputSchema'] {

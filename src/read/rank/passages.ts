@@ -1,6 +1,5 @@
-import { truncate } from '../../core/text.js';
+import { joinLines, pluralize, truncate } from '../../core/text.js';
 import { isExact, withoutLinks } from '../../markdown/visible.js';
-import { formatPassage } from '../format.js';
 import type { Chunk, Segment } from './chunks.js';
 import type { Excerpt } from './excerpts.js';
 
@@ -30,6 +29,19 @@ const STATES_DEFAULT =
 const SENTENCE_BREAK = /(?<=[.!?])\s+(?=[\p{Lu}(`*])|(?<=。)/u;
 const MAX_DEFAULT_SENTENCE = 200;
 const MAX_ROW_NAME = 80;
+export const PASSAGE_SEPARATOR = '\n\n';
+
+export function formatPassages(passages: Passage[]): string {
+  return passages.map(formatPassage).join(PASSAGE_SEPARATOR);
+}
+
+export function formatPassage({ heading, page, startIndex, text, omittedRows, omittedItems }: Passage): string {
+  const label = [heading, page !== undefined && `page ${page}`, `start_index=${startIndex}`].filter(Boolean);
+  const omitted = omittedRows
+    ? pluralize(omittedRows, 'more row')
+    : omittedItems && pluralize(omittedItems, 'more item');
+  return joinLines(`[${label.join(' | ')}]`, text, omitted ? `(${omitted})` : undefined);
+}
 
 /** The start of a passage, for when not even one fits. */
 export function shortened(passage: Passage, maxLength: number): Passage | undefined {

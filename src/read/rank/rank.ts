@@ -11,20 +11,9 @@ import { likelySpans } from './prefilter.js';
 import { RankQuery } from './query.js';
 import { selectPassages } from './selection.js';
 
-export interface RankOptions {
-  /** For the formatted passages of all pages together. */
-  maxLength: number;
-  /** The same in bytes of UTF-8. */
-  byteLimit?: number;
-  /** What a page that is shown costs besides its URL and title. `false` if those are not paid for out of `maxLength`. */
-  pageOverhead?: number | false;
-}
-
-export interface PagePassages {
+interface PagePassages {
   /** The page's index among the pages that were given. */
   index: number;
-  url: string;
-  title: string;
   /** Best first. */
   passages: Passage[];
 }
@@ -47,7 +36,7 @@ export interface Ranking extends MatchQuality {
 }
 
 /** The scored chunks, before passages are chosen. training/ranking fits the weights on these. */
-export interface Scores {
+export interface Scores extends Pick<MatchQuality, 'unusedWords'> {
   /** In page order. */
   chunks: ScoredChunk[];
   /** The chunks that match the query, best first. */
@@ -57,7 +46,8 @@ export interface Scores {
   passedOver: number[];
 }
 
-const PAGE_OVERHEAD = 6;
+/** Room for a label and the start of one passage. */
+const MIN_LENGTH = 60;
 const MIN_CHUNK = 80;
 const MIN_CANDIDATES = 60;
 const MAX_CANDIDATES = 400;
@@ -65,24 +55,24 @@ const CHARACTERS_PER_CANDIDATE = 100;
 /** A weak match is seldom read to its end. */
 const WEAK_LENGTH = 1200;
 
-/** The passages of whole pages that best answer `query`, ranked together. */
-export function rankPages(pages: (PageText & { url: string })[], query: string, options: RankOptions): Ranking {
+/** Scores the chunks of whole pages together, for passages of up to `maxLength`. `toRanking` then chooses among them. */
+export function scorePages(pages: (PageText & { url: string })[], query: string, maxLength: number): Scores {
   const parsed = new RankQuery(query);
-  return rank(toCorpus(pages, parsed), parsed, options);
+  return scoreCorpus(toCorpus(pages, parsed), parsed, maxLength);
 }
 
-/** As `rankPages`, for excerpts that an index found. */
-export function rankExcerpts(corpus: Corpus, query: string, options: RankOptions): Ranking {
-  return rank(corpus, new RankQuery(query), options);
+/** As `scorePages`, for excerpts that an index found. */
+export function scoreExcerpts(corpus: Corpus, query: string, maxLength: number): Scores {
+  return scoreCorpus(corpus, new RankQuery(query), maxLength);
 }
 
-/** As `rankPages`, for a part of one page. */
+/** The passages in a part of one page that best answer `query`. */
 export function rankSpan(structure: Structure, span: Span, query: string, maxLength: number): Ranking {
   const parsed = new RankQuery(query);
   const { title, text, url = '' } = structure.page;
   const excerpts = excerptsIn(structure, likelySpans(text, span, parsed));
   const links = url ? excerpts.flatMap((excerpt) => findLinkTexts({ ...structure.page, text: excerpt.text })) : [];
-  return rank({ pages: [{ url, title, excerpts }], links }, parsed, { maxLength, pageOverhead: false });
+  return toRanking(scoreCorpus({ pages: [{ url, title, excerpts }], links }, parsed, maxLength), maxLength);
 }
 
 export function toCorpus(pages: (PageText & { url: string })[], query: RankQuery): Corpus {
@@ -111,38 +101,31 @@ export function scoreCorpus(corpus: Corpus, query: RankQuery, maxLength: number)
   const passedOver = best.pageCoverages.flatMap((coverage, source) =>
     coverage >= 0.99 * bar && !shortlisted.has(source) ? source : [],
   );
-  return { chunks, ranked, passedOver, match: describeMatch(ranked, query, best.size) };
+  return {
+    chunks,
+    ranked,
+    passedOver,
+    match: describeMatch(ranked, query, best.size),
+    unusedWords: findUnusedWords(query),
+  };
 }
 
-function rank(corpus: Corpus, query: RankQuery, options: RankOptions): Ranking {
-  const scores = scoreCorpus(corpus, query, options.maxLength);
-  return { ...toRanking(scores, corpus.pages, options), unusedWords: findUnusedWords(query) };
+/** The range of lengths worth giving to `toRanking`, for a result that must fit in `maxLength`. */
+export function passageLengths(maxLength: number): { least: number; most: number } {
+  return { least: MIN_LENGTH, most: maxLength };
 }
 
-/** Judges the match and fills the budget. */
-export function toRanking(
-  { chunks, ranked, passedOver, match }: Scores,
-  heads: { url: string; title: string }[],
-  { maxLength, byteLimit = Number.POSITIVE_INFINITY, pageOverhead = PAGE_OVERHEAD }: RankOptions,
-): Omit<Ranking, 'unusedWords'> {
+/** Judges the match, and chooses passages of up to `maxLength` with their labels. It is quick beside the scoring. */
+export function toRanking({ chunks, ranked, passedOver, match, unusedWords }: Scores, maxLength: number): Ranking {
   const confidence = ranked.length > 0 ? matchConfidence(match) : 0;
   const weakMatch = confidence < 0.5;
   const length = weakMatch ? Math.min(maxLength, WEAK_LENGTH) : maxLength;
-  // Text counts by whichever limit it uses more of.
-  const measure = (text: string): number => Math.max(text.length, (Buffer.byteLength(text) * length) / byteLimit);
-  const { passages, crowdedOut } = selectPassages(chunks, ranked, {
-    maxLength: length,
-    measure,
-    pageCost: (source) =>
-      pageOverhead === false ? 0 : measure(`${heads[source]?.url}${heads[source]?.title}`) + pageOverhead,
-  });
+  const { passages, crowdedOut } = selectPassages(chunks, ranked, length);
   return {
-    pages: [...passages].map(([index, own]) => {
-      const { url, title } = heads[index] as (typeof heads)[number];
-      return { index, url, title, passages: own };
-    }),
+    pages: [...passages].map(([index, own]) => ({ index, passages: own })),
     unlisted: weakMatch || crowdedOut.size === 0 ? [] : [...crowdedOut, ...passedOver],
     weakMatch,
+    unusedWords,
     confidence,
   };
 }

@@ -1,21 +1,14 @@
-import { formatPassage, PASSAGE_SEPARATOR } from '../format.js';
 import type { ScoredChunk } from './features.js';
 import {
   buildPassage,
   findDefaultSentence,
+  formatPassage,
   gapBetween,
+  PASSAGE_SEPARATOR,
   type Passage,
   type PlacedChunk,
   shortened,
 } from './passages.js';
-
-export interface SelectOptions {
-  maxLength: number;
-  /** How much of `maxLength` a text takes. */
-  measure(text: string): number;
-  /** What the first passage of a page costs besides itself, by the page's place in the corpus. */
-  pageCost(source: number): number;
-}
 
 /** Chunks `first` to `last`, which have only white space between them. */
 interface Run {
@@ -32,12 +25,12 @@ const MAX_GAP = 300;
 export class RunSet {
   spent = 0;
   readonly #chunks: ScoredChunk[];
-  readonly #options: SelectOptions;
+  readonly #maxLength: number;
   #runs: Run[] = [];
 
-  constructor(chunks: ScoredChunk[], options: SelectOptions) {
+  constructor(chunks: ScoredChunk[], maxLength: number) {
     this.#chunks = chunks;
-    this.#options = options;
+    this.#maxLength = maxLength;
   }
 
   /** Adds a chunk, or gives false if it does not fit. The first passage is shortened until it fits. */
@@ -52,18 +45,13 @@ export class RunSet {
     const last = after?.last ?? index;
     const score = Math.max(ownScore, ...joined.map(({ passage }) => passage.score));
 
-    const pageCost = this.#runs.some((run) => run.source === source) ? 0 : this.#options.pageCost(source);
-    const spent = joined.reduce((total, run) => total - this.#cost(run.passage), this.spent + pageCost);
-    const room = this.#options.maxLength - spent;
+    const spent = joined.reduce((total, run) => total - this.#cost(run.passage), this.spent);
+    const room = this.#maxLength - spent;
     const whole = this.#build(first, last, score, others);
-    const printed = formatPassage(whole);
     const fits = this.#cost(whole) - PASSAGE_SEPARATOR.length <= room;
-    const passage = fits
-      ? whole
-      : this.#runs.length === 0 &&
-        shortened(whole, Math.floor((room * printed.length) / this.#options.measure(printed)));
+    const passage = fits ? whole : this.#runs.length === 0 && shortened(whole, room);
     if (!passage) return false;
-    this.spent = fits ? spent + this.#cost(passage) : this.#options.maxLength;
+    this.spent = fits ? spent + this.#cost(passage) : this.#maxLength;
     this.#runs = [...others, { source, first, last, passage }];
     return true;
   }
@@ -97,7 +85,7 @@ export class RunSet {
   }
 
   #cost(passage: Passage): number {
-    return this.#options.measure(formatPassage(passage) + PASSAGE_SEPARATOR);
+    return formatPassage(passage).length + PASSAGE_SEPARATOR.length;
   }
 
   #placed(index: number): PlacedChunk {

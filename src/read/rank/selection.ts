@@ -1,6 +1,6 @@
 import type { ScoredChunk } from './features.js';
 import type { Passage } from './passages.js';
-import { RunSet, type SelectOptions } from './run-set.js';
+import { RunSet } from './run-set.js';
 
 export interface Selection {
   /** By the page's place in the corpus, best first; each page's passages best first too. */
@@ -21,9 +21,8 @@ const USUAL_BUDGET = 9000;
 const MAX_COMPLETION = 500;
 
 /** Fills `maxLength` with the best of `chunks`, which are in page order. `ranked` has those that match, best first. */
-export function selectPassages(chunks: ScoredChunk[], ranked: ScoredChunk[], options: SelectOptions): Selection {
-  const { maxLength } = options;
-  const result = new RunSet(chunks, options);
+export function selectPassages(chunks: ScoredChunk[], ranked: ScoredChunk[], maxLength: number): Selection {
+  const result = new RunSet(chunks, maxLength);
   const places = new Map(chunks.map((chunk, index) => [chunk, index]));
   const crowdedOut = new Set<number>();
   const seen = new Set<string>();

@@ -1,0 +1,36 @@
+import type { Survey, SurveyedPage } from '../api/crawl/types.js';
+import { joinLines, pluralize } from '../core/text.js';
+import { formatPassages } from '../read/rank/passages.js';
+import { describeReport, formatFailures } from './crawl-report.js';
+import { spellForModel, untrusted } from './untrusted.js';
+import { weakMatchLine } from './weak-match.js';
+
+/** The most of `maxLength` that goes to naming the pages that failed. */
+const FAILURES_SHARE = 0.08;
+/** Most sites have such pages, and `web_fetch` says so of the one that is opened. */
+const ROUTINE_NOTICES = ['content_omitted', 'no_main_content', 'objects_omitted'];
+const MAX_NOTICES = 2;
+
+export function formatSurvey(survey: Survey, maxLength: number, isContinued: boolean): string {
+  const { pages, query, unlisted, notices, report, cursor } = survey;
+  const found = joinLines(formatPages(pages), formatFailures(report, maxLength * FAILURES_SHARE, spellForModel));
+  const isBacklog = isContinued && report.pages === 0 && pages.length > 0;
+  return joinLines(
+    weakMatchLine(survey, 'the pages read', pages.length === 0),
+    found && untrusted(found),
+    isBacklog ? 'These pages were read by an earlier call.' : describeReport(report),
+    ...notices.flatMap(({ code, text }) => (ROUTINE_NOTICES.includes(code) ? [] : text)).slice(0, MAX_NOTICES),
+    unlisted > 0 &&
+      `${pluralize(unlisted, query ? 'more matching page' : 'page')}${query ? '' : ' already read'} did not fit in \`maxLength\`.`,
+    cursor && `Continue with the same url and cursor=${cursor}`,
+  );
+}
+
+export function formatPages(pages: (Omit<SurveyedPage, 'totalLength'> & { totalLength?: number })[]): string {
+  const entries = pages.map(({ url, title, totalLength, summary, passages }) =>
+    passages
+      ? joinLines(title && `# ${title}`, url, formatPassages(passages))
+      : joinLines(`${url} | ${title} | ${totalLength} chars`, summary && `  ${summary}`),
+  );
+  return entries.join(pages[0]?.passages ? '\n\n' : '\n');
+}
