@@ -7,7 +7,7 @@ import type { LoaderSettings, LoadOptions, PageOptions, Robots } from './types.j
 const MAX_CRAWL_DELAY_SECONDS = 3600;
 
 /** `PageLoader` makes one for each load, and passes it to the client, the converter and the site readers. */
-export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'linked'> {
+export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'linked' | 'uncached'> {
   options: PageOptions;
   /** The time that is left, with the caller's signal. */
   budget: TimeBudget;

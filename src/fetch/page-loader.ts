@@ -153,10 +153,10 @@ export class PageLoader {
     this.#downloader.close();
   }
 
-  #context({ view, selector, withMain, render, archived, signal, maxAge, paced, linked }: LoadOptions): LoadContext {
+  #context({ view, selector, withMain, render, archived, signal, ...rest }: LoadOptions): LoadContext {
     // The whole view always brings the main one, which the index keeps.
     const options = { view, selector, withMain: withMain || view === 'whole', render, archived };
-    return { options, budget: new TimeBudget(this.#deps.settings.timeout, signal), maxAge, paced, linked };
+    return { ...rest, options, budget: new TimeBudget(this.#deps.settings.timeout, signal) };
   }
 
   #read(url: URL, context: LoadContext, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {

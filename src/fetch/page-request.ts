@@ -52,7 +52,7 @@ export class PageRequest {
 
   async #visit(hop: Hop): Promise<CrawlLoadResult | Redirect> {
     const { settings, client, converter } = this.#deps;
-    const { options, inCrawl, paced } = this.#context;
+    const { options, inCrawl, paced, uncached } = this.#context;
     const crawl = this.#crawl;
     if (crawl && hop.via && !hop.hasCookies && !crawl.follows(hop.url)) {
       const isPermanent = PERMANENT_REDIRECTS.includes(hop.via.status);
@@ -65,7 +65,10 @@ export class PageRequest {
     const validators = hop.url.href === crawl?.validators?.url ? crawl.validators : undefined;
     const variant = inCrawl || options.render || options.selector ? 'html' : 'markdown';
     const rateLimit = paced ? hostRateLimit(settings, robots) : undefined;
-    const result = await client.get({ ...hop, variant, validators, rateLimit, skipsAssets: inCrawl }, this.#context);
+    const held = uncached?.get(hop.url.href);
+    const result = held
+      ? { response: held, cookies: [], fromCache: false }
+      : await client.get({ ...hop, variant, validators, rateLimit, skipsAssets: inCrawl }, this.#context);
     const { response } = result;
     if (response.status === 304 && validators) return { kind: 'unchanged', robots };
     this.#pass([response]);
@@ -78,7 +81,10 @@ export class PageRequest {
       throw error;
     }
     try {
-      return await this.#toPage(hop, result, robots);
+      const loaded = await this.#toPage(hop, result, robots);
+      const isCached = settings.cache && response.storable && !this.#context.skipsCache;
+      if (!isCached && !(loaded instanceof Redirect)) uncached?.set(hop.url.href, response);
+      return loaded;
     } catch (error) {
       if (!result.fromCache) await client.evict(response);
       throw error;

@@ -1,6 +1,7 @@
 import type { Notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import type { ProxySetting } from '../net/proxy.js';
+import type { CachedResponse } from './cache/responses.js';
 
 /** The operator's settings that loading depends on. Times are in seconds. */
 export interface LoaderSettings {
@@ -34,6 +35,8 @@ export interface LoadOptions extends PageOptions {
   paced?: boolean;
   /** The URL came from a page or a search provider and not from the caller, so messages name only its origin. */
   linked?: boolean;
+  /** Receives, by URL, the responses that the cache does not keep, so that a second load with it need not download them. */
+  uncached?: Map<string, CachedResponse>;
 }
 
 export interface CrawlLoadOptions {

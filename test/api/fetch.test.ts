@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { createTools, extract } from '../../dist/index.js';
 import { run } from '../support/program.js';
 import { ownWords, toolsOf } from '../support/tools.js';
-import { failureOf, html, openWeb, page, site } from '../support/web.js';
+import { failureOf, html, openWeb, page, redirect, site } from '../support/web.js';
 
 const paragraphs = (topic, count) =>
   Array.from({ length: count }, (_, at) => `<p>Paragraph ${at} says more about ${topic}, at some length.</p>`).join('');
@@ -70,15 +70,29 @@ describe('several URLs', () => {
 
   it('keep their first result if the whole pages do not come within the time limit', async () => {
     let asked = 0;
-    const once = (request, response) =>
-      asked++ === 0 &&
-      html(`${page('Port', paragraphs('the port', 9))}<footer>Harbour office</footer>`)(request, response);
-    const { origin } = await site({ ...routes(), '/port': once });
+    const once = (request, response) => asked++ === 0 && redirect('/harbour')(request, response);
+    const harbour = `${page('Port', paragraphs('the port', 9))}<footer>Harbour office</footer>`;
+    const { origin } = await site({ ...routes(), '/port': once, '/harbour': harbour });
     const urls = [`${origin}/short`, `${origin}/port`];
     const web = openWeb({ cache: false });
     await web.fetch(urls[0], { query: 'vole' });
     const outcomes = await web.fetchMany(urls, { query: 'harbour office', timeLimit: 4 });
     expect([asked, ...outcomes.map(({ page }) => page.weakMatch)]).toEqual([2, true, true]);
+  });
+
+  it.each([
+    ['is no-store', { 'cache-control': 'no-store' }, {}],
+    ['has no cache to go to', {}, { cache: false }],
+  ])('are searched whole with no second download, if the response %s', async (_name, headers, settings) => {
+    const port = html(
+      `${page('Port', paragraphs('the port', 9))}<footer>Harbour office telephone: 555 0142</footer>`,
+      headers,
+    );
+    const { origin, pagePaths } = await site({ '/a': port, '/b': port, '/c': port });
+    const [web, query] = [openWeb(settings), 'harbour office telephone'];
+    const [first] = await web.fetchMany([`${origin}/a`, `${origin}/b`], { query });
+    expect([first.page.wholePage, (await web.fetch(`${origin}/c`, { query })).wholePage]).toEqual([true, true]);
+    expect(pagePaths().sort()).toEqual(['/a', '/b', '/c']);
   });
 
   it('are rate-limited by host', async () => {

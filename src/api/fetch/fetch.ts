@@ -1,29 +1,38 @@
 import { fit, type Print } from '../../core/budget.js';
 import { abortError, fromFailure, WebError } from '../../core/errors.js';
+import { notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
 import { parseUrl } from '../../net/guard/url.js';
 import type { ReadRequest } from '../../read/read.js';
 import type { Runtime } from '../runtime.js';
 import type { FETCH_OPTIONS } from './options.js';
-import { answerRank, loadWhole, markOutsideMain } from './outside-main.js';
 import { offsetsIn, readLoadedPage, textOf } from './result.js';
 import type { FetchResult } from './types.js';
 
 export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
 
+export interface OpenedPage extends LoadedPage {
+  /** Set if a query's answer may lie in text that the extractor left out. It gives the whole view of the same response. */
+  loadWhole?(signal: AbortSignal): Promise<LoadedPage | undefined>;
+  /** The size of the response, if only `loadWhole` keeps it. */
+  heldBytes?: number;
+}
+
+const OUTSIDE_MAIN = notice(
+  'outside_main_content',
+  'The main content did not answer, so these passages are from the whole page. Their offsets need `wholePage: true`.',
+);
 const MAX_RECUTS = 4;
 const MIN_FITTED_LENGTH = 100;
 
 export async function fetchPage(
   runtime: Runtime,
-  { url: typed, ...request }: ParsedOptions<typeof FETCH_OPTIONS>,
+  { url, ...request }: ParsedOptions<typeof FETCH_OPTIONS>,
   signal: AbortSignal,
   print: Print<FetchResult> = textOf,
 ): Promise<FetchResult> {
-  const url = parseUrl(typed);
-  const options = toLoadOptions(request, signal);
-  const loaded = await loadPage(runtime, url, options);
+  const loaded = await openPage(runtime, url, request, { signal });
   const { byteLimit, maxLength = byteLimit } = request;
   const readFitted = async (page: LoadedPage): Promise<FetchResult> => {
     const build = async (length?: number): Promise<FetchResult> => {
@@ -36,7 +45,7 @@ export async function fetchPage(
   const result = await readFitted(loaded);
   if (!result.weakMatch) return result;
 
-  const page = await loadWhole(runtime, url, options, request, loaded);
+  const page = await loaded.loadWhole?.(signal);
   const whole = page && (await readFitted(page).catch(() => undefined));
   if (signal.aborted) throw abortError(signal);
   return whole && answerRank(whole) > answerRank(result) ? whole : result;
@@ -47,16 +56,42 @@ export function partLengths(maxLength: number): { least: number; most: number } 
   return { least: MIN_FITTED_LENGTH, most: maxLength };
 }
 
-export async function loadPage({ loader }: Runtime, url: URL, options: LoadOptions): Promise<LoadedPage> {
+export async function openPage(
+  { loader }: Runtime,
+  typed: string,
+  { raw, wholePage, selector, render, archived, maxAge, startIndex, query, section }: FetchRequest,
+  control: Pick<LoadOptions, 'signal' | 'paced'>,
+): Promise<OpenedPage> {
+  const url = parseUrl(typed);
+  if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
+  const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
+  const uncached: LoadOptions['uncached'] = new Map();
+  const options: LoadOptions = { view, selector, render, archived, maxAge, startIndex, uncached, ...control };
   const loaded = await loader.load(url, options);
   if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
-  return loaded;
+  if (!query || view !== 'main' || selector || section || !loaded.page.omittedLength) return loaded;
+  return {
+    ...loaded,
+    heldBytes: [...uncached.values()].reduce((sum, { body }) => sum + body.length, 0),
+    // The response has just been checked, so whatever copy the cache holds will do.
+    loadWhole: (signal) =>
+      loader.load(url, { ...options, view: 'whole', maxAge: Number.MAX_SAFE_INTEGER, signal }).then(
+        (whole) => ({ ...whole, cacheAge: loaded.cacheAge }),
+        () => undefined,
+      ),
+  };
 }
 
-export function toLoadOptions(request: FetchRequest, signal: AbortSignal): LoadOptions {
-  const { raw, wholePage, selector, render, archived, maxAge, startIndex } = request;
-  if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
-  return { view: raw ? 'raw' : wholePage ? 'whole' : 'main', selector, render, archived, maxAge, startIndex, signal };
+export const ANSWERED = 2;
+
+/** 0 for no passages, 1 for passages that match weakly, or `ANSWERED`. */
+export function answerRank({ passages, weakMatch }: FetchResult): number {
+  return !passages?.length ? 0 : weakMatch ? 1 : ANSWERED;
+}
+
+export function markOutsideMain(whole: FetchResult): FetchResult {
+  if (!whole.passages?.length) return whole;
+  return { ...whole, wholePage: true, ...toWarnings([...whole.notices, OUTSIDE_MAIN]) };
 }
 
 /** Reads a part that ends at an offset which no other version of the page has given, so that the offset names this one. */

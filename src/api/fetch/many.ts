@@ -6,7 +6,6 @@ import { notice } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { toPageText } from '../../core/page-text.js';
 import type { LoadedPage } from '../../fetch/types.js';
-import { parseUrl } from '../../net/guard/url.js';
 import { formatPassages } from '../../read/rank/passages.js';
 import { toRanking } from '../../read/rank/rank.js';
 import { QUERY_LENGTH } from '../../read/read.js';
@@ -14,16 +13,17 @@ import { weakMatchNotice } from '../../read/weak-match.js';
 import { scorePagesTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
 import {
+  ANSWERED,
+  answerRank,
   type FetchRequest,
   fetchPage,
-  loadPage,
+  markOutsideMain,
+  openPage,
   partLengths,
   readPart,
   recordOffsets,
-  toLoadOptions,
 } from './fetch.js';
 import type { FETCH_MANY_OPTIONS } from './options.js';
-import { ANSWERED, answerRank, loadWhole, markOutsideMain } from './outside-main.js';
 import { textOf, toFetchResult, withSearchDeadline } from './result.js';
 import type { FetchOutcome, FetchResult } from './types.js';
 
@@ -60,8 +60,8 @@ export async function fetchMany(
 
   let held = 0;
   const loads = await attemptEach(async (url, stop) => {
-    const loaded = await loadPage(runtime, parseUrl(url), { ...toLoadOptions(request, stop), paced: true });
-    const { length } = loaded.page.text;
+    const loaded = await openPage(runtime, url, request, { signal: stop, paced: true });
+    const length = loaded.page.text.length + (loaded.heldBytes ?? 0);
     if (held + length > MAX_HELD_CHARACTERS) throw callIsFull();
     held += length;
     return loaded;
@@ -93,13 +93,8 @@ export async function fetchMany(
   if (!isRanked(request) || bestRank(outcomes) === ANSWERED || secondsLeft <= 0) return outcomes;
 
   const wholes = await withDeadline(secondsLeft, tooSlow, signal, async (stop) => {
-    const options = { ...toLoadOptions(request, stop), paced: true };
     const pages = await Promise.all(
-      loads.map(async (main, at) =>
-        main instanceof WebError
-          ? main
-          : ((await loadWhole(runtime, parseUrl(urls[at] ?? ''), options, request, main)) ?? main),
-      ),
+      loads.map(async (main) => (main instanceof WebError ? main : ((await main.loadWhole?.(stop)) ?? main))),
     );
     return pages.some((page, at) => page !== loads[at]) ? readFitted(pages, stop) : undefined;
   }).catch(() => undefined);
