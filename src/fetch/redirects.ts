@@ -4,8 +4,8 @@ import { shownUrl } from '../core/hosts.js';
 import { oneLine } from '../core/text.js';
 import type { Guard } from '../net/guard/policy.js';
 import { MAX_HOST_LENGTH, MAX_URL_LENGTH } from '../net/guard/url.js';
-import { forbidsStoring } from './cache/freshness.js';
 import type { CachedResponse } from './cache/responses.js';
+import { forbidsStoring } from './response-headers.js';
 
 const MAX_REDIRECTS = 20;
 export const PERMANENT_REDIRECTS = [301, 308];

@@ -39,3 +39,7 @@ function asUtf8(value: string): string {
   const bytes = Buffer.from(value, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : value;
 }
+
+export function forbidsStoring(headers: HeaderMap): boolean {
+  return /no-store/i.test(headers['cache-control'] ?? '');
+}

@@ -15,17 +15,39 @@ it('lists every folder of src, and each has an index.ts that opens with a commen
   expect(folders.filter((name) => !/^\/[/*]/.test(source(join(name, 'index.ts'))))).toEqual([]);
 });
 
-it('a folder imports only from lower tiers, and cli from mcp', () => {
-  const imports = files.flatMap((path) =>
-    [...source(path).matchAll(/(?:from |import\()'(\.[^']+)'/g)].map(([, target]) => ({
-      path,
-      from: path.split(sep)[0],
-      to: join(dirname(path), target).split(sep)[0],
-    })),
-  );
-  const isAllowed = ({ from, to }) => from === to || tiers.get(to) < tiers.get(from) || `${from} ${to}` === 'cli mcp';
+const imports = files.flatMap((path) =>
+  [...source(path).matchAll(/(?:from |import\()'(\.[^']+)\.js'/g)].map(([, target]) => ({
+    from: path,
+    to: `${join(dirname(path), target)}.ts`,
+  })),
+);
+
+it('a folder imports only from lower tiers', () => {
+  const isAllowed = (from, to) => from === to || tiers.get(to) < tiers.get(from);
   expect(imports.length).toBeGreaterThan(files.length);
-  expect(imports.filter((each) => !isAllowed(each))).toEqual([]);
+  expect(imports.filter(({ from, to }) => !isAllowed(from.split(sep)[0], to.split(sep)[0]))).toEqual([]);
+});
+
+const subfolders = [...page.matchAll(/^\| `(\w+)\/` \| (`.*`) \|/gm)].map(([, name, list]) => [
+  name,
+  list.match(/[\w-]+/g),
+]);
+
+it.for(subfolders)('a subfolder of %s imports only from those before it', ([folder, order]) => {
+  const place = (path) => order.findIndex((name) => path.startsWith(join(folder, name) + sep));
+  expect(readdirSync(join(SRC, folder)).filter((name) => !name.endsWith('.ts'))).toEqual(order.toSorted());
+  expect(imports.filter(({ from, to }) => place(from) >= 0 && place(to) > place(from))).toEqual([]);
+});
+
+it('no files import each other in a circle', () => {
+  // Dropping the files that import nothing or that nothing imports, again and again, leaves only circles.
+  let left = imports;
+  for (let before = 0; before !== left.length; ) {
+    const [importers, imported] = [new Set(left.map(({ from }) => from)), new Set(left.map(({ to }) => to))];
+    before = left.length;
+    left = left.filter(({ from, to }) => importers.has(to) && imported.has(from));
+  }
+  expect(left).toEqual([]);
 });
 
 it('no name is exported twice', () => {

@@ -3,7 +3,7 @@ import type { Page, Response } from 'playwright-core';
 import { guardedConnect } from '../../net/connector.js';
 import { type Guard, isPrivateAddress } from '../../net/guard/policy.js';
 import type { ProxySetting } from '../../net/proxy.js';
-import { forbidsStoring } from '../cache/freshness.js';
+import { forbidsStoring } from '../response-headers.js';
 import type { Contact } from '../types.js';
 
 /** What a rendering was made of. */

@@ -1,4 +1,5 @@
 import CachePolicy from 'http-cache-semantics';
+import { forbidsStoring } from '../response-headers.js';
 
 interface CacheFreshness {
   storable: boolean;
@@ -11,10 +12,6 @@ const CACHEABLE_BY_DEFAULT = new Set([200, 203, 301, 308]);
 /** `maxAge`, in seconds, replaces the copy's own freshness. The times are epoch milliseconds. */
 export function isFresh(checkedAt: number, freshUntil: number, maxAge: number | undefined): boolean {
   return maxAge !== 0 && Date.now() < (maxAge === undefined ? freshUntil : checkedAt + maxAge * 1000);
-}
-
-export function forbidsStoring(headers: Record<string, string>): boolean {
-  return /no-store/i.test(headers['cache-control'] ?? '');
 }
 
 /** RFC 9111 for a private cache, except that a response with no Cache-Control or Expires gets `defaultTtl`. */
