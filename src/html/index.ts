@@ -4,6 +4,7 @@
  * - `dom/` parses the page, and prunes the tree to what a browser would show.
  * - `blocks/` cuts that tree into blocks: paragraphs, headings, code, tables and pictures.
  * - `write/` writes blocks as Markdown.
+ * - `values/` parses the values that `metadata/` and `structure/` both look for, such as dates and prices.
  * - `metadata/` reads the title, author, dates and product facts, and detects bot challenges and SPA shells.
  * - `main-content/` scores each block with a trained model, and drops the boilerplate.
  * - `structure/` finds the posts of a thread, the items of a listing, and what a CSS selector matches.

@@ -84,18 +84,10 @@ export interface Layout {
   noteLinks: { id: string; block: number }[];
 }
 
-// A spread (`{ ...block }`) makes objects of a new hidden class in V8, and a field's first change discards the compiled
-// code that reads it. Either slows every later page, which these plain copies avoid.
-
 export function copyBlock(block: Block, changes: Partial<Block>): Block {
-  const { kind, element, lead, nesting, runs, text, linked, links, level, language, table, menu } = {
-    ...block,
-    ...changes,
-  };
-  return { kind, element, lead, nesting, runs, text, linked, links, level, language, table, menu };
+  return { ...block, ...changes };
 }
 
 export function copyRun(run: Run, changes: Partial<Run>): Run {
-  const { kind, text, style, link, source } = { ...run, ...changes };
-  return { kind, text, style, link, source };
+  return { ...run, ...changes };
 }

@@ -2,7 +2,7 @@
 import { CODE_LINE, CODE_TITLE_CLASS, COPY, GUTTER } from '../dom/conventions.js';
 import { BLOCK_BOX, UNSELECTABLE } from '../dom/style/declarations.js';
 import { ANCHOR, BLOCK, CODE, HEADING, PRE, TABLE_PART, UNSEEN } from '../dom/tags.js';
-import { childElements, descend, type Element, find, textOf } from '../dom/tree.js';
+import { childElements, descend, type Element, find, outwardFrom, textOf } from '../dom/tree.js';
 
 /** A title bar holds a file's or a language's name, and a button or two. */
 const MAX_TITLE = 100;
@@ -87,12 +87,8 @@ export function detectLanguage(codeBlock: Element): string {
     codeBlock.descendantFlags & CODE
       ? find(codeBlock, (child) => (child.flags & CODE) !== 0 && child.size * 2 > codeBlock.size)
       : undefined;
-  let language = inner && languageOn(inner);
-  let outer: Element | undefined = codeBlock;
-  for (let steps = 0; outer && !language && steps < 8 && outer.size < codeBlock.size * 2 + 100; steps++) {
-    language = languageOn(outer);
-    outer = outer.parent;
-  }
+  const wrappers = outwardFrom(codeBlock, 8).filter(({ size }) => size < codeBlock.size * 2 + 100);
+  const language = (inner && languageOn(inner)) || wrappers.map(languageOn).find(Boolean);
   const name = language?.toLowerCase() ?? '';
   return /^[\w+#.-]{1,30}$/.test(name) && !NO_LANGUAGE.test(name) ? name : '';
 }

@@ -22,20 +22,14 @@ function integer(value: string | undefined): number | undefined {
 
 /** Older pages put code or a table in a `blockquote` just to indent it. */
 function onlyIndents(quote: Element): boolean {
-  return (
-    (quote.descendantFlags & (PRE | TABLE)) !== 0 &&
-    childElements(quote).some(
-      (child) => child.size === quote.size && (child.flags | child.descendantFlags) & (PRE | TABLE),
-    )
-  );
+  if (!(quote.descendantFlags & (PRE | TABLE))) return false;
+  const filling = childElements(quote).filter(({ size }) => size === quote.size);
+  return filling.some(({ flags, descendantFlags }) => (flags | descendantFlags) & (PRE | TABLE));
 }
 
 function onlyHoldsList(item: Element): boolean {
-  return (
-    (item.descendantFlags & LIST) !== 0 &&
-    item.images === 0 &&
-    childElements(item).some((child) => child.flags & LIST && child.size === item.size)
-  );
+  if (!(item.descendantFlags & LIST) || item.images > 0) return false;
+  return childElements(item).some((child) => child.flags & LIST && child.size === item.size);
 }
 
 function createNesting(

@@ -68,10 +68,8 @@ export function isDiagram(drawing: Element, isInText: boolean): boolean {
 function describeDiagram(drawing: Element): Marker {
   const { text } = marker('diagram', accessibleName(drawing));
   const labels = new Set(drawingLabels(drawing).filter((label) => /[\p{L}\p{N}]/u.test(label)));
-  return {
-    text: labels.size > 0 ? `${text}; labels: ${oneLine([...labels].join(', '), MAX_LABELS)}` : text,
-    source: '',
-  };
+  const listed = labels.size > 0 ? `; labels: ${oneLine([...labels].join(', '), MAX_LABELS)}` : '';
+  return { text: text + listed, source: '' };
 }
 
 function findSource(element: Element): string {

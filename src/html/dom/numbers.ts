@@ -32,11 +32,9 @@ export function joinCents(element: Element, text: string, next: Node | undefined
   const [, ownMark, sign, cents, ownCurrency = sign ? ` ${sign}` : ''] = match;
   // `$24` beside `$50` is two prices, but French shops write `24<sup>€50</sup>`.
   if (sign && !(element.css & RAISED)) return false;
-  if (
-    !cents ||
-    (element.flags | element.descendantFlags | ((element.parent?.flags ?? 0) * Number(element.tag === 'sup'))) & ANCHOR
-  )
-    return false;
+  const outerFlags = element.tag === 'sup' ? (element.parent?.flags ?? 0) : 0;
+  // Raised digits in a link are a footnote reference.
+  if (!cents || (element.flags | element.descendantFlags | outerFlags) & ANCHOR) return false;
   const [, before, whole = '', mark, after] = AMOUNT.exec(recent.beforeLast.slice(-20) + recent.last.slice(-20)) ?? [];
   if (whole === '' || /[.,]\d\d?$/.test(whole)) return false;
   const isTrailing = Boolean(after || ownCurrency) || STARTS_WITH_CURRENCY.test(plainText(next).slice(0, 20));
@@ -44,12 +42,8 @@ export function joinCents(element: Element, text: string, next: Node | undefined
   const isPriced = hasPriceClass(element);
   if (!before && !isTrailing && !isPriced && !(isNamed && /cent/i.test(element.className))) return false;
   const isSetOff = element.css & (RAISED | TOP_ALIGNED | SMALLER) || element.tag === 'small';
-  const endsPrice =
-    before &&
-    next === undefined &&
-    /\d$/.test(recent.last) &&
-    (element.parent?.size ?? 0) < 12 &&
-    element.parent?.size !== 0;
+  const isInShortBox = element.parent?.size !== 0 && (element.parent?.size ?? 0) < 12;
+  const endsPrice = before && next === undefined && /\d$/.test(recent.last) && isInShortBox;
   // `$10<sup>12</sup>` in a sentence is a power of ten.
   const isPower = whole === '10' && !isPriced && Number(cents) < 25 && cents !== '00';
   if (!isNamed && (!(isSetOff || endsPrice) || isPower)) return false;

@@ -70,12 +70,9 @@ export class OpenElements {
 
   #limitDepth({ name, flags }: Tag, isBare: boolean): boolean {
     const { current } = this;
-    if (
-      isBare &&
-      (flags === FORMATTING || name === 'span' || (name === current.tag && current.children.length === 0))
-    ) {
-      return false;
-    }
+    const repeatsParent = name === current.tag && current.children.length === 0;
+    const isRedundant = flags === FORMATTING || name === 'span' || repeatsParent;
+    if (isBare && isRedundant) return false;
     // An element that may be hidden gets some more room, so that its children stay inside it.
     const mayHide = current.hidden || current.style !== '';
     if (this.#stack.length >= MAX_DEPTH + (mayHide ? 16 : 0)) this.#truncate(this.#stack.length - 1);

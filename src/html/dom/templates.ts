@@ -1,11 +1,5 @@
 import { type Document, descend, type Element, isBlank, type Node } from './tree.js';
 
-function isShadowRoot(element: Element): boolean {
-  return (
-    element.tag === 'template' && (element.attribute('shadowrootmode') ?? element.attribute('shadowroot')) !== undefined
-  );
-}
-
 function fillSlots(shadow: Element, host: Element): void {
   const assigned = new Map<string, Node[]>();
   for (const node of host.children) {
@@ -59,7 +53,8 @@ export function applyTemplates(document: Document): void {
   const shadows = new Map<Element, Element>();
   for (const template of document.templates) {
     const host = template.parent;
-    if (!isShadowRoot(template)) placeStreamed(template, document);
+    const isShadowRoot = template.hasAttribute('shadowrootmode') || template.hasAttribute('shadowroot');
+    if (!isShadowRoot) placeStreamed(template, document);
     else if (host && !shadows.has(host)) shadows.set(host, template);
   }
   placeReordered(document);

@@ -145,11 +145,8 @@ export class Tokenizer {
   }
 
   #readRawText({ name }: Tag): void {
-    let endTag = RAW_TEXT_ENDS.get(name);
-    if (!endTag) {
-      endTag = new RegExp(`</${name}(?=[\\s/>])`, 'gi');
-      RAW_TEXT_ENDS.set(name, endTag);
-    }
+    const endTag = RAW_TEXT_ENDS.get(name) ?? new RegExp(`</${name}(?=[\\s/>])`, 'gi');
+    RAW_TEXT_ENDS.set(name, endTag);
     endTag.lastIndex = this.#at;
     const isClosed = name !== 'plaintext' && endTag.test(this.#html);
     const end = isClosed ? endTag.lastIndex - name.length - 2 : this.#html.length;

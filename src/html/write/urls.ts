@@ -66,11 +66,8 @@ export class UrlResolver {
     if (this.#origin && PLAIN_PATH.test(address) && !/%2e/i.test(address)) {
       return (address.startsWith('/') ? this.#origin : this.#folder) + address;
     }
-    let url = this.#resolved.get(address);
-    if (url === undefined) {
-      url = URL.parse(address, this.#base)?.href ?? '';
-      this.#resolved.set(address, url);
-    }
+    const url = this.#resolved.get(address) ?? URL.parse(address, this.#base)?.href ?? '';
+    this.#resolved.set(address, url);
     return url;
   }
 

@@ -60,8 +60,7 @@ export function write(blocks: Block[], kept: Uint8Array, context: InlineContext)
   const ends = starts.slice();
   let text = '';
   let previous: Block | undefined;
-  for (let index = 0; index < blocks.length; index++) {
-    const block = blocks[index] as Block;
+  for (const [index, block] of blocks.entries()) {
     if (!kept[index]) continue;
     let body = blockText(block, context);
     if (body === '') continue;
@@ -109,7 +108,7 @@ export function anchorsOf({ blocks, targets }: Layout, { starts }: Written): Anc
   return [...anchors.values()];
 }
 
-/** Where `</p>` is left out, the empty anchor before a section ends up as the last thing in the paragraph above. */
+/** Whether an empty anchor ends a paragraph. Where `</p>` is left out, that is where the anchor of the next section is parsed. */
 function trailsParagraph(anchor: Element): boolean {
   const { parent, size, tag } = anchor;
   if (tag !== 'a' || size > 0 || parent?.tag !== 'p' || parent.size === 0) return false;

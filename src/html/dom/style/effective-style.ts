@@ -94,11 +94,8 @@ export class StyleResolver {
   }
 
   #inlineStyle(style: string): number {
-    let css = this.#inlineStyles.get(style);
-    if (css === undefined) {
-      css = parseDeclarations(style);
-      this.#inlineStyles.set(style, css);
-    }
+    const css = this.#inlineStyles.get(style) ?? parseDeclarations(style);
+    this.#inlineStyles.set(style, css);
     return css;
   }
 

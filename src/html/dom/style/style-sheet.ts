@@ -94,13 +94,9 @@ export class StyleSheet {
 
   /** Whether only one rule has a class selector, such as `.a`. If another does, it may well show what that one hides. */
   isMentionedOnce(selector: string): boolean {
-    let isOnce = this.#isMentionedOnce.get(selector);
-    if (isOnce === undefined) {
-      if (this.#isMentionedOnce.size >= MAX_MENTION_SEARCHES) return false;
-      isOnce = this.#countMentions(selector) === 1;
-      this.#isMentionedOnce.set(selector, isOnce);
-    }
-    return isOnce;
+    if (!this.#isMentionedOnce.has(selector) && this.#isMentionedOnce.size < MAX_MENTION_SEARCHES)
+      this.#isMentionedOnce.set(selector, this.#countMentions(selector) === 1);
+    return this.#isMentionedOnce.get(selector) ?? false;
   }
 
   /** How often the style sheets have `selector`, counting no further than two. */
@@ -135,11 +131,8 @@ export class StyleSheet {
     const commentEnd = prelude.lastIndexOf('*/');
     const selectors = commentEnd < 0 ? prelude : prelude.slice(commentEnd + 2);
     // Rules for states and pseudo-elements are most of a sheet and cannot be applied, so they are skipped before parsing.
-    if (
-      selectors.includes('(') ||
-      (!selectors.includes(',') && /[:[+~*]/.test(selectors) && !body.includes('counter('))
-    )
-      return;
+    const isForState = !selectors.includes(',') && /[:[+~*]/.test(selectors) && !body.includes('counter(');
+    if (isForState || selectors.includes('(')) return;
     // Google Docs and legal texts draw the letters of a list with a counter.
     const isCounter = selectors.trimEnd().endsWith('before') && body.includes('counter(');
     const css = isCounter
