@@ -24,7 +24,7 @@ const EACH_BYTE = 0x01010101;
 export class BoostedTrees {
   readonly #trees: Trees;
   readonly #columns: Int32Array;
-  /** Added to four codes at once, it carries into the top bit of each byte that is over the threshold. */
+  /** For each test, a number that, added to four packed codes, sets the top bit of each code over the threshold. */
   readonly #addends: Int32Array;
   readonly #leaves: Int32Array;
 

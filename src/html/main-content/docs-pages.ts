@@ -12,15 +12,15 @@ import { BlockSelection } from './selection.js';
 
 /** A themed site has hundreds of differently named elements, and a plain document a few dozen. */
 const PLAIN_VOCABULARY = 45;
-/** So little text beside a document is its title, preface or date, not a menu that went unmarked. */
+/** Up to this many characters beside a document are its title, preface or date; more is an unmarked menu. */
 const STRAY_TEXT = 400;
 /** Menus are made of links, so a linked character counts for this many. */
 const LINK_WEIGHT = 5;
 const NEARLY_WHOLE = 0.8;
-/** Outweighs any block's merit as an anchor. */
+/** The bonus for a block in the main landmark. It exceeds any block's merit, so such a block wins in `findAnchor`. */
 const IN_MAIN = 4;
 
-/** Whether the page has the few styles and the bare head of one written by hand. */
+/** Whether the page looks written by hand: no Open Graph title, no JSON-LD, and few distinct styles. */
 export function isPlain({ head: { meta, jsonLd } }: SegmentedPage, containers: Container[]): boolean {
   if (meta.has('og:title') || jsonLd.length > 0) return false;
   const vocabulary = new Set<number>();
@@ -31,7 +31,7 @@ function isSubstantial({ kind, text, linked }: Block): boolean {
   return kind === 'code' || text.length - linked >= PROSE;
 }
 
-/** The element around `anchor` that holds nearly all of the kept text, with whatever plainly goes with it. */
+/** The ancestor of `anchor` with 90% of the kept text, widened until it would take in boilerplate and stray text. */
 function findBody(blocks: Block[], kept: Uint8Array, marks: Uint8Array, anchor: Element): Element {
   const unmarkedAt = (at: number): number => (marks[at] === UNMARKED ? (blocks[at]?.text.length ?? 0) : 0);
   const passedOver = sumEach(blocks, (_, at) =>
@@ -50,7 +50,7 @@ function findBody(blocks: Block[], kept: Uint8Array, marks: Uint8Array, anchor: 
   return body;
 }
 
-/** Keeps all that is unmarked in the document's body. Prose and code in its midst stay whatever their element is called. */
+/** Keeps the unmarked blocks of the document's body, and the prose and code among them that is only `NAMED`. */
 export function keepDocument(blocks: Block[], selection: BlockSelection, marks: Uint8Array, anchor: number): void {
   const start = blocks[anchor]?.element;
   if (!start) return;
@@ -63,7 +63,7 @@ export function keepDocument(blocks: Block[], selection: BlockSelection, marks: 
   });
 }
 
-/** In a text with listings or definitions that the model keeps nearly whole, the gaps are its mistakes. */
+/** Keeps all of a text with code or definitions if the model kept most of it: a reference has no filler to drop. */
 export function completeReference({ blocks, entries }: SegmentedPage, selection: BlockSelection, anchor: number): void {
   const { kept } = selection;
   const listings = blocks.filter((block, at) => kept[at] && block.kind === 'code').length;
@@ -77,7 +77,7 @@ export function completeReference({ blocks, entries }: SegmentedPage, selection:
   for (let at = first; at < end; at++) if (marks[at] === UNMARKED) selection.keep('between_content', at);
 }
 
-/** The block that a manual's text starts from: its top heading or else its longest, in the main landmark if any. */
+/** The block that a manual starts from: its top heading, or else its longest block, in the main landmark if any. */
 function findAnchor(blocks: Block[]): number {
   const rank = (at: number): number => {
     const { kind, level, element, text, linked } = blocks[at] as Block;
@@ -88,7 +88,7 @@ function findAnchor(blocks: Block[]): number {
   return maxBy(blocks.keys(), rank) ?? 0;
 }
 
-/** A manual needs no model, and must not lose a line to one. */
+/** Selects a manual's content by rules alone: its markup names the boilerplate, and the model might drop a line. */
 export function selectDocsPage(blocks: Block[]): BlockSelection {
   const anchor = findAnchor(blocks);
   const marks = markBoilerplate(blocks, anchor, 'docs');

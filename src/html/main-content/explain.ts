@@ -40,7 +40,7 @@ function explainScore({ scores, matrix }: Prediction, row: number): Pick<Explain
   };
 }
 
-/** Each block with its score and fate. Give `written` if a later step has changed the selection. */
+/** Each block with its score and fate. `written` is the final selection, if a thread or a listing revised it. */
 export function explainBlocks(source: SegmentedPage, written?: Uint8Array): ExplainedBlock[] {
   const { kept, reasons, prediction } = select(source);
   const final = written ?? kept;

@@ -22,7 +22,7 @@ export type BlockReason =
 
 /** What one feature did to a block's score. */
 export interface FeatureEffect {
-  /** Its name in the model's table of features, such as `parent.linkDensity`. */
+  /** The feature's name in the model's table, such as `parent.linkDensity`. */
   name: string;
   /** Its value for the block, rounded as the model reads it. */
   value: number;

@@ -6,14 +6,14 @@ import type { FeatureMatrix } from './features/matrix.js';
 import type { PageStats } from './features/page-stats.js';
 import { addScoreFeatures, buildFeatures, FEATURE_NAMES } from './features/table.js';
 
-/** Raise it whenever the layout of the file changes. */
+/** The version of the model file's layout. Raise it whenever that layout changes. */
 export const MODEL_FORMAT = 2;
 export const MODEL_FILE = new URL('../../../model/main-content.json', import.meta.url);
 
 /** The content of the model file, which training writes. */
 export interface StoredModel {
   format: number;
-  /** The names of the columns that it was trained on. */
+  /** The names of the columns that the model was trained on. */
   features: string[];
   lexicon: StoredLexicon;
   /** The first stage scores each block alone. The second corrects that score from the scores around it. */
@@ -29,9 +29,7 @@ export interface Prediction {
 }
 
 export function toScores(margins: Int32Array, rows: number): Float32Array {
-  const scores = new Float32Array(rows);
-  for (let row = 0; row < rows; row++) scores[row] = toProbability(margins[row] as number);
-  return scores;
+  return new Float32Array(margins.subarray(0, rows)).map(toProbability);
 }
 
 export class Model {

@@ -4,11 +4,11 @@ import { HEADING, LIST } from '../dom/tags.js';
 import type { Element } from '../dom/tree.js';
 import { closest, holdsBlock, textLength } from '../values/page-text.js';
 
-/** What the markup around a block says outright. A block takes the last of these that any ancestor has. */
+/** Marks say what a block's ancestors are, by tag, role or name. A block takes the highest mark of any ancestor. */
 export const UNMARKED = 0;
-/** Named like a menu, a sidebar or a toolbar. */
+/** In an element that is named like a menu, a sidebar or a toolbar. */
 export const NAMED = 1;
-/** Opens over the page. Shops put a product's details in one. */
+/** In a dialog. That is not always boilerplate, since shops put a product's details in one. */
 export const DIALOG = 2;
 /** A landmark outside the main content. */
 const OUTSIDE = 3;
@@ -40,7 +40,7 @@ function isSection({ tag, className }: Element): boolean {
   return tag === 'section' || className.includes('sect');
 }
 
-/** The id of a section or a term comes from its words, and a manual may well have a section on search or cookies. */
+/** Whether the id is made from a heading's words. Such an id is ignored: a manual may have a section on cookies. */
 function hasSlug(element: Element, pageType: PageType): boolean {
   const { tag, flags, className } = element;
   if (pageType === 'docs' && (className !== '' || tag !== 'div')) return true;
@@ -51,7 +51,7 @@ function isSearchForm({ size, flags }: Element, name: string): boolean {
   return size <= SEARCH_FORM_TEXT && !(flags & LIST) && SEARCH_NAME.test(name);
 }
 
-/** Most names are a class list alone, which remembers its answers. */
+/** Tests `name`, through the cache of the element's `classList` where the name is just that list. */
 function hasName({ classList }: Element, name: string, pattern: RegExp): boolean {
   return name === classList.text ? classList.matches(pattern) : pattern.test(name);
 }
@@ -76,7 +76,7 @@ function markOn(element: Element, pageType: PageType): number {
   return tag === 'header' ? UNMARKED : NAMED;
 }
 
-/** An element before the document that holds a menu and otherwise only a few words, such as a logo and a slogan. */
+/** Marks as `OUTSIDE` each element before `anchor` that has a menu and few other words, such as a logo and slogan. */
 function markMastheads(blocks: Block[], marks: Uint8Array, anchor: number): void {
   for (let first = 0, end = 0; first < anchor; first = Math.max(end, first + 1)) {
     let wrapper = blocks[first]?.element;

@@ -1,5 +1,6 @@
 import type { Block } from '../blocks/block.js';
 import type { SegmentedPage } from '../segmented-page.js';
+import { maxBy } from '../values/collections.js';
 import { completeReference, isPlain, keepDocument, selectDocsPage } from './docs-pages.js';
 import type { Container } from './features/containers.js';
 import { regionBits } from './features/names.js';
@@ -10,7 +11,7 @@ import { BlockSelection } from './selection.js';
 import { applyStructure } from './structure.js';
 import { lowestThresholds, pickThreshold } from './threshold.js';
 
-/** The model is sure that a block which scores less is not content. */
+/** A title that scores less than this is not trusted to be inside the main content. */
 const MIN_SCORE = 0.1;
 const NEGLIGIBLE_SCORE = 0.03;
 /** Shorter texts, such as prices and labels, repeat with a meaning of their own. */
@@ -22,7 +23,7 @@ const MAX_SCORED = 50_000;
 /** A site's header and footer come to at least so many links, and at most so many characters. */
 const MIN_LINKS = 20;
 const MAX_TEXT = 5000;
-/** Room for "Loading…" or "Skip to content". */
+/** The characters that an empty page may have outside its header and footer, for "Loading…" or "Skip to content". */
 const MAX_OTHER_TEXT = 25;
 const SITE_WIDE = regionBits('navigation', 'header', 'footer', 'dialog');
 
@@ -34,13 +35,13 @@ function isSiteWide(container: Container): boolean {
 /** Whether the page is only a site's header and footer, as when its scripts have yet to load the content. */
 function isEmptyPage({ document }: SegmentedPage, { title, rows, prices }: PageStats, scores: Float32Array): boolean {
   if (title >= 0 || document.links.length < MIN_LINKS || document.root.size > MAX_TEXT) return false;
-  // A wrapper of the whole page may be named after its header, and a restaurant has a menu too.
+  // Prices or likely prose prove content, since a page's wrapper may be named "header", and a restaurant's list "menu".
   if (prices.total > 2 || rows.some(({ prose, index }) => prose > 0 && (scores[index] ?? 0) > 0.5)) return false;
   const otherText = rows.reduce((sum, { lead, size }) => sum + (isSiteWide(lead) ? 0 : size), 0);
   return otherText <= MAX_OTHER_TEXT || scores.every((score) => score < 0.1);
 }
 
-/** Carousels and layouts for other screens repeat their text. A copy that the model is unsure of adds nothing. */
+/** Drops a repeat of a kept text unless the model is sure of it: carousels and mobile layouts repeat their text. */
 function dropCopies(blocks: Block[], selection: BlockSelection, scores: Float32Array): void {
   const seen = new Set<string>();
   blocks.forEach(({ text, kind }, at) => {
@@ -69,28 +70,22 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
 
   const scores = new Float32Array(blocks.length);
   const sizes = new Float32Array(blocks.length);
-  let title = -1;
-  let likeliest = 0;
   const { rows, rowOfBlock } = page;
   for (const [at, row] of rowOfBlock.entries()) {
     if (row < 0) continue;
-    if (row === page.title) title = at;
     const { menu, text } = blocks[at] as Block;
     sizes[at] = menu ? text.length : (rows[row]?.size ?? 0);
     scores[at] = prediction.scores[row] ?? 0;
-    if ((scores[at] ?? 0) > (scores[likeliest] ?? 0)) likeliest = at;
   }
+  const title = page.title < 0 ? -1 : rowOfBlock.lastIndexOf(page.title);
+  const likeliest = maxBy(scores.keys(), (at) => scores[at] ?? 0) ?? 0;
   // A site's name in its banner can pass for the main heading.
   const anchor = title >= 0 && (scores[title] ?? 0) > MIN_SCORE ? title : likeliest;
-  const marks = markBoilerplate(
-    blocks,
-    anchor,
-    pageType,
-    (at) => pageType === 'plain' || (scores[at] ?? 0) > NEGLIGIBLE_SCORE,
-  );
+  const matters = (at: number): boolean => pageType === 'plain' || (scores[at] ?? 0) > NEGLIGIBLE_SCORE;
+  const marks = markBoilerplate(blocks, anchor, pageType, matters);
   unmarkContentDialogs(marks, scores);
-  for (let at = 0; at < blocks.length; at++) {
-    if ((marks[at] ?? 0) < DIALOG) continue;
+  for (const [at, mark] of marks.entries()) {
+    if (mark < DIALOG) continue;
     scores[at] = 0;
     selection.drop('boilerplate', at);
   }

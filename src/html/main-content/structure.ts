@@ -3,6 +3,7 @@ import { BLOCK, LIST, PRE } from '../dom/tags.js';
 import type { Element } from '../dom/tree.js';
 import type { SegmentedPage } from '../segmented-page.js';
 import { sumBy } from '../values/collections.js';
+import { closest } from '../values/page-text.js';
 import type { ContainerTree } from './features/containers.js';
 import { regionBits } from './features/names.js';
 import { hasText } from './features/page-stats.js';
@@ -10,12 +11,28 @@ import { PROSE } from './features/row.js';
 import { sumLengths } from './prefix-sums.js';
 import type { BlockSelection } from './selection.js';
 
-/** Parts of a text that make no sense with pieces missing. */
+/** The kinds of block that a text cannot do without, though the model scores them poorly. */
 const EXACT = new Set(['code', 'math', 'table']);
-/** A summary or a price comes within so many blocks of the title, and needs this share of the threshold. */
+/** A summary or price is kept within this many blocks of the title, if it scores this share of the threshold. */
 const LEAD_DISTANCE = 6;
 const LEAD_RATIO = 0.5;
 const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
+
+/** The kinds of region that sites insert between the paragraphs of a text. */
+const INSERTS = regionBits(
+  'navigation',
+  'related',
+  'sharing',
+  'promotion',
+  'dialog',
+  'pagination',
+  'control',
+  'byline',
+  'figure',
+  'ariaHidden',
+);
+const MAX_GAP = 8;
+const MAX_LINK_DENSITY = 0.3;
 
 /** A function that gives the kept share of the text in the blocks `[first, end)`, as `kept` stands now. */
 function keptShare(blocks: Block[], kept: Uint8Array): (first: number, end: number) => number {
@@ -27,9 +44,7 @@ function keptShare(blocks: Block[], kept: Uint8Array): (first: number, end: numb
 /** The nearest element around a block that holds other text too. */
 function surroundings(block: Block): Element {
   const ownSize = block.kind === 'image' ? 0 : block.element.size;
-  let outer = block.element;
-  while (outer.parent && outer.size <= ownSize) outer = outer.parent;
-  return outer;
+  return closest(block.element, ({ parent, size }) => !parent || size > ownSize) ?? block.element;
 }
 
 /** Lists and definitions that are mostly kept are kept whole. */
@@ -81,7 +96,7 @@ function completeAccordions(blocks: Block[], selection: BlockSelection, ratios: 
   });
 }
 
-/** Notes that kept text refers to are kept, unless they amount to a bibliography. */
+/** Keeps the footnotes that kept text links to, unless they are so long that they are a bibliography. */
 function addFootnotes({ blocks, document, noteLinks }: SegmentedPage, selection: BlockSelection): void {
   const { kept } = selection;
   const notes = new Set<Element>();
@@ -114,7 +129,7 @@ function isPrice({ text, linked }: Block): boolean {
   return text.length < PROSE && linked === 0 && PRICE.test(text);
 }
 
-/** The summary or the price under a title has a style of its own, which leaves the model unsure of it. */
+/** Keeps the summary or price under the title at a lower score, since its unique style leaves the model unsure. */
 function addLead(blocks: Block[], selection: BlockSelection, ratios: Float32Array, title: number): void {
   const following = blocks.slice(title + 1, title + 1 + LEAD_DISTANCE);
   for (const isLead of [isSummary, isPrice]) {
@@ -137,7 +152,7 @@ function addHeadings(blocks: Block[], selection: BlockSelection, ratios: Float32
   }
 }
 
-/** A picture has no words to judge, so it goes with the text on each side of it in its own surroundings. */
+/** Keeps a picture if the text before or after it, in the same element, is kept. The model scores only words. */
 function addImages(blocks: Block[], selection: BlockSelection): void {
   const { kept } = selection;
   let before = -1;
@@ -157,7 +172,7 @@ function addImages(blocks: Block[], selection: BlockSelection): void {
   });
 }
 
-/** A list item's marker is on its first block, without which the rest would read as indented code. */
+/** Keeps the first block of each kept list item: it has the marker, without which the rest reads as indented code. */
 function addListMarkers(blocks: Block[], selection: BlockSelection): void {
   const { kept } = selection;
   blocks.forEach((block, at) => {
@@ -167,31 +182,13 @@ function addListMarkers(blocks: Block[], selection: BlockSelection): void {
   });
 }
 
-/** What sites set between the paragraphs of a text. */
-const INSERTS = regionBits(
-  'navigation',
-  'related',
-  'sharing',
-  'promotion',
-  'dialog',
-  'pagination',
-  'control',
-  'byline',
-  'figure',
-  'ariaHidden',
-);
-const MAX_GAP = 8;
-const MAX_LINK_DENSITY = 0.3;
-
 function isRunningText({ kind, element }: Block): boolean {
   return element.tag === 'p' || kind === 'heading';
 }
 
 function isInInsert({ element }: Block, body: Element, containers: ContainerTree): boolean {
-  for (let inner: Element | undefined = element; inner && inner !== body; inner = inner.parent) {
-    if ((containers.all[inner.box]?.regions ?? 0) & INSERTS) return true;
-  }
-  return false;
+  const outer = closest(element, (box) => box === body || (containers.all[box.box]?.regions ?? 0) & INSERTS);
+  return outer !== undefined && outer !== body;
 }
 
 /**

@@ -2,7 +2,7 @@
 import { regionBits } from './features/names.js';
 import type { PageStats } from './features/page-stats.js';
 
-/** The threshold for a page that the model is sure of, how fast it falls with the expected F1, and how far. */
+/** The threshold is `TOP_THRESHOLD` times the expected F1 to the `THRESHOLD_POWER`, with a floor. */
 const TOP_THRESHOLD = 0.6;
 const THRESHOLD_POWER = 2.5;
 const LOWEST_THRESHOLD = 0.2;
@@ -30,7 +30,8 @@ export function pickThreshold(scores: Float32Array, sizes: Float32Array): number
     }
     threshold = TOP_THRESHOLD * ((2 * hits) / (chosen + expected)) ** THRESHOLD_POWER;
   }
-  // A long tail of unlikely blocks, such as reviews or small print, would pull it down until they were all kept.
+  // Without a floor, a long tail of unlikely blocks (reviews, small print) would lower the threshold until all were
+  // kept.
   return Math.max(threshold, Math.min(LOWEST_THRESHOLD, highest / 2));
 }
 

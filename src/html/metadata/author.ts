@@ -29,7 +29,7 @@ const LEADING_LABEL = new RegExp(
 /** The labels that can be trusted far from the headline. */
 const EXPLICIT_LABEL = new RegExp(`^(?:${WRITTEN} (?:${BY}):? |(?:${AUTHOR}) ?[:：] ?|(?:${BY}) (?=\\S+ \\S+$))`, 'i');
 const MAY_BE_BYLINE = new RegExp(`^(?:${WRITTEN} (?:${BY})|${BY}|${AUTHOR})[ :：]`, 'i');
-/** What follows the names in any value, and what also does in a byline. */
+/** What ends the names in any value. `AFTER_BYLINE` ends them in visible text too. */
 const AFTER_NAMES = / ?[|·•(（]|,? \d{1,4}[./-]\d/;
 /** Korean news names a reporter with the job after the name. */
 const KOREAN_REPORTER = /(?:^| )([가-힣]{2,4}) (?:기자|특파원)(?: |$)/;
@@ -56,7 +56,7 @@ function cleanNames(text: string): string | undefined {
   return /\p{L}{2}/u.test(names) && !NOT_A_NAME.test(names) && !/\S@\S/.test(text) ? names : undefined;
 }
 
-/** The same for visible text, where a date, a job title or a section may follow. */
+/** `cleanNames` for visible text, where a date, a job title or a section may follow the names. */
 function cleanByline(text: string, language: string): string | undefined {
   const undated = text.slice(0, findDates(text, language)[0]?.start).trim();
   const [first = '', ...rest] = undated.split(AFTER_BYLINE)[0]?.split(/, ?/) ?? [];
@@ -134,11 +134,8 @@ function readLabelled(line: Line, label: RegExp, language: string): string | und
   const names = cleanByline(line.text.slice(start), language);
   if (!names) return undefined;
   const hasOwnElement = line.parts.some((part) => part.start === start);
-  if (
-    isCapitalised(names) &&
-    (hasOwnElement || names.includes(' ') || match.index > 0 || /:/.test(match[0]) || line.text.length < 25)
-  )
-    return names;
+  const isSetOff = hasOwnElement || match.index > 0 || /:/.test(match[0]) || line.text.length < 25;
+  if (isCapitalised(names) && (isSetOff || names.includes(' '))) return names;
   const own = hasOwnElement ? cleanNames(shortText(elementAt(line, start), 60)) : undefined;
   return own && (isCapitalised(own) || !own.includes(' ')) ? own : undefined;
 }
@@ -162,9 +159,8 @@ export function readAuthor(page: PageContext): string | undefined {
   const person = declared.find((names) => !isSite(names) && names.includes(' '));
   // "Ana Lima, Coast News" is one author.
   if (person) return joinNames(person.split(', ').filter((name, at) => at === 0 || !isSite(name)));
-  const byline = findShown(page.bylines, LABEL, language);
   return (
-    byline ??
+    findShown(page.bylines, LABEL, language) ??
     declared.find((names) => !isSite(names)) ??
     findShown(page.findBelow(MAY_BE_BYLINE), EXPLICIT_LABEL, language) ??
     declared[0]

@@ -2,7 +2,7 @@ import type { PageMetadata } from '../../core/metadata.js';
 import type { Element } from '../dom/tree.js';
 import { elementAt, type Line, labelAbove, MAX_LINE } from '../values/lines.js';
 import { anyWord, isNamed, isSentence } from '../values/page-text.js';
-import { DATE_CLASS, findDates, JOINED_WORDS, MAY_HOLD_TIME, parseDate, toDay } from '../values/parse-date.js';
+import { DATE_CLASS, findDates, JOINED_WORDS, MAY_HOLD_DAY, parseDate, toDay } from '../values/parse-date.js';
 import { firstText } from '../values/schema-org.js';
 import { metaValues } from './head-data.js';
 import type { PageContext } from './page-context.js';
@@ -27,7 +27,7 @@ const SAYS_PUBLISHED = anyWord(
   'published|posted|created|written|released|veröffentlicht|publiziert|erstellt|erschienen|geschrieben|verfasst',
   'publiée?|posté|publicad[oa]|pubblicato|gepubliceerd|geplaatst|opublikowano|publicerad|опубликовано|发布|發布|公開|投稿|입력',
 );
-/** A label only outside a sentence, which may speak of any date. */
+/** "Date" counts as a label only outside a sentence, since a sentence may speak of any date. */
 const SAYS_DATE = anyWord('date|datum|fecha');
 const SAYS_JOINED = anyWord(JOINED_WORDS);
 const BYLINE_CLASS = /byline|(?:^|[\s_-]|post)meta/i;
@@ -44,9 +44,9 @@ const DAY = 86_400_000;
 interface ShownDate {
   day: string;
   isModified: boolean;
-  /** Whether its markup or its label says that it is the date of a text. */
+  /** Whether the markup or a label says that this is the date of a text. */
   isMarked: boolean;
-  /** Whether it stands just under the headline, and opens its line or is called the day of publication. */
+  /** Whether the date is just under the headline, and opens its line or is labelled as the day of publication. */
   isSure: boolean;
 }
 
@@ -104,23 +104,19 @@ function findInPath({ url, language }: PageContext): string | undefined {
   return parseDate(written ?? '', language);
 }
 
-/** A news report that opens with its place and date, such as "Berlin, 5 March 2024 -". */
+/** The day in the dateline that opens a news report, such as "Berlin, 5 March 2024 -". */
 function findDateline({ bylines, language }: PageContext): string | undefined {
   for (const { text, distance } of bylines) {
     const [date] = distance > 0 ? findDates(text.slice(0, 60), language) : [];
-    if (
-      date &&
-      /^(?:[\p{Lu}(][^,.]{2,30}(?:, (?:den )?| ?\(| ))?$/u.test(text.slice(0, date.start)) &&
-      /^\)? ?[-–—.:|)]/.test(text.slice(date.end))
-    )
-      return date.day;
+    const isAfterPlace = date && /^(?:[\p{Lu}(][^,.]{2,30}(?:, (?:den )?| ?\(| ))?$/u.test(text.slice(0, date.start));
+    if (isAfterPlace && /^\)? ?[-–—.:|)]/.test(text.slice(date.end))) return date.day;
   }
   return undefined;
 }
 
-/** The dates further down, unless there are so many that they date the entries of a list. */
+/** The dates below the byline area, unless there are so many that they date the entries of a list. */
 function findInBody(page: PageContext): ShownDate[] {
-  const dates = page.findBelow(MAY_HOLD_TIME).flatMap((line) => readLine(line, page.language));
+  const dates = page.findBelow(MAY_HOLD_DAY).flatMap((line) => readLine(line, page.language));
   const marked = dates.filter(({ isMarked }) => isMarked);
   const likely = marked.length > 0 ? marked : dates;
   return new Set(likely.map(({ day }) => day)).size > (marked.length > 0 ? 2 : 1) ? [] : likely;

@@ -4,7 +4,7 @@ import { textLength } from '../values/page-text.js';
 
 /** A page with more characters than this has content, whatever else it embeds. */
 const MAX_CHALLENGE_TEXT = 1500;
-/** The same for a challenge that is known only by its wording. */
+/** The most characters of a challenge that is known only by its wording. */
 const MAX_UNBRANDED_TEXT = 700;
 
 /** Markup that each vendor serves only on its interstitial, not in the sensor that it adds to ordinary pages. */
@@ -23,7 +23,7 @@ const VENDOR_MARKUP: [string, RegExp][] = [
   ['AWS WAF', /window\.gokuProps|AwsWafIntegration\.(?:checkForceRefresh|saveReferrer)/],
   ['Anubis', /id=["']?anubis_challenge|\/\.within\.website\/x\/cmd\/anubis\/static\/js/],
 ];
-/** These two vendors are recognised by what their page prints; for the rest, printed markup is a page about them. */
+/** Vendors whose patterns match visible text. For the others, a visible match means a page about that vendor. */
 const PRINTS_MARKUP = new Set(['Akamai', 'Imperva']);
 
 /** A whole title, or one side of a title with the site's name. */
@@ -75,7 +75,7 @@ function detectUnbranded(html: string, title: string, blocks: Block[], text: str
   return hasWidget && !hasOwnText ? 'CAPTCHA' : undefined;
 }
 
-/** The kind of bot challenge that the page is, if it is one. The kind is our own word, so a message may hold it. */
+/** The kind of bot challenge that the page is, if any. No page text is in the result, so a message may quote it. */
 export function detectChallenge(html: string, title: string, blocks: Block[]): string | undefined {
   if (textLength(blocks) > MAX_CHALLENGE_TEXT || blocks.some(showsCode)) return undefined;
   const text = blocks.map((block) => block.text).join(' ');

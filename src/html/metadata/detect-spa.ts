@@ -59,16 +59,12 @@ function hasEmptyMount({ root, byId }: Document): boolean {
 
 /** Whether the page is an SPA shell that its scripts have yet to fill. */
 export function isSpaShell(document: Document, blocks: Block[]): boolean {
-  let own = 0;
-  let isWaiting = false;
-  for (const block of blocks) {
-    if (block.text.length < 300 && WAITING.test(block.text)) isWaiting = true;
-    else if (!isBoilerplate(block)) own += block.text.length;
-    if (own > MAX_SHELL_TEXT) return false;
-  }
-  if (!document.head.some(isJavaScript) || textLength(blocks) > MAX_SHELL_TOTAL) return false;
+  if (textLength(blocks) > MAX_SHELL_TOTAL || !document.head.some(isJavaScript)) return false;
+  const isWaiting = ({ text }: Block): boolean => text.length < 300 && WAITING.test(text);
+  const own = textLength(blocks.filter((block) => !isWaiting(block) && !isBoilerplate(block)));
+  if (own > MAX_SHELL_TEXT) return false;
   if (hasEmptyMount(document) && own < 100) return true;
-  if (isWaiting) return own < 60;
+  if (blocks.some(isWaiting)) return own < 60;
   const isBlank =
     textLength(blocks) < MAX_SHELL_TEXT && blocks.every((block) => block.kind !== 'image' && isBoilerplate(block));
   return isBlank && hasScripts(document);
@@ -81,7 +77,7 @@ function isPlaceholder(element: Element): boolean {
   return CONTENT_SLOT.test(element.id) || CONTENT_SLOT.test(element.className);
 }
 
-/** A hint for a page that is no shell, but has little text beside a placeholder for more. It starts no browser. */
+/** A notice for a page that is no shell, but has little text beside a placeholder that its scripts may fill. */
 export function scriptContentNotices(document: Document, blocks: Block[]): Notice[] {
   let own = 0;
   for (const block of blocks) {

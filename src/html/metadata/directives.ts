@@ -1,7 +1,7 @@
 import type { Document } from '../dom/tree.js';
 import { isWeb, type UrlResolver, withoutFragment } from '../write/urls.js';
 
-/** In seconds. A longer wait means that the page is there to be read. */
+/** The longest refresh delay that counts as a redirect, in seconds. A page that waits longer is there to be read. */
 const MAX_REFRESH_DELAY = 5;
 /** A page with more characters than this can be read without following its `noscript` refresh. */
 const MAX_STUB_TEXT = 200;

@@ -9,7 +9,7 @@ export const FRAMES_NOTICE = notice(
   'The page has no text of its own, only these frames. Fetch one to read it.',
 );
 
-/** A frameset's scripts build nothing, so it is no shell. */
+/** Whether the page has `frame` elements. Such a page has no text, yet rendering it as an SPA shell would add none. */
 export function isFrameset({ links }: Document): boolean {
   return links.some(({ tag }) => tag === 'frame');
 }

@@ -21,7 +21,7 @@ const PAGE_TYPES = {
   service: [/service|business/, /home|page-template/, /service|solution/],
 } as const;
 
-/** What a page's metadata says about it. Its own address is left out, so that a saved copy reads the same. */
+/** What a page's metadata says of its type. The fetched URL is not used, so that a saved copy reads the same. */
 export interface Hints {
   /** For each type of page, how many of the three sources point to it. */
   votes: Record<keyof typeof PAGE_TYPES, number>;
@@ -41,15 +41,9 @@ export function readHints({ meta, jsonLd }: HeadData, document: Document, urls: 
     .toLowerCase();
   const countVotes = ([inTypes, inBody, inPath]: readonly [RegExp, RegExp, RegExp]): number =>
     Number(inTypes.test(types)) + Number(inBody.test(body)) + Number(inPath.test(path ?? ''));
-  const { article, product, listing, forum, service } = PAGE_TYPES;
+  const votes = Object.entries(PAGE_TYPES).map(([type, signs]) => [type, countVotes(signs)]);
   return {
-    votes: {
-      article: countVotes(article),
-      product: countVotes(product),
-      listing: countVotes(listing),
-      forum: countVotes(forum),
-      service: countVotes(service),
-    },
+    votes: Object.fromEntries(votes),
     hasDate: meta.has('article:published_time') || jsonLd.some((thing) => thing.datePublished),
   };
 }

@@ -19,7 +19,7 @@ const PROPERTIES = new Map(
     .split(/\s+/)
     .map((name) => [name.toLowerCase(), name]),
 );
-/** Dublin Core's and GoodRelations' names for the same. */
+/** Dublin Core's and GoodRelations' names for those properties. */
 PROPERTIES.set('date', 'datePublished').set('issued', 'datePublished').set('created', 'dateCreated');
 PROPERTIES.set('modified', 'dateModified').set('currency', 'priceCurrency').set('offerdetails', 'offers');
 

@@ -1,13 +1,13 @@
 import type { Block } from '../blocks/block.js';
 import type { Document, Element } from '../dom/tree.js';
-import { type Line, MAX_LINE, readExcerpt } from '../values/lines.js';
+import { type Line, MAX_LINE, readNearbyLines } from '../values/lines.js';
 import { closest, holdsBlock, isNamed, similarity, toWords } from '../values/page-text.js';
 import { firstText, hasType, type Thing } from '../values/schema-org.js';
 import type { HeadData } from './head-data.js';
 import { type Item, readItems } from './microdata.js';
 import { readTitles, type Titles } from './title.js';
 
-/** The types of thing whose author and date are the page's. A page's own entry comes after what it holds. */
+/** The schema.org types whose author and date are the page's. A `WORK` is preferred to the `PAGE` that holds it. */
 const WORK =
   /Article|Posting|Report|Recipe|HowTo|Question|^Review$|Episode|CreativeWork|Dataset|Thesis|Book$|Software|Course|^Blog$/i;
 const PAGE = /Page$|^$/i;
@@ -49,13 +49,10 @@ export class PageContext {
     const { headline } = this.titles;
     const posts = this.items.filter(({ thing }) => hasType(thing, WORK));
     // Of several posts, only one by the headline is the page's own.
-    const own = this.items.filter(
-      (item) =>
-        posts.length < 2 ||
-        !posts.includes(item) ||
-        holdsBlock(item.element, headline) ||
-        isFirstAfter(item, posts, headline),
-    );
+    const isOwn = (item: Item): boolean =>
+      holdsBlock(item.element, headline) ||
+      (item === posts[0] && item.element.firstBlock > headline && item.element.firstBlock < headline + 12);
+    const own = this.items.filter((item) => posts.length < 2 || !posts.includes(item) || isOwn(item));
     const things = dropTeasers([...head.jsonLd.slice(0, 200), ...own.map(({ thing }) => thing)], this.titles.title);
     // A video is the page's subject only if it has the page's title. Otherwise it is embedded in it.
     const isPage = (thing: Thing): boolean =>
@@ -70,7 +67,7 @@ export class PageContext {
     if (this.#near) return this.#near;
     const { headline } = this.titles;
     if (headline < 0) return [];
-    const { lines } = readExcerpt(this.document.root, { headline, before: 7, after: 12, skips: isOtherContent });
+    const { lines } = readNearbyLines(this.document.root, { headline, before: 7, after: 12, skips: isOtherContent });
     const prose = lines.filter(({ text, distance }) => distance > 0 && text.length > MAX_LINE);
     const end = prose[1]?.distance ?? Number.POSITIVE_INFINITY;
     const cost = ({ distance }: Line): number => (distance < 0 ? -2.5 * distance : distance);
@@ -87,22 +84,17 @@ export class PageContext {
       const { kind, text, element } = this.blocks[index] as Block;
       if (kind === 'code' || kind === 'table' || text.length > MAX_LINE || !pattern.test(text)) continue;
       if (isInOtherContent(element, headline)) continue;
-      const excerpt = readExcerpt(element, { headline: index, before: 0, after: 0, skips: isOtherContent });
-      for (const line of excerpt.lines) line.distance = index - headline;
-      lines.push(...excerpt.lines);
+      const own = readNearbyLines(element, { headline: index, before: 0, after: 0, skips: isOtherContent }).lines;
+      lines.push(...own.map((line) => ({ ...line, distance: index - headline })));
     }
     return lines;
   }
 }
 
-/** A page may describe the articles that it links to. Where there are several, their headlines tell them from its own. */
+/** Where three or more headlines are declared, drops the things whose headline is unlike the title, as teasers. */
 function dropTeasers(things: Thing[], title: string): Thing[] {
   const headlines = things.map((thing) => firstText(thing, 'headline'));
   if (new Set(headlines.filter(Boolean)).size < 3) return things;
   const words = toWords(title);
   return things.filter((_, at) => !headlines[at] || similarity(toWords(headlines[at]), words) > 0.5);
-}
-
-function isFirstAfter(item: Item, posts: Item[], headline: number): boolean {
-  return item === posts[0] && item.element.firstBlock > headline && item.element.firstBlock < headline + 12;
 }

@@ -88,7 +88,7 @@ function isAside(element: Element): boolean {
 
 interface StatedTitle {
   words: Set<string>;
-  /** The keys of the whole, and of its parts. */
+  /** `toKey` of the whole title, then of each of its parts. */
   keys: string[];
 }
 
@@ -113,7 +113,7 @@ function agreement(text: string, stated: StatedTitle[]): number {
   return best;
 }
 
-/** The heading that best agrees with the stated titles, favouring an `h1`. Its score is 0 if none does. */
+/** The heading that best agrees with the stated titles, favouring an `h1`. If none agrees, a guess that scores 0. */
 function findHeadline(blocks: Block[], titles: string[], site: SiteNames): { index: number; score: number } {
   const stated = Array.from(titles, toStated);
   const lowered = titles.join('\n').toLowerCase();
@@ -121,8 +121,7 @@ function findHeadline(blocks: Block[], titles: string[], site: SiteNames): { ind
   let firstH1 = -1;
   let repeated = -1;
   let headings = 0;
-  for (let index = 0; index < Math.min(blocks.length, MAX_BLOCKS); index++) {
-    const block = blocks[index] as Block;
+  for (const [index, block] of blocks.slice(0, MAX_BLOCKS).entries()) {
     const { kind, level, text } = block;
     if (kind !== 'heading') {
       if (repeated < 0 && block.links === 0 && block.element.tag !== 'li' && titles.includes(text)) repeated = index;

@@ -1,5 +1,5 @@
 import type { Element } from '../dom/tree.js';
-import { closest, isNamed } from '../values/page-text.js';
+import { closest } from '../values/page-text.js';
 
 const FIRST_CLASS = /\S{1,100}/;
 const DIGITS = /\d+/g;
@@ -20,7 +20,7 @@ export function signatureOf(element: Element, levels = 2): string {
   return parent && levels > 0 ? `${signatureOf(parent, levels - 1)}>${tag}` : tag;
 }
 
-/** The tag of an element that stands for a run of siblings. Its children still have their own parent. */
+/** The tag of a made-up element that groups a run of siblings. The `parent` of those siblings is not changed. */
 export const RUN_TAG = '#run';
 
 /** The elements from `inner` outward, up to but not including `outer`. */
@@ -41,9 +41,4 @@ export function contains(outer: Element, inner: Element): boolean {
 /** Sorts elements into the page's order, each before those inside it. */
 export function byPosition(one: Element, other: Element): number {
   return one.firstBlock - other.firstBlock || other.endBlock - one.endBlock;
-}
-
-/** Whether an element from `inner` outward, up to but not including `outer`, has a matching id or class. */
-export function isNamedWithin(inner: Element, outer: Element, pattern: RegExp): boolean {
-  return pathTo(inner, outer).some((element) => isNamed(element, pattern));
 }

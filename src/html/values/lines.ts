@@ -4,7 +4,7 @@ import { holdsBlock } from './page-text.js';
 
 /** A line as a browser draws it. Unlike a block, it knows which element holds each of its words. */
 export interface Line {
-  /** Cut a little after `MAX_LINE`. */
+  /** The line's text, cut a little after `MAX_LINE` characters. */
   text: string;
   /** How many blocks after the headline it is; negative before it. */
   distance: number;
@@ -34,72 +34,60 @@ interface LineOptions {
 export const MAX_LINE = 250;
 const MAX_LINES = 600;
 
-class LineReader implements NearbyLines {
-  readonly lines: Line[] = [];
-  readonly controls: Element[] = [];
-  readonly #options: LineOptions;
-  #line: Line | undefined;
-  /** The index of the block being read. */
-  #block: number;
-  #hasSpace = false;
-
-  constructor(root: Element, options: LineOptions) {
-    this.#block = root.firstBlock;
-    this.#options = options;
-  }
-
-  read(parent: Element): void {
-    const { headline, before, after, skips } = this.#options;
-    for (const node of parent.children) {
-      if (this.#block > headline + after || this.lines.length >= MAX_LINES) return;
-      if (typeof node === 'string') {
-        if (this.#block >= headline - before) this.#addText(node, parent);
-        continue;
-      }
-      const breaks = node.flags & BLOCK || node.tag === 'br';
-      if (breaks) this.#line = undefined;
-      this.#block = Math.max(this.#block, node.firstBlock);
-      // The cells of a data table have no blocks of their own.
-      if (Math.max(this.#block, node.endBlock) >= headline - before && !(node.flags & (PRE | CODE))) {
-        if (node.flags & CONTROL) this.controls.push(node);
-        const hasContent = node.size > 0 || node.descendantFlags & CONTROL;
-        if (hasContent && (holdsBlock(node, headline) || !skips(node))) this.read(node);
-        else this.#hasSpace = true;
-      }
-      this.#block = Math.max(this.#block, node.endBlock);
-      if (breaks) this.#line = undefined;
-    }
-  }
-
-  #addText(raw: string, element: Element): void {
-    if (this.#line && this.#line.text.length > MAX_LINE) return;
-    if (isBlank(raw)) {
-      this.#hasSpace = true;
-      return;
-    }
-    if (!this.#line) {
-      this.#line = { text: '', distance: this.#block - this.#options.headline, parts: [], previous: this.lines.at(-1) };
-      this.lines.push(this.#line);
-    }
-    const line = this.#line;
-    const trimmed = raw.trim();
-    const text = trimmed.length > 2 * MAX_LINE ? trimmed.slice(0, MAX_LINE + 1) : trimmed.replace(/\s\s+|[^\S ]/g, ' ');
-    // Neighbouring elements must not fuse two numbers or two words into one.
-    const isApart =
-      line.text !== '' &&
-      (this.#hasSpace || raw[0] !== trimmed[0] || /^(?:\d\d|[a-z\d][A-Z]|[a-z]\d)/.test(line.text.slice(-1) + text[0]));
-    if (isApart) line.text += ' ';
-    line.parts.push({ start: line.text.length, element });
-    line.text += text;
-    this.#hasSpace = raw.at(-1) !== trimmed.at(-1);
-  }
+/** Appends a text node to a line. `hasSpace` says that white space or a skipped element came before the node. */
+function addText(line: Line, raw: string, element: Element, hasSpace: boolean): void {
+  const trimmed = raw.trim();
+  const text = trimmed.length > 2 * MAX_LINE ? trimmed.slice(0, MAX_LINE + 1) : trimmed.replace(/\s\s+|[^\S ]/g, ' ');
+  // Neighbouring elements must not fuse two numbers or two words into one.
+  const wouldFuse = /^(?:\d\d|[a-z\d][A-Z]|[a-z]\d)/.test(line.text.slice(-1) + text[0]);
+  if (line.text !== '' && (hasSpace || raw[0] !== trimmed[0] || wouldFuse)) line.text += ' ';
+  line.parts.push({ start: line.text.length, element });
+  line.text += text;
 }
 
 /** The visible lines around the headline. Only that part of the tree is walked. */
-export function readExcerpt(root: Element, options: LineOptions): NearbyLines {
-  const reader = new LineReader(root, options);
-  reader.read(root);
-  return reader;
+export function readNearbyLines(root: Element, { headline, before, after, skips }: LineOptions): NearbyLines {
+  const lines: Line[] = [];
+  const controls: Element[] = [];
+  let line: Line | undefined;
+  let block = root.firstBlock;
+  let hasSpace = false;
+
+  function readText(raw: string, parent: Element): void {
+    if (block < headline - before || (line && line.text.length > MAX_LINE)) return;
+    if (!isBlank(raw)) {
+      line ??= { text: '', distance: block - headline, parts: [], previous: lines.at(-1) };
+      if (line !== lines.at(-1)) lines.push(line);
+      addText(line, raw, parent, hasSpace);
+    }
+    hasSpace = isBlank(raw) || /\s/.test(raw.slice(-1));
+  }
+
+  function readElement(element: Element): void {
+    const breaks = element.flags & BLOCK || element.tag === 'br';
+    if (breaks) line = undefined;
+    block = Math.max(block, element.firstBlock);
+    // The cells of a data table have no blocks of their own, so `block` says where they are.
+    if (Math.max(block, element.endBlock) >= headline - before && !(element.flags & (PRE | CODE))) {
+      if (element.flags & CONTROL) controls.push(element);
+      const hasContent = element.size > 0 || element.descendantFlags & CONTROL;
+      if (hasContent && (holdsBlock(element, headline) || !skips(element))) readChildren(element);
+      else hasSpace = true;
+    }
+    block = Math.max(block, element.endBlock);
+    if (breaks) line = undefined;
+  }
+
+  function readChildren(parent: Element): void {
+    for (const node of parent.children) {
+      if (block > headline + after || lines.length >= MAX_LINES) return;
+      if (typeof node === 'string') readText(node, parent);
+      else readElement(node);
+    }
+  }
+
+  readChildren(root);
+  return { lines, controls };
 }
 
 /** The innermost element around the character at `offset`. */
@@ -107,7 +95,7 @@ export function elementAt({ parts }: Line, offset: number): Element {
   return (parts.findLast(({ start }) => start <= offset) ?? (parts[0] as Line['parts'][number])).element;
 }
 
-/** The line before, if it is short and has no number of its own, as a label is. */
+/** The text of the previous line if it may be this line's label: short, and with no digit. Otherwise empty. */
 export function labelAbove({ previous }: Line): string {
   return previous && previous.text.length < 35 && !/\d/.test(previous.text) ? previous.text : '';
 }

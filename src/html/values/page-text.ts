@@ -3,7 +3,7 @@ import { MAX_NAMES } from '../dom/class-list.js';
 import { BLOCK, UNSEEN } from '../dom/tags.js';
 import type { Element } from '../dom/tree.js';
 
-/** Unicode classes are several times slower to match, so plain text is spared them. */
+/** Text that does not match this gets ASCII patterns, which are several times faster than Unicode classes. */
 const NOT_ASCII = /[^ -~]/;
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu;
 const LOWER_CASE_WORDS = /(?:(?:^| )\p{Ll}{1,20}(?= |[.,]|$)){5}/u;
@@ -56,8 +56,7 @@ export function isSentence(text: string): boolean {
 
 /** The Dice coefficient of two sets of words, from 0 to 1. */
 export function similarity(one: Set<string>, other: Set<string>): number {
-  let shared = 0;
-  for (const word of one) if (other.has(word)) shared++;
+  const shared = [...one].filter((word) => other.has(word)).length;
   return shared && (2 * shared) / (one.size + other.size);
 }
 

@@ -6,7 +6,7 @@ interface DateMatch {
   end: number;
 }
 
-/** Tried after the page's own language, since many pages declare none, or their template's. */
+/** Month names in these languages are tried after the page's own, since many pages declare none or a wrong one. */
 const COMMON_LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl', 'ru'];
 
 /** A journal may date an issue ahead, by up to a year. */
@@ -26,9 +26,11 @@ const DATE = new RegExp(
   'gu',
 );
 const MAY_HOLD_DATE = /(?:18|19|20)\d\d|\d[-/.]\d\d?[-/.]\d\d|[٠-٩۰-۹０-９०-९]{4}/;
-/** A quick test that passes a line with a date, a time of day or a relative time ("3 days ago"), and few others. */
+/** A quick test for a line with a date, or with the "3 days ago" that a `time` element may show in place of one. */
+export const MAY_HOLD_DAY = new RegExp(`${MAY_HOLD_DATE.source}|\\bago\\b|\\b(?:vor|il y a|hace|há) \\d`);
+/** `MAY_HOLD_DAY`, widened to the times of day and short ages ("· 2h") that only the bylines of posts have. */
 export const MAY_HOLD_TIME = new RegExp(
-  `${MAY_HOLD_DATE.source}|\\d:\\d\\d| ago|· \\d\\d?[a-z]o?$|^(?:vor|hace|il y a|há) |\\b(?:vor|hace|il y a|há) \\d| (?:fa|geleden|temu|назад)|前`,
+  `${MAY_HOLD_DAY.source}|\\d:\\d\\d|· \\d\\d?[a-z]o?$|^(?:vor|hace|il y a|há) | (?:fa|geleden|temu|назад)|前`,
 );
 /** The id or class of an element that holds the date of a text or a post. */
 export const DATE_CLASS =
@@ -51,11 +53,7 @@ function listMonths(language: string): [string, number][] {
   let names = monthNames.get(language);
   if (names) return names;
   if (Intl.DateTimeFormat.supportedLocalesOf(language).length === 0) return [];
-  const styles: Intl.DateTimeFormatOptions[] = [
-    { month: 'long' },
-    { month: 'long', day: 'numeric' },
-    { month: 'short' },
-  ];
+  const styles = [{ month: 'long' }, { month: 'long', day: 'numeric' }, { month: 'short' }] as const;
   names = styles.flatMap((style) => {
     const format = new Intl.DateTimeFormat(language, { ...style, calendar: 'gregory', timeZone: 'UTC' });
     return Array.from({ length: 12 }, (_, month): [string, number] => {

@@ -12,7 +12,7 @@ export function isThing(value: unknown): value is Thing {
   return typeof value === 'object' && value !== null;
 }
 
-/** Templates leave raw line ends in strings, commas before a closing bracket, and comments around the whole. */
+/** Mends what templates break in JSON-LD: raw line ends in strings, trailing commas, and comments around the whole. */
 function repairJson(json: string): string {
   const bare = json.replace('<![CDATA[', '').replace(']]>', '');
   return bare

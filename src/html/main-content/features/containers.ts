@@ -1,11 +1,12 @@
 import type { Element } from '../../dom/tree.js';
+import { groupBy } from '../../values/collections.js';
 import { mix, type Name, NameTable, regionsOf } from './names.js';
 
 /** An element that holds text, reduced to what the model reads. */
 export class Container {
   /** The root is its own parent. */
   readonly parent: Container;
-  /** The nearest ancestor that holds more blocks than it does, or else the root. */
+  /** The nearest ancestor that holds more blocks than this container, or else the root. */
   enclosing: Container = this;
   /** Its place in `ContainerTree.enclosing`, or -1 if it encloses nothing. */
   index = -1;
@@ -14,7 +15,7 @@ export class Container {
   end: number;
   /** A bit for each kind of region that it is. */
   readonly regions: number;
-  /** The same for elements of one tag and style, and for such elements in like parents. */
+  /** `styleHash` is equal for elements of one tag and style; `pathHash` also needs a like parent and equal depth. */
   readonly styleHash: number;
   readonly pathHash: number;
   readonly descendantFlags: number;
@@ -22,9 +23,7 @@ export class Container {
   readonly images: number;
   /** How many children of its parent have its style. */
   similarSiblings = 1;
-  /** The first of those, which holds the count until all are seen. */
-  firstSimilar: Container = this;
-  /** The lexicon's verdict on its name and its ancestors' names, in percent. Set by `applyLexicon`. */
+  /** The lexicon's scores, in percent, for the names of this container and its ancestors. Set by `applyLexicon`. */
   nearestWorst = 0;
   nearestBest = 0;
   worst = 0;
@@ -57,7 +56,7 @@ export class Container {
 /** The containers of a page, outer ones first. It keeps no element, so training can hold a whole corpus. */
 export class ContainerTree {
   readonly all: Container[] = [];
-  /** The root, and those that hold more blocks than any one child. Only these get features. */
+  /** The root, and the containers that hold more blocks than any one of their children. Only these get features. */
   readonly enclosing: Container[] = [];
   readonly #names = new NameTable();
   #elements: Element[] = [];
@@ -91,24 +90,18 @@ export class ContainerTree {
       const { parent, end } = all[at] as Container;
       if (end > parent.end) parent.end = end;
     }
-    const firstOfStyle = new Map<number, Container>();
+    const siblings: Container[] = [];
     for (const container of all) {
       const { parent } = container;
       const isOnlyChild = parent.first === container.first && parent.end === container.end;
       container.enclosing = isOnlyChild ? parent.enclosing : parent;
       if (container.enclosing.index < 0) container.enclosing.index = enclosing.push(container.enclosing) - 1;
-      if (isOnlyChild) continue;
-      const key = mix(container.styleHash, parent.index);
-      const first = firstOfStyle.get(key);
-      if (first) {
-        first.similarSiblings++;
-        container.firstSimilar = first;
-      } else firstOfStyle.set(key, container);
+      if (!isOnlyChild) siblings.push(container);
     }
-    // A wrapper passes its place among its siblings on to its only child.
-    for (const container of all) {
-      const { parent, enclosing, firstSimilar } = container;
-      container.similarSiblings = (enclosing === parent ? firstSimilar : parent).similarSiblings;
-    }
+    for (const alike of groupBy(siblings, ({ styleHash, parent }) => mix(styleHash, parent.index)).values())
+      for (const container of alike) container.similarSiblings = alike.length;
+    // An only child takes its wrapper's count of similar siblings.
+    for (const container of all)
+      if (container.enclosing !== container.parent) container.similarSiblings = container.parent.similarSiblings;
   }
 }

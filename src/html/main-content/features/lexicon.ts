@@ -1,3 +1,4 @@
+import { sumBy } from '../../values/collections.js';
 import type { Container } from './containers.js';
 import type { Name } from './names.js';
 import type { PageStats } from './page-stats.js';
@@ -15,7 +16,7 @@ const UNKNOWN = -128;
 const EMPTY = -1;
 
 /** A hash table with open addressing. Every word of a page is looked up, which takes a `Map` three times as long. */
-export class WordScores {
+class WordScores {
   readonly #words: Int32Array;
   readonly #scores: Int8Array;
   readonly #shift: number;
@@ -48,7 +49,7 @@ export class WordScores {
 export interface Lexicon {
   /** The words of classes and ids, scored by the text under such an element. */
   names: WordScores;
-  /** The same words, by how much that text outscores the text around the element. */
+  /** The words of classes and ids, scored by how much the text inside the element outscores the text around it. */
   lifts: WordScores;
   /** The words of headings, by the text under them. */
   headings: WordScores;
@@ -76,26 +77,14 @@ export function isLabel(row: Row): boolean {
 }
 
 function scoreName(name: Name, { names, lifts }: Lexicon): void {
-  let worst = 100;
-  let best = -100;
-  let worstLift = 0;
-  let totalLift = 0;
-  let known = 0;
-  for (const word of name.words) {
-    const score = names.get(word);
-    if (score === UNKNOWN) continue;
-    const lift = lifts.get(word);
-    worst = Math.min(worst, score);
-    best = Math.max(best, score);
-    worstLift = Math.min(worstLift, lift);
-    totalLift += lift;
-    known++;
-  }
-  name.isKnown = known > 0;
-  name.worst = worst;
-  name.best = best;
-  name.worstLift = worstLift;
-  name.lift = (totalLift / Math.sqrt(known || 1)) | 0;
+  const known = name.words.filter((word) => names.get(word) !== UNKNOWN);
+  const scores = known.map((word) => names.get(word));
+  const knownLifts = known.map((word) => lifts.get(word));
+  name.isKnown = known.length > 0;
+  name.worst = Math.min(100, ...scores);
+  name.best = Math.max(-100, ...scores);
+  name.worstLift = Math.min(0, ...knownLifts);
+  name.lift = (sumBy(knownLifts, Number) / Math.sqrt(known.length || 1)) | 0;
 }
 
 function inheritNames(container: Container, rows: number): void {

@@ -57,9 +57,9 @@ export const CONTAINERS = {
   greatGrandparent: ancestor(3),
   /** One of several like siblings: a card, a post, a menu entry. */
   item: closest((container) => container.similarSiblings >= 3),
-  /** The largest one that is apart from the main heading. */
+  /** The largest container that does not hold the main heading. */
   branch: closest((container, { title }) => holds(container.enclosing, title)),
-  /** The smallest that also hold the main heading, the row that the description quotes, and the most prose. */
+  /** The smallest containers that also hold the main heading, the row the description quotes, or the most prose. */
   withTitle: closest((container, { title }) => holds(container, title)),
   withDescription: closest((container, { description }) => holds(container, description)),
   withBody: closest((container, { body }) => container.first <= body.first && container.end >= body.end),

@@ -2,7 +2,7 @@
 import type { Element } from '../../dom/tree.js';
 
 const MAX_NAME = 200;
-/** Most elements hold less, such as a menu's entries, and are not worth searching for further attributes. */
+/** Elements with less text, such as menu entries, are so many that their further attributes are not read. */
 const SHORT_TEXT = 60;
 export const HASH_START = 0x1c9dc5;
 
@@ -12,7 +12,7 @@ export function mix(hash: number, value: number): number {
 }
 
 /** Appends the hashes of the words in a class list or id, split at punctuation, digits and camel case. */
-export function hashWords(name: string, words: number[] = []): number[] {
+function hashWords(name: string, words: number[] = []): number[] {
   const end = Math.min(name.length, MAX_NAME);
   let hash = HASH_START;
   let length = 0;
@@ -90,9 +90,9 @@ for (const region of REGION_NAMES) {
 /** The words of one class list, shared by all the elements of a page that have it. */
 export class Name {
   /** A bit for each kind of region that the words name. */
-  readonly regions: number = 0;
-  /** Of the first words only: later classes tend to tell siblings apart (odd, active, a category). */
-  readonly styleHash: number = 0;
+  readonly regions: number;
+  /** A hash of the first three words. Later classes are left out, since they vary among siblings (odd, active). */
+  readonly styleHash: number;
   /** What the lexicon says of the words, in percent. Set by `applyLexicon`. */
   isKnown = false;
   worst = 0;
@@ -101,11 +101,8 @@ export class Name {
   lift = 0;
 
   constructor(readonly words: number[]) {
-    for (let at = 0; at < words.length; at++) {
-      const word = words[at] as number;
-      this.regions |= BY_WORD.get(word) ?? 0;
-      if (at < 3) this.styleHash = mix(this.styleHash, word);
-    }
+    this.regions = words.reduce((bits, word) => bits | (BY_WORD.get(word) ?? 0), 0);
+    this.styleHash = words.slice(0, 3).reduce(mix, 0);
   }
 }
 
@@ -115,7 +112,7 @@ export class NameTable {
   readonly names: Name[] = [this.#empty];
   readonly #byClassList = new Map<number, Name>();
 
-  /** The words of the classes. Those of the body describe the page, and would mark all of it as a sidebar or menu. */
+  /** The words of an element's classes. The body's are ignored: "has-sidebar" there would mark the whole page. */
   classes({ classList, parent }: Element): Name {
     if (classList.id === 0 || !parent) return this.#empty;
     let name = this.#byClassList.get(classList.id);

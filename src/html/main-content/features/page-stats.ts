@@ -2,13 +2,13 @@ import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
 import { type Hints, readDescriptions } from '../../metadata/hints.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { maxBy } from '../../values/collections.js';
+import { groupBy, maxBy } from '../../values/collections.js';
 import { type PrefixSums, type RowRange, sumEach, sumLengths } from '../prefix-sums.js';
 import { type Container, ContainerTree } from './containers.js';
 import { type HeadingSection, PROSE, Row, StyleGroup } from './row.js';
 import { measureOverlap } from './word-overlap.js';
 
-/** The distance to something that is not there. */
+/** The distance in rows that a feature reports when the page has no title, description or further prose. */
 export const FAR = 1000;
 
 /** Pictures and embeds have no words to judge, so the model skips them. */
@@ -51,7 +51,7 @@ export class PageStats {
   readonly prose: PrefixSums;
   readonly headings: PrefixSums;
   readonly prices: PrefixSums;
-  /** These three count characters: of rows that have a copy, that match the title, that are on the page's topic. */
+  /** The characters in rows that have a copy, that match the title, and that are on the page's topic. */
   readonly duplicated: PrefixSums;
   readonly titleOverlap: PrefixSums;
   readonly topicOverlap: PrefixSums;
@@ -72,7 +72,8 @@ export class PageStats {
     this.rowOfBlock = new Int32Array(source.blocks.length).fill(-1);
     this.#readRows(source.blocks);
     measureOverlap(rows, this.words, `${title} ${meta.get('og:title') ?? ''}`, readDescriptions(source.head));
-    this.#countCopies();
+    for (const copies of groupBy(rows, (row) => row.text.hash).values())
+      for (const row of copies) row.copies = copies.length;
     this.#findNextProse();
     this.#sumGroups();
     this.size = this.sum((row) => row.size);
@@ -97,8 +98,7 @@ export class PageStats {
     const groups = new Map<number, StyleGroup>();
     let section: HeadingSection | undefined;
     let menu: Element | undefined;
-    for (let at = 0; at < blocks.length; at++) {
-      const block = blocks[at] as Block;
+    for (const [at, block] of blocks.entries()) {
       if (!hasText(block)) continue;
       const continuesMenu = menu !== undefined && block.menu === menu;
       const index = continuesMenu ? rows.length - 1 : rows.length;
@@ -111,12 +111,9 @@ export class PageStats {
       const own = containers.enter(block.element, index);
       const isWrapped = block.lead.size * 2 > block.text.length && block.kind !== 'table';
       const lead: Container = isWrapped ? containers.enter(block.lead, index) : own;
-      let group = groups.get(lead.pathHash);
-      if (!group) {
-        group = new StyleGroup(this.groups.length, index);
-        groups.set(lead.pathHash, group);
-        this.groups.push(group);
-      }
+      const group = groups.get(lead.pathHash) ?? new StyleGroup(groups.size, index);
+      groups.set(lead.pathHash, group);
+      this.groups[group.index] = group;
       if (!section || block.kind === 'heading') section = this.#openSection(section, block.level, index);
       const row: Row = new Row(block, index, this.words, own, lead, group, section);
       if (row.level > 0) section.heading = row;
@@ -132,16 +129,6 @@ export class PageStats {
     const section = { first, end: first, index, heading: undefined, outer, headingScore: 0, worstHeadingScore: 0 };
     this.sections.push(section);
     return section;
-  }
-
-  #countCopies(): void {
-    const originals = new Map<number, Row>();
-    for (const row of this.rows) {
-      const original = originals.get(row.text.hash);
-      if (original) original.copies++;
-      else originals.set(row.text.hash, row);
-    }
-    for (const row of this.rows) row.copies = originals.get(row.text.hash)?.copies ?? 1;
   }
 
   #findNextProse(): void {

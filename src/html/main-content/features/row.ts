@@ -47,7 +47,7 @@ export class Row {
   /** A heading's level, or 0. */
   readonly level: number;
   readonly text: TextStats;
-  /** Its size, and how much of that is in links, and is prose. */
+  /** The row's size in characters, how many of them are in links, and how many count as prose. */
   size: number;
   linked: number;
   readonly prose: number;
@@ -83,7 +83,7 @@ export class Row {
     this.prose = this.size - this.linked >= PROSE ? this.size - this.linked : 0;
   }
 
-  /** Adds a further link of its menu. Over a quarter of all blocks are such links, and they share one fate. */
+  /** Adds a menu's next link to this row. Menu links are over a quarter of all blocks, and can share one score. */
   addLink({ text }: Block): void {
     this.size += text.length;
     this.linked += text.length;

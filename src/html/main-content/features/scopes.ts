@@ -14,10 +14,6 @@ export interface Columns {
   write(page: PageStats, matrix: FeatureMatrix, firstColumn: number): void;
 }
 
-function prefixed(prefix: string, features: object): string[] {
-  return Object.keys(features).map((name) => `${prefix}.${name}`);
-}
-
 function encodeAll<Thing>(
   things: Thing[],
   feature: Features<Thing>[string],
@@ -32,7 +28,7 @@ function encodeAll<Thing>(
 export function perPage(features: Features<PageStats>): Columns {
   const functions = Object.values(features);
   return {
-    names: prefixed('page', features),
+    names: Object.keys(features).map((name) => `page.${name}`),
     write(page, { codes, stride }, column) {
       for (const feature of functions)
         codes.fill(encodeFeature(+feature(page, page)), column * stride, ++column * stride);
@@ -43,7 +39,7 @@ export function perPage(features: Features<PageStats>): Columns {
 export function perRow(prefix: string, features: Features<Row>): Columns {
   const functions = Object.values(features);
   return {
-    names: prefixed(prefix, features),
+    names: Object.keys(features).map((name) => `${prefix}.${name}`),
     write(page, { codes, stride }, column) {
       for (const feature of functions) encodeAll(page.rows, feature, page, codes, column++ * stride);
     },
@@ -82,7 +78,7 @@ export function perThing<Thing>(
   };
 }
 
-/** Larger than any share, so that a wrapper of the whole page is the next thing to no region at all. */
+/** The code of a row in no such region. It lies just above a share of 1, since a page-wide region says as little. */
 const NO_REGION = encodeFeature(2);
 
 /** The value behind a feature's code, for a person to read: a row that is in no such region has a share of 0. */

@@ -19,7 +19,7 @@ for (const [kind, characters] of [
   for (const character of characters) CLASSES[character.charCodeAt(0)] = kind;
 }
 
-/** The rest of a long text looks like its start. */
+/** Only this many characters of a text are measured, since the rest looks like its start. */
 const SAMPLE = 240;
 /** A word is known by its first letters, which stands in for stemming in any language. */
 const STEM = 6;
@@ -45,7 +45,7 @@ export class TextStats {
   readonly symbols: number;
   readonly currencies: number;
   readonly ending: Ending;
-  /** The same for texts with the same words. */
+  /** A hash that is equal for texts with the same words. */
   readonly hash: number;
   /** Its words are `[firstWord, endWord)` of the list that they were added to. */
   readonly firstWord: number;

@@ -22,7 +22,7 @@ const IN_STOCK = anyWord(
   'em (?:stock|estoque)|op voorraad|w magazynie|^dostępny|skladem|skladom|na sklade|na zalogi|raktáron|în stoc|i lager|på lager|varastossa|stokta|в наличии|в наявності|在庫あり|有货|現貨',
 );
 const PRE_ORDER = anyWord('^pre-?order(?: now)?$|^(?:jetzt )?vorbestellen$|^précommander$');
-/** Words about a later day, a branch or a rule, which do not say how things stand. */
+/** Words that make a line about a later day, a branch or a rule, and not about the stock now. */
 const CONDITIONAL = anyWord(
   'if|when|once|back in|notify|stores?|pickup|wenn|sobald|filiale|markt|magasin|si|tienda|\\?',
 );
@@ -73,19 +73,19 @@ function readNotice(line: Line, canBuy: boolean): Availability | undefined {
   const out = OUT_OF_STOCK.exec(text);
   const state = out ? 'OutOfStock' : PRE_ORDER.test(text) ? 'PreOrder' : IN_STOCK.test(text) ? 'InStock' : undefined;
   if (!state || CONDITIONAL.test(text)) return undefined;
-  // Themes carry a "Sold out" badge that a style sheet hides, and mark single sizes so.
+  // "Sold out" is ignored beside a working buy button (a style sheet hides the badge) and on a single size or colour.
   return out && (canBuy || isNamed(elementAt(line, out.index), VARIANT_CLASS, 2)) ? undefined : state;
 }
 
-export function readStock(excerpt: NearbyLines, headline: number): Stock {
-  const controls = listBuyControls(excerpt);
+export function readStock(nearby: NearbyLines, headline: number): Stock {
+  const controls = listBuyControls(nearby);
   const canBuy = controls[0] !== undefined && !isDisabled(controls[0]);
   let stated: Availability | undefined;
-  for (const line of excerpt.lines) stated ??= readNotice(line, canBuy);
+  for (const line of nearby.lines) stated ??= readNotice(line, canBuy);
   const isOrderControl = (control: Element): boolean =>
     control.attribute('type') !== 'hidden' && !isDisabled(control) && !CONDITIONAL.test(shortText(control));
   const hasForm =
     controls.length === 0 &&
-    excerpt.controls.some((control) => control.firstBlock > headline && isOrderControl(control));
+    nearby.controls.some((control) => control.firstBlock > headline && isOrderControl(control));
   return { stated, buyControls: controls.length, canBuy, hasForm };
 }

@@ -9,14 +9,14 @@ import type { PageContext } from '../page-context.js';
 export interface DeclaredProduct extends Product {
   /** The prices of all its variants, the likeliest first. */
   prices: number[];
-  /** Its offer sums up many, as that of a category or a price comparison does. */
+  /** Whether the offer is an `AggregateOffer`, as that of a category or a price comparison is. */
   isAggregate: boolean;
   /** A shop's internal id or a maker's part number, which stands in for a missing SKU. */
   otherId?: string;
 }
 
 const PRODUCT = /^(?:Product|ProductGroup|ProductModel|IndividualProduct|SomeProducts|Vehicle|Car|Book)$/i;
-/** The kinds of price that nobody pays. */
+/** The `priceType`s that are not what a buyer pays in full. */
 const REFERENCE_PRICE = /ListPrice|Strikethrough|MSRP|SRP|Installment|Downpayment/i;
 const MAX_PRODUCTS = 100;
 const AVAILABILITY_NAMES = new Map<string, Availability>([
@@ -27,10 +27,8 @@ const AVAILABILITY_NAMES = new Map<string, Availability>([
   ['unavailable', 'OutOfStock'],
 ]);
 
-function toAvailability(text: string | undefined): Availability | undefined {
-  return text
-    ? AVAILABILITY_NAMES.get(toKey(text.slice(text.lastIndexOf('/') + 1).replace(/^schema:/, '')))
-    : undefined;
+function toAvailability(text = ''): Availability | undefined {
+  return AVAILABILITY_NAMES.get(toKey(text.slice(text.lastIndexOf('/') + 1).replace(/^schema:/, '')));
 }
 
 export function isUnavailable(availability: Availability | undefined): boolean {
@@ -67,12 +65,9 @@ interface Offer extends Pick<Product, 'price' | 'currency' | 'availability' | 's
 }
 
 function readOffer(offer: Thing, product: Thing): Offer {
-  const specification = values(offer, 'priceSpecification')
-    .filter(isThing)
-    .find(
-      (one) =>
-        !REFERENCE_PRICE.test(firstText(one, 'priceType', 'priceComponentType') ?? '') && !one.validForMemberTier,
-    );
+  const isPaid = (one: Thing): boolean =>
+    !REFERENCE_PRICE.test(firstText(one, 'priceType', 'priceComponentType') ?? '') && !one.validForMemberTier;
+  const specification = values(offer, 'priceSpecification').filter(isThing).find(isPaid);
   return {
     price: toNumber(firstText(offer, 'price') ?? firstText(specification, 'price') ?? firstText(offer, 'lowPrice')),
     currency: firstText(offer, 'priceCurrency') ?? firstText(specification, 'priceCurrency'),

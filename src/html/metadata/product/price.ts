@@ -8,14 +8,14 @@ import { findPrices, MAX_AMOUNT, type PriceMatch, parseStatedAmount } from '../.
 export interface ShownPrice {
   amount: number;
   sign: string;
-  /** Above 0 for a likely one. */
+  /** The sum of the evidence: above 0 for a likely price. */
   score: number;
   /** Struck through, or labelled as a former or list price. */
   isFormer: boolean;
   distance: number;
 }
 
-/** Labels stand just before an amount. */
+/** The words just before an amount that call it a former or list price. */
 const FORMER_LABEL = anyWord(
   'was|were|rrp|msrp|srp|list price|list|retail(?: price)?|original(?:ly| price)?|old price|previous(?:ly| price)?|compare at|m\\.r\\.p|mrp|value',
   'uvp|preisempf\\w*|statt|vorher|bisher|ehemals|alter preis|au lieu de|prix (?:conseillé|initial|de référence)|ancien prix|avant|antes|pvp?r|precio (?:normal|anterior|recomendado)',
@@ -50,7 +50,7 @@ function isStruck(inner: Element): boolean {
   return outer !== undefined && outer.size < MAX_LINE;
 }
 
-/** A price in a link to another page is that page's. */
+/** Whether the element is in a link to another page, whose product the price then belongs to. */
 function isLinked(inner: Element): boolean {
   const href = closest(inner, ({ tag }) => tag === 'a')?.attribute('href') ?? '';
   return !/^(?:$|#|javascript:)/.test(href);
@@ -96,10 +96,8 @@ function scorePrice(line: Line, price: PriceMatch, label: string): ShownPrice {
 
 /** A number alone in an element that is named as a price, whose currency a style sheet or the next box draws. */
 function findBarePrice(line: Line): PriceMatch[] {
-  const amount =
-    BARE_NUMBER.test(line.text) &&
-    isNamed(elementAt(line, 0), /price|preis|prix/i) &&
-    parseStatedAmount(`${line.text} €`);
+  const isBare = BARE_NUMBER.test(line.text) && isNamed(elementAt(line, 0), /price|preis|prix/i);
+  const amount = isBare && parseStatedAmount(`${line.text} €`);
   return amount ? [{ amount, sign: '', start: 0, end: line.text.length, digits: 0 }] : [];
 }
 
@@ -158,9 +156,6 @@ export function hasPlainPrice([best]: ShownPrice[]): boolean {
 }
 
 function isSale(best: ShownPrice, declared: ShownPrice): boolean {
-  return (
-    best.amount < declared.amount &&
-    best.score >= declared.score + 2 &&
-    Math.abs(best.distance - declared.distance) <= 2
-  );
+  const isBeside = Math.abs(best.distance - declared.distance) <= 2;
+  return isBeside && best.amount < declared.amount && best.score >= declared.score + 2;
 }

@@ -1,7 +1,7 @@
 import type { Product } from '../../../core/metadata.js';
 import { oneLine } from '../../../core/text.js';
 import type { Element } from '../../dom/tree.js';
-import { type NearbyLines, readExcerpt } from '../../values/lines.js';
+import { type NearbyLines, readNearbyLines } from '../../values/lines.js';
 import { anyWord, isNamed, toKey } from '../../values/page-text.js';
 import { MAY_HOLD_PRICE, toCurrencyCode } from '../../values/parse-price.js';
 import { hasType } from '../../values/schema-org.js';
@@ -27,9 +27,9 @@ const ARTICLE = /Article|BlogPosting|Recipe|DiscussionForumPosting|QAPage/i;
 const LISTING = /^(?:CollectionPage|SearchResultsPage|OfferCatalog)$/i;
 
 interface PageType {
-  /** Its Open Graph tags are a product's. */
+  /** The page's Open Graph tags describe a product. */
   isTagged: boolean;
-  /** They are an article's, which is also what many shops' are by default. */
+  /** Its `og:type` is `article`. That is weak evidence, since many shops set it by default. */
   isTaggedArticle: boolean;
   isArticle: boolean;
   isListing: boolean;
@@ -80,7 +80,7 @@ function looksLikeListing({ offer, prices, stock }: Evidence): boolean {
   return stock.buyControls > 3 || new Set(likely.map(({ distance }) => distance >> 2)).size > 3;
 }
 
-/** The code that a buyer sees comes before one that only the shop's database uses. */
+/** Chooses the SKU, preferring a code that the page or its URL shows to one that only structured data has. */
 function chooseSku(
   declared: DeclaredProduct,
   offer: NearbyLines,
@@ -131,10 +131,8 @@ function isProductPage(type: PageType, hasThing: boolean, evidence: Evidence): b
   if (type.isTaggedArticle && !isForSale && !prices.some((price) => price.amount === amount)) return false;
   if (hasThing && declared.prices.length > 0 && (declared.sku || !declared.isAggregate)) return true;
   if (looksLikeListing(evidence)) return false;
-  if (hasThing || type.isTagged)
-    return (
-      isForSale || amount !== undefined || sku !== undefined || (type.isTagged && declared.availability !== undefined)
-    );
+  const isTaggedWithStock = type.isTagged && declared.availability !== undefined;
+  if (hasThing || type.isTagged) return isForSale || amount !== undefined || sku !== undefined || isTaggedWithStock;
   // With nothing declared, it takes two signs.
   if (sku) return isForSale || hasPlainPrice(prices);
   const isReduced = prices.some(
@@ -155,15 +153,11 @@ export function readProduct(page: PageContext): Product | undefined {
   if (things.length === 0 && !type.isTagged && (isOtherType || !mayShowOffer(page))) return undefined;
 
   const headline = Math.max(0, titles.headline);
-  const details = readExcerpt(document.root, {
-    headline,
-    before: OFFER_BEFORE,
-    after: DETAILS_AFTER,
-    skips: holdsOtherProducts,
-  });
+  const range = { headline, before: OFFER_BEFORE, after: DETAILS_AFTER };
+  const details = readNearbyLines(document.root, { ...range, skips: holdsOtherProducts });
   const offer = cutToOffer(details, page);
   const stock = readStock(offer, headline);
-  // A page often gives no price for what it cannot sell, and those above the headline or further down are of substitutes.
+  // A sold-out product often shows no price, so only prices by the headline count: the others are of substitutes.
   const prices = listShownPrices(offer.lines).filter(
     ({ distance }) => !isUnavailable(stock.stated) || (distance > -3 && distance < 12),
   );

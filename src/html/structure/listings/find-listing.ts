@@ -19,23 +19,24 @@ export interface ItemGrid {
   reader: ItemReader;
   /** The items are goods, each with a price. */
   isPriced: boolean;
-  /** The model found no content on the page, so its choice among the cards' details says nothing. */
+  /** The model kept almost nothing outside the cards, so all of each card's text is kept, whatever its score. */
   isAllThereIs: boolean;
 }
 
 /** A card with more characters or blocks is a section of an article. */
 const MAX_CARD = 1200;
 const MAX_LABEL = 80;
-/** So many pictured goods above the page's first heading are no menu's. */
+/** A grid above the first heading is taken for a menu, unless it has this many cards, with pictures. */
 const FULL_GRID = 12;
 const MAX_CARD_BLOCKS = 40;
-/** The most kept text above a shop's grid, and around a list that is all that its page has. */
+/** A grid with more characters of kept prose above it is beside an article, not under an introduction. */
 const MAX_INTRODUCTION = 1500;
+/** Cards are all that a page has if fewer characters than this are kept outside them. */
 const MAX_BESIDE = 400;
 const MAX_GRIDS_READ = 12;
 const MIN_VALID = 0.6;
 const MIN_DESCRIPTION = 8;
-/** Of its structured data, its body's classes and its path, so many must call a page a listing. */
+/** How many of a page's three hints (structured data, body classes, path) must call it a listing. */
 const MIN_SIGNS = 2;
 const ASIDE_CLASS =
   /related|recommend|upsell|cross-?sell|recently|sidebar(?:$|\s)|mega-?menu|(?:^|[\s_-])(?:menu|nav|footer|drawer|minicart)(?:$|[\s_-])/i;
@@ -44,10 +45,10 @@ const ASIDE_HEADING =
 /** A currency, or an amount such as 24.50 or 24,- whose currency a style sheet may draw. */
 const MAY_BE_PRICED = new RegExp(`${MAY_HOLD_PRICE.source}|\\d[.,](?:\\d\\d|[-–])(?!\\d|[./]\\d)`);
 
-/** The model kept the cards, they have prices, the page has nothing else, or it calls itself a category or an archive. */
+/** Why cards may be content: the model kept them, they have prices, the page has little else, or its hints say so. */
 type Evidence = 'kept' | 'priced' | 'alone' | 'declared';
 
-/** A list of features with no picture is a price plan, which one line would not do justice. */
+/** Whether an item is goods. A priced list of features with no picture is a price plan, too long for one line. */
 function isForSale({ card, prices, isTitled }: ListedItem): boolean {
   return prices.length > 0 && (card.images > 0 || (isTitled && !(card.descendantFlags & LIST)));
 }
@@ -91,7 +92,7 @@ class ListingFinder {
     );
   }
 
-  /** The sections of an article repeat too, but their links are words in prose. */
+  /** Whether a box has a link or price on a line of its own. An article's repeated sections link only in prose. */
   #mayBeCard(card: Element): boolean {
     const isOwnLine = ({ kind, text, linked, runs }: Block): boolean =>
       kind === 'image'
@@ -100,17 +101,17 @@ class ListingFinder {
     return card.endBlock - card.firstBlock <= MAX_CARD_BLOCKS && this.#blocksOf(card).some(isOwnLine);
   }
 
-  /** Why these cards may be the page's content. It takes only sums, since most pages repeat some boxes. */
+  /** Why these cards may be the page's content. No card is read yet, since most pages repeat some boxes. */
   #findEvidence(cards: Element[]): Evidence | undefined {
     const first = cards[0] as Element;
     const text = this.#sum(this.#text, cards);
     const keptInside = this.#sum(this.#kept, cards);
     const keptOutside = this.#kept.total - keptInside;
     if (text > MAX_CARD * cards.length || text === 0) return undefined;
-    if (keptInside > 2 * keptOutside && keptInside * 3 > text)
-      return cards.slice(0, 2 * MIN_ITEMS).filter((card) => this.#mayBeCard(card)).length >= MIN_ITEMS
-        ? 'kept'
-        : undefined;
+    if (keptInside > 2 * keptOutside && keptInside * 3 > text) {
+      const likely = cards.slice(0, 2 * MIN_ITEMS).filter((card) => this.#mayBeCard(card));
+      return likely.length >= MIN_ITEMS ? 'kept' : undefined;
+    }
     const isAboveTitle =
       (cards.at(-1)?.firstBlock ?? 0) < this.#headline && (cards.length < FULL_GRID || first.images === 0);
     if (isAboveTitle || this.#prose.over(0, first.firstBlock) > MAX_INTRODUCTION) return undefined;
@@ -122,7 +123,7 @@ class ListingFinder {
     return isAlone ? 'alone' : 'declared';
   }
 
-  /** A bare link is an entry of a menu or of a table of contents, which needs no help. */
+  /** Whether a teaser has more than its linked title. Bare links are a menu or a table of contents, not a listing. */
   #isDescribed({ card, name, isTitled, ownsLink }: ListedItem, evidence: Evidence): boolean {
     if (evidence === 'priced' || !isTitled || !ownsLink) return false;
     if (evidence !== 'alone') return card.endBlock - card.firstBlock > 1;
@@ -130,7 +131,7 @@ class ListingFinder {
     return this.#sum(this.#text, [card]) > (linked || text.length) + MIN_DESCRIPTION;
   }
 
-  /** A teaser's picture may be a box of its own. Its caption names nothing, as a heading has the same link. */
+  /** Whether an item is only the picture of a teaser whose heading, in another box, links to the same page. */
   #isPictureOf({ card, name, url }: ListedItem, headed: Set<string>): boolean {
     return card.images > 0 && this.#page.blocks[name]?.kind !== 'heading' && headed.has(url);
   }
@@ -158,12 +159,8 @@ class ListingFinder {
     if (priced >= needed) return { items, reader, isPriced: true, isAllThereIs: false };
     const isHeading = ({ name }: ListedItem): boolean => this.#page.blocks[name]?.kind === 'heading';
     const headed = new Set(items.filter(isHeading).map(({ url }) => url));
-    return {
-      items: items.filter((item) => item.isTitled && item.ownsLink && !this.#isPictureOf(item, headed)),
-      reader,
-      isPriced: false,
-      isAllThereIs: evidence === 'alone',
-    };
+    const teasers = items.filter((item) => item.isTitled && item.ownsLink && !this.#isPictureOf(item, headed));
+    return { items: teasers, reader, isPriced: false, isAllThereIs: evidence === 'alone' };
   }
 
   find(): ItemGrid[] {

@@ -16,9 +16,9 @@ export interface ListedItem {
   /** The indexes of the block with its name, and of those with its prices. */
   name: number;
   prices: number[];
-  /** Its name is a title, and no sentence with a link in it. */
+  /** Whether the name is a title, rather than a sentence with a link in it. */
   isTitled: boolean;
-  /** The link is the whole item's: its name, its picture or its button, and not a word of its text. */
+  /** Whether the link stands for the whole item (on its name, picture or button), rather than on a word of its text. */
   ownsLink: boolean;
 }
 
@@ -91,7 +91,7 @@ export function labelOf({ kind, text, runs }: Block): string {
 
 export class ItemReader {
   readonly #page: SegmentedPage;
-  /** How many cards have each text. One that most have is a button or a badge. */
+  /** How many cards have each text. A text that most cards have is a button or a badge. */
   readonly #uses = new Map<string, number>();
   readonly #cards: number;
 

@@ -22,7 +22,7 @@ export function dropOtherProducts(page: SegmentedPage, chosen: Uint8Array): Uint
   const { blocks } = page;
   const kept = chosen.slice();
   const title = blocks.findIndex(({ kind, level }, at) => kind === 'heading' && level === 1 && kept[at]);
-  // A small gallery can pass for one product. Its cards then hold the price that was taken for the product's.
+  // The box with the first price is spared: on a small listing mistaken for a product, that price is in a card.
   const price = blocks.findIndex((block, at) => at > title && hasAmount(block));
   const isOwn = (box: Element): boolean => holdsBlock(box, title) || holdsBlock(box, price);
   const isKept = ({ firstBlock, endBlock }: Element): boolean => kept.subarray(firstBlock, endBlock).includes(1);

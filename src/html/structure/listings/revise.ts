@@ -20,7 +20,7 @@ function itemAt(index: number): Element {
   return Object.assign(new Element(tagNamed('li')), { firstBlock: index });
 }
 
-/** A block's words for the item's line, with no pictures or emphasis, and no link but `link`. */
+/** A block's words for the item's line, with no pictures or emphasis, and only the links that `keepsLink` allows. */
 function toRuns(block: Block, keepsLink: (link: Element) => boolean): Run[] {
   return block.runs.flatMap((run) => {
     if (run.kind === 'break') return textRun(' ');
@@ -36,7 +36,10 @@ function nameRuns(block: Block, link: Element): Run[] {
   return runs.some((run) => run.link && run.text.trim()) ? runs : runs.map((run) => copyRun(run, { link }));
 }
 
-/** The cards' other blocks that are worth giving. A place in the card is given for all of them, if the model kept most. */
+/**
+ * The blocks to give beside each item's name and price. Blocks with one signature, such as every card's brand, are
+ * given on all cards if the model kept half of them.
+ */
 function chooseDetails({ items, reader }: ItemGrid, blocks: Block[], chosen: Uint8Array): Set<number> {
   const others = items.flatMap(({ card, name, prices }) => {
     const priced = new Set(prices.flatMap((at) => amountsIn(blocks[at] as Block)));
@@ -61,13 +64,9 @@ function chooseDetails({ items, reader }: ItemGrid, blocks: Block[], chosen: Uin
   return new Set(wanted);
 }
 
-/** Returns the blocks that went into the line. */
-function writeLine(
-  { card, link, name, prices }: ListedItem,
-  details: Set<number>,
-  list: Element,
-  { blocks, kept }: Revision,
-): number[] {
+/** Writes goods as one list item: the linked name, the price, then details. Returns the blocks merged into it. */
+function writeLine(item: ListedItem, details: Set<number>, list: Element, { blocks, kept }: Revision): number[] {
+  const { card, link, name, prices } = item;
   const blockAt = (at: number): Block => blocks[at] as Block;
   const element = itemAt(name);
   const nesting: Nesting = { outer: undefined, marker: '- ', indent: '  ', list, element, depth: 1, flatLevel: 0 };
@@ -96,13 +95,9 @@ function writeLine(
   return inline;
 }
 
-/** A teaser keeps its form and the model's choice, less the picture and the button that lead where its name does. */
-function writeTeaser(
-  { card, link, name, prices }: ListedItem,
-  grid: ItemGrid,
-  chosen: Uint8Array,
-  { blocks, kept }: Revision,
-): void {
+/** Keeps the model's choice of a teaser's blocks, less the picture and the button that repeat the link of its name. */
+function writeTeaser(item: ListedItem, grid: ItemGrid, chosen: Uint8Array, { blocks, kept }: Revision): void {
+  const { card, link, name, prices } = item;
   const title = blocks[name] as Block;
   for (let at = card.firstBlock; at < card.endBlock; at++) {
     const { kind, text, runs } = blocks[at] as Block;

@@ -4,10 +4,10 @@ import { maxBy } from '../../values/collections.js';
 import { type Line, MAX_LINE } from '../../values/lines.js';
 import { closest, isNamed, isSentence, shortText, toKey } from '../../values/page-text.js';
 import { contains, pathTo, signatureOf } from '../signature.js';
+import type { Field, PostCandidate } from './candidate.js';
 import { findTimeIn } from './dates.js';
-import type { Draft, Field } from './draft.js';
 import { AUTHOR_CLASS, isProfileLink, POST_CLASS } from './patterns.js';
-import { countValues, fillFrom, listSlots, placeOf, type RankedField, type Slot } from './slots.js';
+import { fillFrom, listSlots, placeOf, type RankedField, type Slot } from './slots.js';
 
 const AUTHOR_ATTRIBUTES = ['data-author', 'data-username', 'author'];
 const MAX_NAME = 50;
@@ -16,7 +16,7 @@ const MAX_NAME_WORDS = 5;
 const MAX_PARTS = 20;
 /** The rank from which markup alone says that a text is a name. */
 export const MARKED = 2;
-/** The rank from which it is a link to a member's page. */
+/** The rank from which a name is also a link to a member's page. */
 export const LINKED = 3;
 /** An element with more text holds more than a name and a date. */
 const MAX_MARKED_SIZE = 400;
@@ -34,7 +34,7 @@ const OTHER_PERSON =
 const REPLY_TO = /(?:repl(?:y|ying|ied)|response|antwort|réponse|respuesta) (?:to|auf|an|à|a):? ?@?$|[→↪↳] ?@?$/i;
 const NOT_A_NAME =
   /^(?:(?:(?:view|see|show|visit|send|find|add|go to|log|sign) .*|(?:\S+ )?(?:profile?|posts?|comments?|replies|members?|likes?|points?|votes?))|by|on|at|says|said|wrote|posted|asked|answered|reply|quote|share|report|follow|pm|e-?mail|website|www|op|author|online|offline|user ?name|password|permalink|link|parent|new|re|.*:)$/i;
-/** A word that is written as a login is, and no title or label. */
+/** A word in the form of a login name (`ana_l`, `ana42`, all lower case), which a title or a label would not have. */
 const HANDLE = /^(?!v\d)\S*(?:_|[a-z]\d)\S*$|^[a-z.]+$/;
 const NOT_AUTHOR_CLASS = /avatar|(?:user|author|member)[_-]?(?:title|rank|role|badge|stat|bio|location)|mention/i;
 
@@ -54,7 +54,7 @@ function marksAuthor(element: Element): boolean {
   );
 }
 
-/** 1 if a box around the text is named for the author, 2 if its own element or a label says so, and more for a member's link. */
+/** A name's rank: 1 in a box named for the author, `MARKED` by its own element or a label, `LINKED` to a profile. */
 function rankMarkup(path: Element[], link: Element | undefined, name: string, isLabelled: boolean): number {
   const marked = path.findIndex(marksAuthor);
   const holdsOnlyName = marked >= 0 && shortText(path[marked] as Element, MAX_NAME) === name;
@@ -64,7 +64,7 @@ function rankMarkup(path: Element[], link: Element | undefined, name: string, is
 }
 
 interface Mention extends RankedField {
-  /** The words of its line before it. */
+  /** The text of the line before the name. */
   before: string;
 }
 
@@ -72,7 +72,7 @@ function isNoName(element: Element | undefined): boolean {
   return !!element && (element.tag === 'time' || (!(element.flags & BLOCK) && isNamed(element, NOT_AUTHOR_CLASS)));
 }
 
-/** The name in part number `at` of a line, if it has one. `previous` is the last that the line had. */
+/** The name in part number `at` of a line, if there is one. `previous` is the last name found in that line. */
 function readMention(line: Line, at: number, post: Element, language: string, previous?: Mention): Mention | undefined {
   const { start, element } = line.parts[at] as Line['parts'][number];
   const path = pathTo(element, post).filter(({ size }, level) => level === 0 || size < MAX_MARKED_SIZE);
@@ -112,7 +112,7 @@ function isOtherPerson({ before, line }: Mention): boolean {
   return /^(?:edited|modified) (?!by)/i.test(line.previous?.text ?? '');
 }
 
-/** Whether a slot that no markup names holds names, by what else the posts show. */
+/** Whether an unmarked slot holds names: half its posts have a post's class, a login, a reply link or an avatar. */
 function isCorroborated({ found }: Slot): boolean {
   const agreeing = [...found].filter(([{ element: post, lines }, { value, element }]) => {
     if (isNamed(post, POST_CLASS) || (element.tag === 'a' ? /^\S*_\S*$/ : HANDLE).test(value)) return true;
@@ -125,38 +125,39 @@ function isCorroborated({ found }: Slot): boolean {
 }
 
 function chooseSlot(slots: Slot[], allowsUnmarked: boolean): Slot | undefined {
+  const varies = ({ found }: Slot): boolean => new Set([...found.values()].map(({ value }) => value)).size > 1;
   // The same words in every post are a label, unless one person wrote them all.
-  const plausible = slots.filter((slot) => slot.rank >= MARKED || countValues(slot) > 1);
-  const best = maxBy(plausible, (slot) => slot.rank + (countValues(slot) > 1 ? 1.5 : 0) + slot.found.size / 1e6);
+  const plausible = slots.filter((slot) => slot.rank >= MARKED || varies(slot));
+  const best = maxBy(plausible, (slot) => slot.rank + (varies(slot) ? 1.5 : 0) + slot.found.size / 1e6);
   if (!best || best.rank >= MARKED) return best;
   return allowsUnmarked && (best.rank > 0 || isCorroborated(best)) ? best : undefined;
 }
 
 interface Authors {
-  authors: Map<Draft, RankedField>;
+  authors: Map<PostCandidate, RankedField>;
   /** Whom a post says that it answers. */
-  addressees: Map<Draft, Field>;
+  addressees: Map<PostCandidate, Field>;
 }
 
 /** The name that each post shows. One that nothing marks as a name is taken only if `allowsUnmarked`. */
-export function findAuthors(drafts: Draft[], language: string, allowsUnmarked: boolean): Authors {
-  const candidates = new Map<Draft, RankedField[]>();
-  const addressees = new Map<Draft, Field>();
-  for (const draft of drafts) {
-    const mentions = draft.lines.flatMap((line) => listMentions(line, draft.element, language));
+export function findAuthors(candidates: PostCandidate[], language: string, allowsUnmarked: boolean): Authors {
+  const fieldsByPost = new Map<PostCandidate, RankedField[]>();
+  const addressees = new Map<PostCandidate, Field>();
+  for (const candidate of candidates) {
+    const mentions = candidate.lines.flatMap((line) => listMentions(line, candidate.element, language));
     const addressee = mentions.find(({ before, line }) => line.text.length < MAX_LINE / 2 && REPLY_TO.test(before));
-    if (addressee) addressees.set(draft, addressee);
+    if (addressee) addressees.set(candidate, addressee);
     const own = mentions.filter((mention) => !isOtherPerson(mention));
-    candidates.set(draft, own);
+    fieldsByPost.set(candidate, own);
   }
-  const slot = chooseSlot(listSlots(candidates), allowsUnmarked);
+  const slot = chooseSlot(listSlots(fieldsByPost), allowsUnmarked);
   if (!slot) return { authors: new Map(), addressees };
-  // A guest's name has no link, but stands in the same box. A member's may stand in another, but has the same markup.
+  // Outside the slot, accept a guest's unlinked name in the same box, or a member's with the same markup in another.
   const boxOf = ({ element }: Field): string => signatureOf(closest(element, ({ flags }) => flags & BLOCK) ?? element);
   const boxes = new Set([...slot.found.values()].map(boxOf));
   const marks = new Set([...slot.found.values()].map(({ element }) => signatureOf(element)));
-  const authors = fillFrom(slot, candidates, (field, draft) =>
-    placeOf(field.element, draft) === slot.place
+  const authors = fillFrom(slot, fieldsByPost, (field, candidate) =>
+    placeOf(field.element, candidate) === slot.place
       ? field.rank >= MARKED || boxes.has(boxOf(field))
       : field.rank >= Math.max(MARKED, slot.rank) && marks.has(signatureOf(field.element)),
   );
@@ -172,7 +173,7 @@ function readPerson(person: Element, names: Element[]): string {
 }
 
 /** The author that a post's microdata or attributes name. */
-export function readStatedAuthor({ element, properties }: Draft): string | undefined {
+export function readStatedAuthor({ element, properties }: PostCandidate): string | undefined {
   const [person] = properties.get('author') ?? properties.get('creator') ?? [];
   const stated = person && readPerson(person, properties.get('name') ?? []);
   // An attribute may hold the member's number.

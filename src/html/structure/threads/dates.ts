@@ -6,7 +6,7 @@ import { elementAt, type Line, labelAbove, MAX_LINE } from '../../values/lines.j
 import { isNamed } from '../../values/page-text.js';
 import { DATE_CLASS, findDates, JOINED_WORDS, MAY_HOLD_TIME, parseDate } from '../../values/parse-date.js';
 import { pathTo } from '../signature.js';
-import type { Draft } from './draft.js';
+import type { PostCandidate } from './candidate.js';
 import { fillFrom, listSlots, placeOf, type RankedField } from './slots.js';
 
 /** A day that could be read in two ways, or that has no year, is given as the page writes it. */
@@ -32,7 +32,7 @@ const RELATIVE_TIME = new RegExp(
   ].join('|'),
   'iu',
 );
-/** What every `RELATIVE_TIME` has, which is ten times as slow to search for. */
+/** A quick test that every `RELATIVE_TIME` passes. That pattern takes ten times as long to search for. */
 const MAY_BE_RELATIVE =
   / ago|vor |hace |il y a |há | (?:fa|geleden|temu|sedan|siden|önce|назад)|前|\d:\d\d|(?:now|day|\d[hdwy]|\dmo)$/i;
 /** How much of a block's start is searched for a date. */
@@ -81,17 +81,24 @@ function readLine(line: Line, post: Element, language: string): RankedField | un
 }
 
 /** The date that each post shows. */
-export function findPostDates(drafts: Draft[], language: string): Map<Draft, RankedField> {
-  const candidates = new Map(
-    drafts.map((draft) => [draft, draft.lines.flatMap((line) => readLine(line, draft.element, language) ?? [])]),
+export function findPostDates(candidates: PostCandidate[], language: string): Map<PostCandidate, RankedField> {
+  const fieldsByPost = new Map(
+    candidates.map((candidate) => [
+      candidate,
+      candidate.lines.flatMap((line) => readLine(line, candidate.element, language) ?? []),
+    ]),
   );
-  const slot = maxBy(listSlots(candidates), ({ rank }) => rank);
+  const slot = maxBy(listSlots(fieldsByPost), ({ rank }) => rank);
   if (!slot) return new Map();
-  return fillFrom(slot, candidates, (field, draft) => placeOf(field.element, draft) === slot.place || field.rank > 1);
+  return fillFrom(
+    slot,
+    fieldsByPost,
+    (field, candidate) => placeOf(field.element, candidate) === slot.place || field.rank > 1,
+  );
 }
 
 /** The date that a post's microdata or attributes give. */
-export function readStatedDate({ element, properties }: Draft, language: string): string | undefined {
+export function readStatedDate({ element, properties }: PostCandidate, language: string): string | undefined {
   const [property] = properties.get('datePublished') ?? properties.get('dateCreated') ?? [];
   const stated = property?.attribute('content') ?? property?.attribute('datetime');
   return stated ? parseDate(stated, language) : readAttributes([element], language);

@@ -14,7 +14,7 @@ function readIndent(element: Element): number | undefined {
   return written === undefined ? undefined : Number(written);
 }
 
-/** The number on a post's element, on a wrapper, or on an empty spacer before its first words. */
+/** A post's indent: a number on its element or a wrapper, or the width of an empty spacer before its first words. */
 function indentOf(post: Element): number {
   const own = wrappersOf(post).flatMap((wrapper) => readIndent(wrapper) ?? [])[0];
   if (own !== undefined) return own;
@@ -35,27 +35,24 @@ function followsInBox(earlier: Element, post: Element): boolean {
 
 /** Each post's depth, from 0. */
 export function findDepths(posts: FoundPost[]): number[] {
-  const indents = new Map(posts.map((post) => [post, indentOf(post.draft.element)]));
+  const indents = new Map(posts.map((post) => [post, indentOf(post.candidate.element)]));
   const [first] = posts;
-  // The last post that is inside no other, the first aside.
-  const outermost = posts
-    .slice(1)
-    .reduce<FoundPost | undefined>(
-      (last, post) => (last && contains(last.draft.element, post.draft.element) ? last : post),
-      undefined,
-    );
-  const holdsRest = first && outermost && followsInBox(first.draft.element, outermost.draft.element);
+  // The last post that is not nested in another, leaving the opening post out of account.
+  let outermost: FoundPost | undefined;
+  for (const post of posts.slice(1))
+    if (!outermost || !contains(outermost.candidate.element, post.candidate.element)) outermost = post;
+  const holdsRest = first && outermost && followsInBox(first.candidate.element, outermost.candidate.element);
   // The element of an opening post may be around all the others.
-  const isThreadsOwn = ({ group, draft }: FoundPost): boolean =>
-    /Answer/.test(draft.element.attribute('itemtype') ?? '') ||
-    /Posting/.test(first?.draft.element.attribute('itemtype') ?? '') ||
+  const isThreadsOwn = ({ group, candidate }: FoundPost): boolean =>
+    /Answer/.test(candidate.element.attribute('itemtype') ?? '') ||
+    /Posting/.test(first?.candidate.element.attribute('itemtype') ?? '') ||
     (group !== first?.group && group === outermost?.group);
   const answers = (earlier: FoundPost, post: FoundPost): boolean => {
-    if (contains(earlier.draft.element, post.draft.element)) return earlier !== first || !isThreadsOwn(post);
+    if (contains(earlier.candidate.element, post.candidate.element)) return earlier !== first || !isThreadsOwn(post);
     if (earlier.statedDepth !== undefined && (post.statedDepth ?? 0) > earlier.statedDepth) return true;
     if (earlier.group !== post.group) return false;
     if ((indents.get(post) ?? 0) > (indents.get(earlier) ?? 0)) return true;
-    return (earlier !== first || !holdsRest) && followsInBox(earlier.draft.element, post.draft.element);
+    return (earlier !== first || !holdsRest) && followsInBox(earlier.candidate.element, post.candidate.element);
   };
   const open: FoundPost[] = [];
   return posts.map((post) => {

@@ -11,8 +11,8 @@ import { hasType } from '../../values/schema-org.js';
 import { pathTo, signatureOf } from '../signature.js';
 import { MARKED } from './authors.js';
 import { SENTENCE } from './bodies.js';
+import { blockOf } from './candidate.js';
 import { showsTime } from './dates.js';
-import { blockOf } from './draft.js';
 import { isProfileLink, isQuote, POST_CLASS, REPLY_CLASS } from './patterns.js';
 import type { FoundPost, ThreadSource } from './posts.js';
 import { findRepeats } from './repeats.js';
@@ -24,7 +24,7 @@ const MAX_TRIES = 4;
 const MAX_NESTED_GROUPS = 30;
 /** How many of the boxes around an opening post's text are searched for its byline. */
 const MAX_OPENING_BOXES = 6;
-/** Less text than this, above more in comments, is a discussion's opening and no article. */
+/** A text above longer comments is a discussion's opening post if it is shorter than this, and otherwise an article. */
 const MAX_OPENING = 1500;
 const NOT_POST_CLASS = /(?<!p)review|testimonial/i;
 
@@ -35,7 +35,7 @@ function widen(elements: Element[], fits: (box: Element) => boolean): Element[] 
   return paths.flatMap((path) => path.findLast((box) => holders.get(box)?.length === 1 && fits(box)) ?? path[0] ?? []);
 }
 
-/** A glance for links to members' pages, which spares a blog's comments from being read only to be refused. */
+/** Whether any post links to a member's page. This quick test saves reading a blog's comments only to refuse them. */
 function linksToProfiles(posts: Element[], blocks: Block[]): boolean {
   const hasLink = ({ runs }: Block): boolean => runs.some(({ link }) => link && isProfileLink(link));
   return posts.some(({ firstBlock, endBlock }) => blocks.slice(firstBlock, endBlock).some(hasLink));
@@ -52,7 +52,7 @@ class ThreadFinder {
   readonly #source: ThreadSource;
   readonly #thread: Thread;
   readonly #marked: Map<string, Element[]>;
-  /** Its schema.org data says that the page is a forum's, or that it is an article. */
+  /** Whether the page's schema.org data calls it a forum's page, and whether it calls it an article. */
   readonly #isForum: boolean;
   readonly #isArticle: boolean;
   readonly #keptLength: number;
@@ -69,8 +69,8 @@ class ThreadFinder {
   }
 
   /**
-   * Whether these elements are what the page is for, not the comments under an article or a box beside it. Long
-   * comments under a text that is not declared an article are so only if members wrote them, as on a link site.
+   * Whether these elements are the page's main content, or comments under an article. Long comments under a text that
+   * is not declared an article count as main content only if members wrote them, as on a link site.
    */
   #weigh(elements: Element[]): 'main' | 'main if by members' | 'aside' {
     const { page, kept } = this.#source;
@@ -90,7 +90,7 @@ class ThreadFinder {
     return keptOutside < Math.min(MAX_OPENING, keptInside + droppedProse) ? 'main' : 'main if by members';
   }
 
-  /** A glance for dates at the ends of the first few, which spares the sections of an article from being read as posts. */
+  /** Whether most of the first few elements show a date near an end, which an article's sections do not. */
   #mayBePosts(elements: Element[]): boolean {
     const { page, language } = this.#source;
     if (this.#isForum || isNamed(elements[0] as Element, REPLY_CLASS, 1)) return true;
@@ -143,9 +143,9 @@ class ThreadFinder {
     for (const elements of groups.slice(0, 2 * MAX_TRIES)) this.#thread.add(elements);
   }
 
-  /** The comments on answers, or the answers around comments. */
+  /** Adds the groups that are nested with the posts found: comments on answers, or answers around comments. */
   #addNested(repeats: Element[][]): void {
-    const posts = this.#thread.posts.map(({ draft }) => draft.element);
+    const posts = this.#thread.posts.map(({ candidate }) => candidate.element);
     const first = posts[0]?.firstBlock ?? 0;
     const end = posts.reduce((last, { endBlock }) => Math.max(last, endBlock), 0);
     const overlapping = repeats.filter(
@@ -162,23 +162,21 @@ class ThreadFinder {
     }
   }
 
-  /** Whether the text above the posts opens their discussion. An article's author is not one of its commenters' kind. */
+  /** Whether the text above the posts may open their discussion: on a forum, if it is short, or if members reply. */
   #mayHaveOpening(): boolean {
     const { page, kept } = this.#source;
     const { posts } = this.#thread;
     if (this.#isForum || posts.length === 0) return this.#isForum;
-    const inPosts = sumBy(
-      posts.flatMap(({ draft }) => draft.blocks),
-      (at) => (kept[at] ? (page.blocks[at]?.text.length ?? 0) : 0),
-    );
+    const keptInPosts = posts.flatMap(({ candidate }) => candidate.blocks).filter((at) => kept[at]);
+    const inPosts = sumBy(keptInPosts, (at) => page.blocks[at]?.text.length ?? 0);
     const isShort = !this.#isArticle && this.#keptLength - inPosts < MAX_OPENING;
     return isShort || areMembers(posts);
   }
 
-  /** A first post with markup of its own, above the others: a question, or a link with some words on it. */
+  /** Adds an opening post whose markup differs from the replies': a question, or a link with some words about it. */
   #addOpening(): void {
     const { page, kept, stated } = this.#source;
-    const end = this.#thread.posts.find(({ group }) => group === 0)?.draft.element.firstBlock ?? page.blocks.length;
+    const end = this.#thread.posts.find(({ group }) => group === 0)?.candidate.element.firstBlock ?? page.blocks.length;
     const above = page.blocks.slice(0, end);
     const text = page.document.annotated.find(
       (element) => element.size > 0 && /^(?:text|articleBody)$/.test(element.attribute('itemprop') ?? ''),
@@ -191,7 +189,7 @@ class ThreadFinder {
     if (!start || this.#thread.holds(start)) return;
     const isOpening = ([post]: FoundPost[]): boolean => {
       // The page's body has the names and the votes of its sidebar too.
-      if (!post?.body.blocks.includes(start.firstBlock) || (post.name && post.draft.element.tag === 'body'))
+      if (!post?.body.blocks.includes(start.firstBlock) || (post.name && post.candidate.element.tag === 'body'))
         return false;
       const isShown = post.name !== undefined && post.name.rank >= MARKED && blockOf(post.name.line) < end;
       return isShown ? this.#isForum || post.header.date !== undefined : post.name === undefined;
@@ -200,10 +198,9 @@ class ThreadFinder {
     const boxes = pathTo(start, undefined).filter(({ firstBlock, endBlock, parent }) => {
       if (!parent || parent.endBlock > end)
         return !parent || parent.endBlock - parent.firstBlock > endBlock - firstBlock;
-      const added = [
-        ...page.blocks.slice(parent.firstBlock, firstBlock),
-        ...page.blocks.slice(endBlock, parent.endBlock),
-      ];
+      const added = page.blocks
+        .slice(parent.firstBlock, firstBlock)
+        .concat(page.blocks.slice(endBlock, parent.endBlock));
       return added.length > 3 || added.some(({ kind }) => kind === 'heading');
     });
     boxes.slice(0, MAX_OPENING_BOXES).some((box) => this.#thread.add([box], isOpening));

@@ -5,8 +5,8 @@ import type { SegmentedPage } from '../../segmented-page.js';
 import type { Line } from '../../values/lines.js';
 import { findAuthors, readStatedAuthor } from './authors.js';
 import { type Body, BodyFinder } from './bodies.js';
+import { blockOf, createCandidates, type Field, type PostCandidate } from './candidate.js';
 import { findPostDates, readStatedDate } from './dates.js';
-import { blockOf, createDrafts, type Draft, type Field } from './draft.js';
 import type { RankedField } from './slots.js';
 import type { StatedPosts } from './stated.js';
 import { isAccepted, readScore } from './votes.js';
@@ -21,12 +21,12 @@ export interface ThreadSource {
 }
 
 export interface FoundPost {
-  draft: Draft;
+  candidate: PostCandidate;
   header: PostHeader;
   body: Body;
   /** Where the page shows its author. */
   name: RankedField | undefined;
-  /** The lines that the header stands for. */
+  /** The lines that show the author, date and addressee, which the header replaces. */
   bylines: Line[];
   /** The depth that JSON-LD gives it. */
   statedDepth: number | undefined;
@@ -53,37 +53,46 @@ export function readPosts(
 ): FoundPost[] {
   const { page, kept, language, stated } = source;
   if (elements.length === 0) return [];
-  const drafts = createDrafts(elements, all, page.document);
-  const dates = findPostDates(drafts, language);
+  const candidates = createCandidates(elements, all, page.document);
+  const dates = findPostDates(candidates, language);
   // JSON-LD can give any post its author and date.
-  const lacks = (wanted: number, shown: Map<Draft, Field>, isStated: (draft: Draft) => unknown): boolean =>
+  const lacks = (
+    wanted: number,
+    shown: Map<PostCandidate, Field>,
+    isStated: (candidate: PostCandidate) => unknown,
+  ): boolean =>
     stated.isEmpty &&
     shown.size < wanted &&
-    drafts.filter((draft) => shown.has(draft) || isStated(draft)).length < wanted;
-  if (lacks(quorum.dates, dates, (draft) => readStatedDate(draft, language))) return [];
-  const { authors, addressees } = findAuthors(drafts, language, dates.size * 2 >= drafts.length);
+    candidates.filter((candidate) => shown.has(candidate) || isStated(candidate)).length < wanted;
+  if (lacks(quorum.dates, dates, (candidate) => readStatedDate(candidate, language))) return [];
+  const { authors, addressees } = findAuthors(candidates, language, dates.size * 2 >= candidates.length);
   if (lacks(quorum.authors, authors, readStatedAuthor)) return [];
-  const fieldsOf = (draft: Draft): Field[] => [authors, dates, addressees].flatMap((found) => found.get(draft) ?? []);
-  const bodies = new BodyFinder(page.blocks, kept, new Map(drafts.map((draft) => [draft, fieldsOf(draft)]))).find();
-  const posts = [...bodies].map(([draft, body]): FoundPost => {
+  const fieldsOf = (candidate: PostCandidate): Field[] =>
+    [authors, dates, addressees].flatMap((found) => found.get(candidate) ?? []);
+  const bodies = new BodyFinder(
+    page.blocks,
+    kept,
+    new Map(candidates.map((candidate) => [candidate, fieldsOf(candidate)])),
+  ).find();
+  const posts = [...bodies].map(([candidate, body]): FoundPost => {
     const core = new Set(body.core);
-    const name = authors.get(draft);
-    const margin = draft.lines.filter((line) => !core.has(blockOf(line)) || line === name?.line);
+    const name = authors.get(candidate);
+    const margin = candidate.lines.filter((line) => !core.has(blockOf(line)) || line === name?.line);
     const twin = stated.find(body.core.slice(0, 4).map((index) => page.blocks[index] as Block));
-    const date = dates.get(draft)?.value;
-    const statedDate = readStatedDate(draft, language) ?? twin?.date;
+    const date = dates.get(candidate)?.value;
+    const statedDate = readStatedDate(candidate, language) ?? twin?.date;
     const header = {
-      author: readStatedAuthor(draft) ?? (name && (name.rank > 1 || !twin?.author) ? name.value : twin?.author),
+      author: readStatedAuthor(candidate) ?? (name && (name.rank > 1 || !twin?.author) ? name.value : twin?.author),
       // The day that the page shows is in the reader's time zone, and the stated one may not be.
       date: date && /^\d{4}-/.test(date) ? date : (statedDate ?? date),
-      score: readScore(draft, margin, name?.line) ?? (twin?.score || undefined),
-      accepted: twin?.accepted || isAccepted(draft, margin),
-      replyTo: addressees.get(draft)?.value,
+      score: readScore(candidate, margin, name?.line) ?? (twin?.score || undefined),
+      accepted: twin?.accepted || isAccepted(candidate, margin),
+      replyTo: addressees.get(candidate)?.value,
     };
-    const bylines = fieldsOf(draft).map(({ line }) => line);
-    return { draft, header, body, name, bylines, statedDepth: twin?.depth, group };
+    const bylines = fieldsOf(candidate).map(({ line }) => line);
+    return { candidate, header, body, name, bylines, statedDepth: twin?.depth, group };
   });
-  // A mark on every post is part of the template.
+  // An "accepted" mark on every post is part of the template, and says nothing.
   if (posts.length > 1 && posts.every(({ header }) => header.accepted))
     for (const { header } of posts) header.accepted = false;
   return posts;

@@ -79,16 +79,16 @@ function groupAlike(elements: Set<Element>): Element[][] {
   const fine = groupBy(elements, (element) =>
     element.className === '' ? shapeOf(element) : element.tag + element.className,
   );
-  // Posts whose classes differ, as `odd` and `even` do, are still one group: a part of it never scores more.
+  // A fine group that is part of a coarse one never outscores it, so `odd` and `even` posts stay together.
   return [...coarse, ...[...fine.values()].filter((group) => group.length > 1 && sizes.get(group[0]) !== group.length)];
 }
 
-/** Those of `elements` that have a byline and text of their own, outside any other of them. */
+/** The `elements` that have a byline and text outside any of the others nested in them, and the group's score. */
 function keepPosts(elements: Element[], bylines: PrefixSums, prose: PrefixSums): Repeat {
   const posts = new Set<Element>();
   const wordless = new Set<Element>();
   let score = 0;
-  // The sums of the posts seen so far. They are met from the last to the first, so an element's own are on top.
+  // A stack of the sums of the posts seen. Elements come last to first, so the posts inside an element are on top.
   const taken: { firstBlock: number; bylines: number; prose: number }[] = [];
   for (const element of elements.toReversed()) {
     const { firstBlock, endBlock } = element;
@@ -143,7 +143,7 @@ export function findRepeats(blocks: Block[], kept: Uint8Array): Element[][] {
     const own = keepPosts(elements.sort(byPosition), bylines, prose);
     const runs = elements.length > 1 ? keepPosts(wrapRuns(elements), bylines, prose) : own;
     const repeat = runs.score > 2 * own.score ? runs : own;
-    // A lone reply may join a thread, and makes none.
+    // A group of one scores 0: a lone reply may join a thread, but is no thread itself.
     if (repeat.elements.length > 0)
       repeats.push(repeat.elements.length > 1 ? repeat : { elements: repeat.elements, score: 0 });
   }

@@ -8,15 +8,15 @@ import { isSentence, toKey } from '../../values/page-text.js';
 import type { Revision } from '../revision.js';
 import { pathTo } from '../signature.js';
 import { SENTENCE } from './bodies.js';
+import { blockOf } from './candidate.js';
 import { findDepths } from './depths.js';
-import { blockOf } from './draft.js';
 import { isQuote } from './patterns.js';
 import type { FoundPost } from './posts.js';
 
 const MAX_NESTING = 16;
 /** A quotation of up to so many characters is always given whole. */
 const SHORT_QUOTE = 200;
-/** How much of a longer one is enough to tell which post it repeats. */
+/** How many characters of a longer quotation are kept, to show which post it repeats. */
 const OPENING = 80;
 const ELLIPSIS: Run = { kind: 'mark', text: ' […]', style: 0, link: undefined, source: '' };
 
@@ -43,7 +43,7 @@ function nestingInPost(block: Block, frame: Set<Element>, made: Map<Element, Nes
   return outer;
 }
 
-/** A block less the post's byline, where only a `br` parts that from the text. */
+/** Removes the post's byline from a block in which only a `br` separates the byline from the text. */
 function withoutByline(block: Block, index: number, { bylines }: FoundPost): Block {
   const keys = bylines
     .filter((line) => blockOf(line) === index && line.text.length < 2 * SENTENCE)
@@ -62,10 +62,8 @@ function underHeader(block: Block, depth: number): Block {
   if (!(block.element.flags & HEADING)) return copyBlock(block, { kind: 'paragraph' });
   const level = levelInPost(block.level, depth);
   if (level) return copyBlock(block, { level });
-  return copyBlock(block, {
-    kind: 'paragraph',
-    runs: block.runs.map((run) => copyRun(run, { style: run.style | BOLD })),
-  });
+  const runs = block.runs.map((run) => copyRun(run, { style: run.style | BOLD }));
+  return copyBlock(block, { kind: 'paragraph', runs });
 }
 
 /** The thread's title: the last heading above the first post's text that has the page's title, or is an `h1`. */
@@ -85,7 +83,7 @@ function findTitle(blocks: Block[], end: number, title: string): number {
  * answers" are dropped; a sentence stays, and a stretch with more prose stays whole.
  */
 function clearGaps(posts: FoundPost[], blocks: Block[], kept: Uint8Array, first: number): void {
-  const owned = new Set(posts.flatMap(({ draft }) => draft.blocks));
+  const owned = new Set(posts.flatMap(({ candidate }) => candidate.blocks));
   let [start, prose] = [first, 0];
   for (let at = first; at <= blocks.length; at++) {
     const block = blocks[at];
@@ -151,7 +149,7 @@ export function reviseThread(posts: FoundPost[], original: Block[], chosen: Uint
   const { blocks, kept, headers } = revision;
   const first = posts.find(({ body }) => body.blocks.length > 0)?.body.blocks[0] ?? 0;
   const title = findTitle(original, first, pageTitle);
-  for (const { draft } of posts) for (const index of draft.blocks) if (index > title) kept[index] = 0;
+  for (const { candidate } of posts) for (const index of candidate.blocks) if (index > title) kept[index] = 0;
   clearGaps(posts, original, kept, first);
   if (title >= 0) {
     // A breadcrumb or a bar for small screens repeats the title.
@@ -163,10 +161,10 @@ export function reviseThread(posts: FoundPost[], original: Block[], chosen: Uint
   const entries = withReplyTo(posts.map((post, at) => ({ ...post.header, post, depth: depths[at] ?? 0 })));
   const nestings = new Map<Element, Nesting>();
   for (const { post, depth, ...header } of entries) {
-    const { draft, body, name } = post;
+    const { candidate, body, name } = post;
     const own = body.blocks.filter((index) => index > title);
     const frame = new Set(
-      [draft.element, name?.element].flatMap((element) => (element ? pathTo(element, undefined) : [])),
+      [candidate.element, name?.element].flatMap((element) => (element ? pathTo(element, undefined) : [])),
     );
     if (own[0] !== undefined) headers.set(own[0], formatPostHeading(header, depth));
     for (const index of own) {

@@ -5,7 +5,7 @@ import { BLOCK } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
 import { groupBy, maxBy } from '../../values/collections.js';
 import { pathTo } from '../signature.js';
-import type { Draft, Field } from './draft.js';
+import type { Field, PostCandidate } from './candidate.js';
 
 export interface RankedField extends Field {
   /** How strongly its markup says that it is the part sought. */
@@ -15,48 +15,42 @@ export interface RankedField extends Field {
 export interface Slot {
   place: string;
   rank: number;
-  /** Its first candidate in each post that has one. */
-  found: Map<Draft, RankedField>;
+  /** Its first field in each post that has one. */
+  found: Map<PostCandidate, RankedField>;
 }
 
 /** The tags of the blocks between a post and an element. Classes would not do: they vary with a member's standing. */
-export function placeOf(element: Element, { element: post }: Draft): string {
+export function placeOf(element: Element, { element: post }: PostCandidate): string {
   const boxes = pathTo(element, post).filter(({ flags }) => flags & BLOCK);
   return boxes.map(({ tag }) => tag).join('<');
 }
 
-export function countValues({ found }: Slot): number {
-  return new Set([...found.values()].map(({ value }) => value)).size;
-}
-
 /** The slots that at least half of the posts fill, in the order in which they appear. */
-export function listSlots(candidates: Map<Draft, RankedField[]>): Slot[] {
-  const placed = [...candidates].flatMap(([draft, fields]) =>
-    fields.map((candidate) => ({ draft, candidate, place: placeOf(candidate.element, draft) })),
+export function listSlots(fieldsByPost: Map<PostCandidate, RankedField[]>): Slot[] {
+  const placed = [...fieldsByPost].flatMap(([candidate, fields]) =>
+    fields.map((field) => ({ candidate, field, place: placeOf(field.element, candidate) })),
   );
-  const slots: Slot[] = [];
-  for (const members of groupBy(placed, ({ place, candidate }) => `${candidate.rank} ${place}`).values()) {
-    const found = new Map<Draft, RankedField>();
-    for (const { draft, candidate } of members) if (!found.has(draft)) found.set(draft, candidate);
+  const groups = groupBy(placed, ({ place, field }) => `${field.rank} ${place}`);
+  return [...groups.values()].flatMap((members) => {
+    const found = new Map<PostCandidate, RankedField>();
+    for (const { candidate, field } of members) if (!found.has(candidate)) found.set(candidate, field);
     const [first] = members;
-    if (first && found.size * 2 >= candidates.size)
-      slots.push({ place: first.place, rank: first.candidate.rank, found });
-  }
-  return slots;
+    return first && found.size * 2 >= fieldsByPost.size ? { place: first.place, rank: first.field.rank, found } : [];
+  });
 }
 
-/** Each post's value in `slot`, or else the best that `isSubstitute` allows among its other candidates. */
+/** Each post's value in `slot`, or else the best that `isSubstitute` allows among its other fields. */
 export function fillFrom(
   slot: Slot,
-  candidates: Map<Draft, RankedField[]>,
-  isSubstitute: (candidate: RankedField, draft: Draft) => boolean,
-): Map<Draft, RankedField> {
+  fieldsByPost: Map<PostCandidate, RankedField[]>,
+  isSubstitute: (field: RankedField, candidate: PostCandidate) => boolean,
+): Map<PostCandidate, RankedField> {
   const filled = new Map(slot.found);
-  for (const [draft, fields] of candidates) {
-    if (filled.has(draft)) continue;
-    const allowed = fields.filter((field) => isSubstitute(field, draft));
+  for (const [candidate, fields] of fieldsByPost) {
+    if (filled.has(candidate)) continue;
+    const allowed = fields.filter((field) => isSubstitute(field, candidate));
     const substitute = maxBy(allowed, ({ rank }) => rank);
-    if (substitute) filled.set(draft, substitute);
+    if (substitute) filled.set(candidate, substitute);
   }
   return filled;
 }

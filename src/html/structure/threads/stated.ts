@@ -45,7 +45,7 @@ function readLikes(thing: Thing): string | undefined {
 
 /** The posts of a page's JSON-LD. They are matched to the page's own by how their text starts. */
 export class StatedPosts {
-  /** Undefined where two posts start alike. */
+  /** The posts by the start of their text. The value is undefined where two posts start alike. */
   readonly #byKey = new Map<string, StatedPost | undefined>();
   readonly #things: Thing[];
   readonly #language: string;
@@ -54,7 +54,7 @@ export class StatedPosts {
     this.#things = things.slice(0, 200);
     this.#language = language;
     const openings = this.#things.filter((thing) => hasType(thing, OPENING_TYPE) && thing.author);
-    // Several are the topics of a forum's index, or the questions of an FAQ.
+    // Several opening posts are the topics of a forum's index or the questions of an FAQ, not a thread.
     if (new Set(openings.map((thing) => firstText(thing, 'text', 'articleBody'))).size > 1) return;
     for (const thing of openings) this.#add(thing, -1, false);
   }

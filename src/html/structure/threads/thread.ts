@@ -14,11 +14,11 @@ const SHORTEST_TITLE = 12;
 /** A reply's subject, a date, an address, or the source of a quotation. */
 const NOT_TITLE = /^(?:re|aw|sv|https?):|\d:\d\d|\d{4}$| ago$|:$|^\P{L}*$|#\d/iu;
 
-/** A title above a post's text, or a linked heading in it. Comments may have subjects, so theirs counts only if it links to another page. */
-function findTitle({ draft, body, header }: FoundPost, { blocks, urls }: SegmentedPage): string | undefined {
-  const isComment = isNamed(draft.element, REPLY_CLASS);
+/** A title above a post's text, or a linked heading in it. A comment's subject counts only if it links elsewhere. */
+function findTitle({ candidate, body, header }: FoundPost, { blocks, urls }: SegmentedPage): string | undefined {
+  const isComment = isNamed(candidate.element, REPLY_CLASS);
   const isTitle = (text: string): boolean => !NOT_TITLE.test(text) && !(header.author && text.includes(header.author));
-  for (const index of draft.blocks) {
+  for (const index of candidate.blocks) {
     const { kind, text, runs, linked } = blocks[index] as Block;
     const isAbove = index < (body.core[0] ?? index) || (index === body.core[0] && linked * 2 > text.length);
     if (!isAbove && kind !== 'heading') continue;
@@ -49,14 +49,14 @@ function areDated(posts: FoundPost[]): boolean {
 
 /** Whether elements that nothing declares as posts read as posts. With no date, a name over a text may be a staff list. */
 export function looksLikeThread(posts: FoundPost[], page: SegmentedPage): boolean {
-  const isComment = ({ draft, name }: FoundPost): boolean =>
-    isNamed(draft.element, REPLY_CLASS, 1) && (name?.rank ?? MARKED) >= MARKED;
-  // One date is no pattern.
+  const isComment = ({ candidate, name }: FoundPost): boolean =>
+    isNamed(candidate.element, REPLY_CLASS, 1) && (name?.rank ?? MARKED) >= MARKED;
+  // A single dated post may be chance, so it takes two.
   const hasDates = areDated(posts) && posts.filter(({ header }) => header.date).length > 1;
   return (hasDates || posts.every(isComment)) && !areTeasers(posts, page);
 }
 
-/** The same for elements that would join a thread, where a box of buttons must not pass for a reply. */
+/** Whether posts that would join a thread have dates and marked names, which a box of buttons does not. */
 export function hasBylines(posts: FoundPost[]): boolean {
   return areDated(posts) && posts.every(({ name }) => (name?.rank ?? MARKED) >= MARKED);
 }
@@ -78,11 +78,11 @@ export class Thread {
   }
 
   /**
-   * Adds a group if most of its posts have an author and a text, those found before keep theirs, and `passes` agrees.
-   * `needsDates` says that it will not unless half of those have a date.
+   * Adds a group if most of its posts have an author and a text, the earlier posts keep theirs, and `passes` agrees.
+   * With `needsDates`, reading stops early unless half of the posts needed have a date.
    */
   add(elements: Element[], passes: (posts: FoundPost[]) => boolean = () => true, needsDates = false): boolean {
-    const all = [...this.posts.map(({ draft }) => draft.element), ...elements];
+    const all = [...this.posts.map(({ candidate }) => candidate.element), ...elements];
     const needed = Math.max(1, MIN_COMPLETE * elements.length);
     const quorum = { authors: needed, dates: needsDates ? needed / 2 : 0 };
     const added = readPosts(elements, all, this.#groups.length, this.#source, quorum);
@@ -91,26 +91,26 @@ export class Thread {
     // A post that is around a new one must be read again without it.
     const around = new Set(elements.flatMap((element) => pathTo(element, undefined)));
     const earlier = this.#groups.map((group, number) => {
-      const own = group.map(({ draft }) => draft.element);
+      const own = group.map(({ candidate }) => candidate.element);
       return own.some((element) => around.has(element)) ? readPosts(own, all, number, this.#source) : group;
     });
     const posts = [...earlier, added].flat();
     if (posts.filter(isComplete).length - this.posts.filter(isComplete).length < needed) return false;
     this.#groups = [...earlier, added];
-    this.posts = posts.sort((a, b) => byPosition(a.draft.element, b.draft.element));
+    this.posts = posts.sort((a, b) => byPosition(a.candidate.element, b.candidate.element));
     return true;
   }
 
   holds(element: Element): boolean {
-    return this.posts.some(({ draft }) => contains(draft.element, element));
+    return this.posts.some(({ candidate }) => contains(candidate.element, element));
   }
 
   /** Those of `elements` that are no post found so far, nor a part of one, nor a mere wrapper around some. */
   unclaimed(elements: Element[]): Element[] {
-    const owners = new Map(this.posts.flatMap((post) => post.draft.blocks.map((index) => [index, post] as const)));
+    const owners = new Map(this.posts.flatMap((post) => post.candidate.blocks.map((index) => [index, post] as const)));
     return elements.filter((element) => {
       const owner = owners.get(element.firstBlock);
-      if (pathTo(element, owner?.draft.element).some(isQuote)) return false;
+      if (pathTo(element, owner?.candidate.element).some(isQuote)) return false;
       if (!owner) return true;
       const holdsName = owner.name !== undefined && contains(element, owner.name.element);
       return !holdsName && element.firstBlock > (owner.body.core[0] ?? element.firstBlock);

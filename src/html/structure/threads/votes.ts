@@ -2,13 +2,13 @@ import type { Element } from '../../dom/tree.js';
 import { elementAt, type Line } from '../../values/lines.js';
 import { isNamed, shortText } from '../../values/page-text.js';
 import { pathTo } from '../signature.js';
-import type { Draft } from './draft.js';
+import type { PostCandidate } from './candidate.js';
 
 const NUMBER = /^[[(]?([-+−]?\d{1,3}(?:,\d{3})+|[-+−]?\d{1,7}(?:\.\dk|k)?)[\])]?$/i;
 const COUNTED =
   /(?:^|\s|\((?=score))(?:([-+−]?\d[\d,]{0,8}(?:\.\dk|k)?) (?:points?|likes?|(?:up)?votes?|kudos)\b|score: ?(-?\d{1,7}))/i;
 const SCORE_CLASS = /score|vote|points|kudos|(?<!dis)likes?(?![a-z])|like_?count/i;
-/** A member's own totals are no post's score. */
+/** The classes of a member's card, whose totals (reputation, likes received) are not the post's score. */
 const MEMBER_CLASS = /-who|user|author|profile|poster|member|reputation|badge|karma|down-?vote|poll/i;
 const ACCEPTED_CLASS =
   /(?:^|[\s_-])(?<!(?:not|no|has|un|can)[_-])(?:(?:is)?accepted|solution|(?:best|chosen|correct)[_-]?answer|item-selected)(?:$|[\s_-])/i;
@@ -27,14 +27,12 @@ function readValue(element: Element | undefined): number | undefined {
 
 /** A post's element, and the wrappers that hold nothing else. */
 export function wrappersOf(post: Element): Element[] {
-  return pathTo(post, undefined)
-    .slice(0, 4)
-    .filter(
-      ({ firstBlock, endBlock, parent }) => parent && firstBlock === post.firstBlock && endBlock === post.endBlock,
-    );
+  const holdsOnlyPost = ({ firstBlock, endBlock, parent }: Element): boolean =>
+    parent !== undefined && firstBlock === post.firstBlock && endBlock === post.endBlock;
+  return pathTo(post, undefined).slice(0, 4).filter(holdsOnlyPost);
 }
 
-function readLikes({ properties }: Draft): number | undefined {
+function readLikes({ properties }: PostCandidate): number | undefined {
   const likes = properties
     .get('interactionType')
     ?.find((type) => /LikeAction/.test(type.attribute('content') ?? type.attribute('href') ?? ''));
@@ -64,22 +62,19 @@ function readShown(line: Line, post: Element, isByline: boolean): number[] {
   });
 }
 
-function readAttribute(wrapper: Element): number | [] {
-  return toNumber(wrapper.attribute('data-score') ?? wrapper.attribute('score')) ?? [];
-}
-
 /** A post's votes or likes. `margin` is its lines outside its text. Numbers that disagree give none. */
-export function readScore(draft: Draft, margin: Line[], byline: Line | undefined): number | undefined {
-  const { element, properties } = draft;
+export function readScore(candidate: PostCandidate, margin: Line[], byline: Line | undefined): number | undefined {
+  const { element, properties } = candidate;
+  const attributes = wrappersOf(element).map((box) => toNumber(box.attribute('data-score') ?? box.attribute('score')));
   const stated =
-    readValue(properties.get('upvoteCount')?.[0]) ?? wrappersOf(element).flatMap(readAttribute)[0] ?? readLikes(draft);
+    readValue(properties.get('upvoteCount')?.[0]) ?? attributes.find(Number.isFinite) ?? readLikes(candidate);
   if (stated !== undefined) return stated;
   const shown = new Set(margin.flatMap((line) => readShown(line, element, line === byline)));
-  // A counter that nobody has used says nothing.
+  // A shown score of 0 is left out, since it only means that nobody has voted.
   return (shown.size === 1 && [...shown][0]) || undefined;
 }
 
-export function isAccepted({ element }: Draft, margin: Line[]): boolean {
+export function isAccepted({ element }: PostCandidate, margin: Line[]): boolean {
   const isMarked = (wrapper: Element): boolean =>
     ACCEPTED_CLASS.test(wrapper.className) || /acceptedAnswer/.test(wrapper.attribute('itemprop') ?? '');
   if (wrappersOf(element).some(isMarked)) return true;

@@ -1,12 +1,12 @@
 import type { Document, Element } from '../../dom/tree.js';
 import { groupBy } from '../../values/collections.js';
-import { type Line, readExcerpt } from '../../values/lines.js';
+import { type Line, readNearbyLines } from '../../values/lines.js';
 import { closest, isNamed } from '../../values/page-text.js';
 import { byPosition } from '../signature.js';
 import { isQuote, SIGNATURE_CLASS } from './patterns.js';
 
-/** An element that may be a post, with what is its own: not in a post inside it. */
-export interface Draft {
+/** An element that may be a post. Its blocks, lines and properties leave out those of any post nested in it. */
+export interface PostCandidate {
   element: Element;
   /** The indexes of its blocks. */
   blocks: number[];
@@ -23,7 +23,7 @@ export interface Field {
   line: Line;
 }
 
-/** Lines are read from block -1, so that none is taken for a headline. */
+/** The index of a line's block. A post's lines are read with the headline at -1, so each distance is one too many. */
 export function blockOf({ distance }: Line): number {
   return distance - 1;
 }
@@ -37,40 +37,24 @@ function isOutsideByline(inner: Element): boolean {
   );
 }
 
-function readLines(element: Element, posts: Set<Element>): Line[] {
-  const skips = (inner: Element): boolean => posts.has(inner) || isOutsideByline(inner);
-  return readExcerpt(element, { headline: -1, before: 0, after: Number.POSITIVE_INFINITY, skips }).lines;
-}
-
 /** The blocks of each post that are in no post inside it. */
-function assignBlocks(posts: Element[]): Map<Element, number[]> {
-  const own = new Map<Element, number[]>();
-  const open: Element[] = [];
-  let at = 0;
-  const advanceTo = (end: number): void => {
-    for (; at < end; at++) {
-      while (open.length > 0 && (open.at(-1)?.endBlock ?? 0) <= at) open.pop();
-      own.get(open.at(-1) as Element)?.push(at);
-    }
-  };
-  for (const post of posts.toSorted(byPosition)) {
-    advanceTo(post.firstBlock);
-    own.set(post, []);
-    open.push(post);
-  }
-  advanceTo(posts.reduce((end, { endBlock }) => Math.max(end, endBlock), 0));
-  return own;
+function assignBlocks(posts: Element[]): Map<Element | undefined, number[]> {
+  const owners = new Array<Element | undefined>(posts.reduce((end, { endBlock }) => Math.max(end, endBlock), 0));
+  // An inner post sorts after the post around it, and so overwrites it.
+  for (const post of posts.toSorted(byPosition)) owners.fill(post, post.firstBlock, post.endBlock);
+  return groupBy(owners.keys(), (at) => owners[at]);
 }
 
-/** A draft for each of `elements`. `all` is every post of the page, these included. */
-export function createDrafts(elements: Element[], all: Element[], { annotated }: Document): Draft[] {
+/** A candidate for each of `elements`. `all` is every post of the page, these included. */
+export function createCandidates(elements: Element[], all: Element[], { annotated }: Document): PostCandidate[] {
   const posts = new Set(all);
   const blocks = assignBlocks(all);
   const described = groupBy(annotated, (inner) => closest(inner, (element) => posts.has(element)));
+  const skips = (inner: Element): boolean => posts.has(inner) || isOutsideByline(inner);
   return elements.map((element) => ({
     element,
     blocks: blocks.get(element) ?? [],
-    lines: readLines(element, posts),
+    lines: readNearbyLines(element, { headline: -1, before: 0, after: Number.POSITIVE_INFINITY, skips }).lines,
     properties: groupBy(described.get(element) ?? [], (inner) => inner.attribute('itemprop')?.split(' ', 1)[0] ?? ''),
   }));
 }
