@@ -32,10 +32,7 @@ export function anchorIndex(structure: Structure, id: string): number | undefine
   return slugIndex(structure, wanted) ?? declaredIndex(structure, decoded);
 }
 
-/**
- * Finds `L10` or `L10-L20`, as GitHub and GitLab link to lines. Not in Markdown, whose lines may differ from the
- * source's.
- */
+/** Finds `L10` or `L10-L20`, as GitHub links to lines. Not in Markdown, whose lines may not be the source's. */
 function lineIndex({ text, isMarkdown }: PageText, id: string): number | undefined {
   const line = Number(/^L(\d+)(?:C\d+)?(?:-|$)/.exec(id)?.[1]);
   if (isMarkdown || !(line >= 1)) return undefined;

@@ -10,10 +10,7 @@ const PAGE_RANGE = /^(?:pages?|pp?\.?) ?(\d+)(?: ?(?:[-–—]|to) ?(?:page )?(\
 /** A word and a number, such as `table 1.4`, `figure a-2` or `表1.4`, and perhaps the caption's own words. */
 const CAPTION = /^(\p{L}{1,12})\.? ?((?:[a-z][.-])?\d+(?:[.-]\d+)*)(.*)/u;
 const FIRST_CELL = /^[ >]*\|?((?:\\.|[^|\\])*)/;
-/**
- * An entry's opening: a name in code, then parameters, a dash, a colon or nothing. A word there would make it a
- * sentence.
- */
+/** An entry opens with a name in code, then parameters, a dash, a colon or nothing; a sentence has a word there. */
 const ENTRY = /^(?:[-*+] )?\**`([^`(\s]+)(?:\(|`\**(?:$| ?[(:–—-]))/;
 /** Only this many characters of a line are read to tell what the line names. */
 const MAX_NAME = 400;

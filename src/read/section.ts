@@ -44,10 +44,7 @@ function findChildren(structure: Structure, path: string): Section[] {
   );
 }
 
-/**
- * Some manuals mark entries with ids alone, such as `pragma_busy_timeout`. Such an entry runs to the next id or
- * heading.
- */
+/** Finds an entry that only an id marks, such as `pragma_busy_timeout`. It runs to the next id or heading. */
 function anchoredSpans({ page, headings }: Structure, name: string): Span[] {
   const wordsOf = (text: string): string =>
     ` ${foldName(text)

@@ -6,9 +6,7 @@ const SAMPLED_CHARACTERS = 4000;
 const SENTENCE_LENGTH = 40;
 const SUMMARY_LENGTH = 140;
 
-/**
- * One line that says what a page is about: its first sentence, or else its description, which a whole site may share.
- */
+/** A page in one line: its first sentence, or else its description, which a whole site may share. */
 export function summarize(page: Page): string {
   // V8 keeps a whole string alive for a slice of it, and a crawl holds every page's summary. So this makes a copy.
   return structuredClone(openingLine(page));

@@ -60,9 +60,7 @@ export class Database {
     return this.#lock.hold(() => this.#prepare(sql).run(...parameters.map(toBinding)));
   }
 
-  /**
-   * All rows of a query. Even `value` reads them all, since a statement that stops early holds its transaction open.
-   */
+  /** Every query is read to its end, since a statement that stops early holds its transaction open. */
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
     return this.#lock.hold(() => this.#prepare(sql).all(...parameters.map(toBinding)));
   }

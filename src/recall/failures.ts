@@ -52,10 +52,7 @@ export function busyError(): Error {
   return new Error('database is locked');
 }
 
-/**
- * Words an error for the user. One that matches no known cause, such as a row that does not parse, is put down to
- * damage.
- */
+/** Words an error for the user. One with no known cause, such as a row that does not parse, means damage. */
 export function toIndexError(error: unknown, path: string): WebError {
   if (error instanceof WebError) return error;
   if (isBusy(error)) {

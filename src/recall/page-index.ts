@@ -67,9 +67,7 @@ export class PageIndex implements PageHooks {
     this.#track(this.#saveGone(url, Date.now()));
   }
 
-  /**
-   * A stored copy of a URL. Any copy may resolve an offset, but only an added site's stands in for a site that is down.
-   */
+  /** A URL's stored copy. Any copy resolves an offset, but only an added one stands in for a site that is down. */
   async findPage(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined> {
     const copies = this.hasFile ? await this.#callWithin(0, 'findPages', [url.href]) : [];
     const takesRead = reason === 'offset' && !this.#addedOnly;
@@ -86,10 +84,7 @@ export class PageIndex implements PageHooks {
     await Promise.all([this.#queue.flush(), ...this.#unqueued]);
   }
 
-  /**
-   * Writes the pages read, or throws if the index takes no writes. Gives how many still wait for another process's
-   * lock.
-   */
+  /** Writes the pages read, or throws why it cannot. Gives how many still wait for another process's lock. */
   async prepareSearch(): Promise<number> {
     const timer = new AbortController();
     const late = delay(SHORT_PATIENCE_MILLISECONDS, true, timer);
@@ -186,9 +181,7 @@ export class PageIndex implements PageHooks {
     };
   }
 
-  /**
-   * Lets `flush` wait for a write that is not in the queue. A failure is ignored, since the page was already returned.
-   */
+  /** Lets `flush` wait for a write that is not in the queue. A failure is ignored, so that no fetch fails. */
   #track(write: Promise<void>): void {
     const settled = write.catch(() => {});
     this.#unqueued.add(settled);
@@ -220,9 +213,7 @@ export class PageIndex implements PageHooks {
   }
 }
 
-/**
- * The longest text that is indexed: several times the longest book. Tokenizing it holds searches up for some seconds.
- */
+/** The longest text indexed: several times the longest book. Tokenizing it holds searches up for some seconds. */
 export const MAX_INDEXED_LENGTH = 20_000_000;
 
 /** A page as it is stored, or undefined if it has no text or too much. */

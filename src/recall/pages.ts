@@ -12,9 +12,7 @@ export const SOURCE_JSON = "json_object('id', sources.id, 'origin', origin, 'sco
 export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 /** The `copy` of a page that was merely read. */
 export const READ_COPY = '';
-/**
- * URLs that differ only in a secret have the same `keyOf`, so their stored keys add this mark and a hash of the text.
- */
+/** URLs that differ only in a secret share a `keyOf`, so their stored keys add this mark and a hash of the text. */
 export const SECRET_MARK = '#~';
 
 const MAX_TITLE = 120;

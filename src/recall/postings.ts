@@ -12,9 +12,7 @@ import type { Database } from './database.js';
  */
 export const LEVELS = [0.3, 0.7, 1.2, 2, 4, 6];
 const LEVEL_LIMITS = [0.45, 0.9, 1.5, 2.8, Number.POSITIVE_INFINITY];
-/**
- * The terms of a short heading get the top level. Otherwise their excerpt would tie with every one that repeats them.
- */
+/** A short heading's terms get the top level, or their excerpt would tie with every one that repeats them. */
 const NAME_LEVEL = 5;
 const MAX_NAME_TERMS = 4;
 

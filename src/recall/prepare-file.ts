@@ -6,10 +6,7 @@ import { compact } from './removal.js';
 import { APPLICATION_ID, INDEX_FORMAT, SCHEMA } from './schema.js';
 import { keyOf, withoutSlash } from './site-selector.js';
 
-/**
- * Creates the tables of a new file, or upgrades an older one. It is safe to call again after a locked file made it
- * throw.
- */
+/** Creates a new file's tables, or upgrades an older file. It is safe to retry if the file was locked. */
 export function prepareFile(database: Database): void {
   const format = database.read(() => formatOf(database));
   if (format === 0) database.exec('PRAGMA auto_vacuum = INCREMENTAL');

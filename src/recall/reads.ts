@@ -17,10 +17,7 @@ import {
 import { keyOf } from './site-selector.js';
 import type { IndexSource, ReadRecord, StoredPage } from './types.js';
 
-/**
- * What the reading client may see. A read affects only pages of `sources`, since a site may answer other credentials
- * differently.
- */
+/** A read affects only the stored pages of `sources`, since a site may answer other credentials differently. */
 export interface Reader {
   sources: number[];
   /** Store no page that was merely read. */
@@ -58,10 +55,7 @@ export function saveRead(database: Database, record: ReadRecord & EncodedPage, r
   reader.sources.push(sourceId(database, record));
 }
 
-/**
- * Notes that `url` gave no page at `goneAt`. Of the copies fetched by then, the read one is deleted and added ones are
- * marked.
- */
+/** `url` gave no page at `goneAt`: deletes its read copy and marks its added ones, unless fetched since. */
 export function saveGone(database: Database, url: string, goneAt: number, reader: Reader): void {
   if (hasSecrets(url)) return;
   deleteRead(database, url, goneAt, reader);
@@ -77,10 +71,7 @@ function deleteRead(database: Database, url: string, time: number, reader: Reade
   );
 }
 
-/**
- * The copies of `url` fetched by `time`. Whole URLs are compared: `/` and `/index.html` share a key, but a server may
- * lack one.
- */
+/** The copies of exactly `url` fetched by `time`. `/` and `/index.html` share a key, but a server may lack one. */
 function pagesAt(database: Database, url: string, time: number, { sources }: Reader): { id: number; copy: string }[] {
   return database
     .all<{ id: number; copy: string; url: string }>(

@@ -58,10 +58,7 @@ function namedSites(database: Database, site: SiteSelector): number[] {
   );
 }
 
-/**
- * Records a removed page, and the removed prefix if any, for each site that holds it, so that no refresh brings it
- * back.
- */
+/** Records a removed page and prefix for each site that holds the page, so that no refresh brings them back. */
 function keepOutOfRefresh(database: Database, page: number, { key, hasPath, isPage }: SiteSelector): void {
   database.run('INSERT OR IGNORE INTO removals SELECT site, key, 0 FROM frontier WHERE page = ?', page);
   if (hasPath && !isPage)

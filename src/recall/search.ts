@@ -83,9 +83,7 @@ function readExcerpts(database: Database, ids: number[]): [id: number, Excerpt][
   return rows.map(({ id, excerpt }) => [id, unpackExcerpt(excerpt)]);
 }
 
-/**
- * The first `limit` distinct excerpts, so that a manual's versions and mirrors do not fill the shortlist with one text.
- */
+/** The first `limit` distinct excerpts, so that a manual's versions and mirrors do not fill the shortlist. */
 function readDistinct(database: Database, ids: number[], limit: number): [id: number, Excerpt][] {
   const distinct = new Map<string, [number, Excerpt]>();
   const step = Math.ceil(limit / 4);

@@ -125,9 +125,7 @@ class Accumulator {
     this.documentFrequency = 0;
   }
 
-  /**
-   * The ids of the best lists of links, or of the best other excerpts. Cutting back at twice `limit` keeps this linear.
-   */
+  /** The best ids among lists of links, or among other excerpts. Cutting at twice `limit` keeps this linear. */
   best(limit: number, isLinkList: boolean): number[] {
     const scores = this.#scores;
     let best: number[] = [];

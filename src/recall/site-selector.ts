@@ -36,9 +36,7 @@ export function parseSite(typed: string, { withSubdomains }: { withSubdomains: b
   };
 }
 
-/**
- * Parses the argument of `remove`. `/index.html` and `/?utm_source=x` have their folder's key, but name only one page.
- */
+/** Parses `remove`'s argument. `/index.html` and `/?utm_source=x` have their folder's key, but name one page. */
 export function parseRemoval(typed: string): SiteSelector {
   return { ...parseSite(typed, { withSubdomains: false }), isPage: namesPage(typed) };
 }

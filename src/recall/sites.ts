@@ -155,10 +155,7 @@ export function deleteVisit(database: Database, site: number, url: string): bool
   return release(database, site, key);
 }
 
-/**
- * Ends a crawl. A site with no pages is deleted. A finished site replaces each earlier one of its URL whose pages it
- * all has.
- */
+/** Deletes the site if it has no pages. If it finished, deletes earlier sites of its URL whose pages it all has. */
 export function endCrawl(database: Database, site: number, isFinished: boolean): SiteEnding {
   if (isFinished) releaseOldVersions(database, site);
   const pages = database.value('SELECT count(DISTINCT page) FROM frontier WHERE site = ?', site);
@@ -184,10 +181,7 @@ function deleteSite(database: Database, site: number): void {
   for (const page of held) deleteIfUnheld(database, page);
 }
 
-/**
- * Releases the old versions of pages whose URLs have secrets. Those are keyed by text, so a new version replaces
- * nothing.
- */
+/** Releases old versions of pages with secret URLs. Those are keyed by text, so a new version replaces nothing. */
 function releaseOldVersions(database: Database, site: number): void {
   const rows = database.all<{ key: string; isDone: number }>(
     `SELECT key, is_done AS isDone FROM frontier WHERE site = ? AND instr(key, '${SECRET_MARK}')`,
@@ -211,10 +205,7 @@ function release(database: Database, site: number, key: string): boolean {
   return true;
 }
 
-/**
- * Deletes a page that no site holds. Its read copy goes too, or recall would fall back on text that the site has
- * dropped.
- */
+/** Deletes a page that no site holds, with its read copy, or recall would still show the dropped text. */
 function deleteIfUnheld(database: Database, page: number): void {
   const ids = database.json<number[]>(
     `SELECT json_group_array(copies.id) FROM pages JOIN pages AS copies USING (key)

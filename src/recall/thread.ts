@@ -8,9 +8,7 @@ import { prepareFile } from './prepare-file.js';
 import type { ThreadCall, ThreadData, ThreadReply } from './thread-client.js';
 
 const IDLE_MILLISECONDS = 100;
-/**
- * How long closing may spend on tokenizing: enough for a fetch or a short crawl. The next search tokenizes the rest.
- */
+/** Closing tokenizes for this long: enough for a fetch or a short crawl. The next search does the rest. */
 const CLOSING_MILLISECONDS = 250;
 
 const port = parentPort as MessagePort;
@@ -77,10 +75,7 @@ function indexWhenIdle(delay: number): void {
   if (hasNewPages) idleTimer = setTimeout(() => indexBatch() && indexWhenIdle(0), delay);
 }
 
-/**
- * Tokenizes a batch, and tells whether there was one. A failure is left to the next search, which repeats and reports
- * it.
- */
+/** Tokenizes a batch, if there is one. A failure is left to the next search, which repeats and reports it. */
 function indexBatch(): boolean {
   try {
     hasNewPages = operations.indexPending(open());

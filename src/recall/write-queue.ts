@@ -10,10 +10,7 @@ const MAX_BATCH = 100;
 /** A batch is copied to the index's thread, so it ends with the page that takes it past this. */
 const BATCH_CHARACTERS = 4_000_000;
 
-/**
- * Pages that were read and are not yet written. After a failed write they stay; past `MAX_CHARACTERS` the oldest are
- * dropped.
- */
+/** Pages read but not yet written. A failed write leaves them queued; past `MAX_CHARACTERS` the oldest go. */
 export class WriteQueue {
   readonly #write: (records: ReadRecord[]) => Promise<void>;
   readonly #records = new Map<string, ReadRecord>();

@@ -69,10 +69,7 @@ export function* sourceMatches(
   yield* matchLines(source, plainLines(text, unparsed), find, first, (index) => block.start + index);
 }
 
-/**
- * Whether a hit in a link's target counts. `example.com`, `/docs/` and `report.pdf` do; a bare word would match too
- * many links.
- */
+/** Whether a hit in a link's target counts: `example.com`, `/docs/` and `report.pdf` do, but no bare word. */
 function namesAddress(before: string, pattern: string, next: string): boolean {
   if (/[\p{L}\p{N}]$/u.test(before) && /^[\p{L}\p{N}]/u.test(pattern)) return false;
   if (/[/#(]/.test(pattern)) return true;

@@ -162,10 +162,7 @@ function linkedPlaces({ anchors, start }: Excerpt, scores: Map<string, number>, 
     .filter(({ score }) => score > 0);
 }
 
-/**
- * The best `limit`, in page order. An excerpt dense with links scores half, as it matches many words and answers
- * little.
- */
+/** The best `limit`, in page order. An excerpt dense with links scores half: it matches much and answers little. */
 function topCandidates(candidates: Candidate[], limit: number): Candidate[] {
   const best = max(candidates.map(({ score }) => score)) || 1;
   const ranked = candidates.map((candidate) => {

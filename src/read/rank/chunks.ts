@@ -31,9 +31,7 @@ const MAX_LABEL = 40;
 const SIGNATURE = /^[\w.:]+ ?\(/;
 const MAX_INDEX_TERM = 60;
 
-/**
- * Cuts an excerpt into chunks of at most `maxLength` visible characters. A heading gives one only if it stands alone.
- */
+/** Cuts an excerpt into chunks of up to `maxLength` visible characters. Its heading is left out, unless alone. */
 export function splitIntoChunks(excerpt: Excerpt, maxLength: number): Chunk[] {
   const { text, blocks, nameEnd } = excerpt;
   const references = excerpt.references && new Set(excerpt.references);
@@ -53,10 +51,7 @@ export function splitIntoChunks(excerpt: Excerpt, maxLength: number): Chunk[] {
   return chunks;
 }
 
-/**
- * Whether `next` joins the chunk, as the chunk says little alone: a term, a signature, a label, or a lead-in with a
- * colon.
- */
+/** Whether the chunk needs `next`, being only a term, a signature, a label, or a lead-in that ends in a colon. */
 function leadsInto({ segments, length }: Chunk, next: Segment, nameEnd: number): boolean {
   const { block, start, words, isNavigation } = segments.at(-1) as Segment;
   if (block === next.block) return false;
@@ -110,10 +105,7 @@ function segmentEnd(text: string, from: number, size: number): number {
   return textBreak(text, from, from + Math.min(size, Math.ceil((1.25 * left) / Math.ceil(left / size))));
 }
 
-/**
- * The source offset for a cut at visible `index`: just after the character before, so that opening markup stays with
- * its text.
- */
+/** Where to cut the source for visible `index`: after the character before, so opening markup keeps its text. */
 function sourceCut(visible: Visible, index: number): number {
   const next = visible.markup[lastAtOrBefore(visible.resumes, index - 1, Number) + 1];
   const before = sourceIndex(visible, index - 1);

@@ -9,9 +9,7 @@ export interface MatchFeatures {
   /** The share of a wording's terms in one of the best chunks or a link to it: for the best wording, and on average. */
   bestWording: number;
   meanWording: number;
-  /**
-   * The share of the query's words that the pages never use, even as synonyms. It is scaled down for a small corpus.
-   */
+  /** The share of the query's words that the pages never use, even as synonyms; scaled down for a small corpus. */
   unusedShare: number;
   /** Whether a capitalised word is unused, scaled likewise. Such a word likely names the question's subject. */
   unusedName: number;

@@ -2,9 +2,7 @@ import type { Span } from '../../core/page-text.js';
 import { exactPattern } from '../words-pattern.js';
 import type { RankQuery } from './query.js';
 
-/**
- * A span up to this long is ranked in full. A longer one is first searched by pattern, at a tenth of tokenizing's cost.
- */
+/** A longer span is searched by pattern before it is ranked, which costs a tenth of what tokenizing does. */
 const MAX_RANKED = 2_000_000;
 const WINDOW = 5000;
 const KEPT_WINDOWS = 100;

@@ -227,10 +227,7 @@ const VAGUE_WORDS = `again all already also always another back cause come diffe
   go happen just keep know let like look make many mean much need never no not now off often ok once one only other out
   own possible put really right same see still take tell thing too try turn up use want way well work`;
 
-/**
- * Question words and articles of other languages. Some are English words too, so they get a low weight and are not
- * dropped.
- */
+/** Question words and articles of other languages. They get a low weight, not none, as some are English too. */
 const FOREIGN_FUNCTION_WORDS = `cómo qué cuál cuándo dónde por para puedo puede hay el la los las una del que se con
   wie kann ich der die das dem ein eine einen einem und ist wird werden warum wo welche mit von für auf zu nicht
   comment quel quelle pourquoi je le les une des du est dans pour avec posso uma não
