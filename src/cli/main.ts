@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 
-import { systemCode, toWebError } from '../core/errors.js';
-import { EXIT, note, noteQuote } from './context.js';
-import { runCommand } from './run-command.js';
+import { EXIT } from './context.js';
+import { runProgram } from './run-program.js';
 
 const stopping = new AbortController();
 
@@ -16,28 +15,6 @@ process.stderr.on('error', () => {});
 // stdout carries results or the protocol, whatever a custom provider prints.
 console.log = console.info = console.debug = console.error;
 
-try {
-  // MCP clients start us with no arguments, and should not wait for a parser of them.
-  if (process.argv.length > 2) await (await import('./program.js')).createProgram(stopping.signal).parseAsync();
-  else
-    await runCommand(
-      () => import('./commands/serve.js'),
-      { overrides: [], input: {}, flags: {}, operands: [] },
-      stopping.signal,
-    );
-} catch (error) {
-  process.exitCode = report(error);
-}
+await runProgram({ signal: stopping.signal });
 // A stalled look-up or a custom provider's timer must not keep us here once the output is out.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));
-
-function report(error: unknown): number {
-  // Commander has already printed its help, version or complaint.
-  if (systemCode(error).startsWith('commander.')) return Object(error).exitCode === 0 ? EXIT.success : EXIT.failure;
-  // A reader that has had enough, such as `head`, is no failure.
-  if (stopping.signal.aborted) return stopping.signal.reason === 'stdout' ? EXIT.success : EXIT.interrupted;
-  const { message, quote } = toWebError(error);
-  note(message);
-  noteQuote(quote);
-  return EXIT.failure;
-}

@@ -9,7 +9,7 @@ import type { OptionSpecs } from '../core/options/specs.js';
 import { VERSION } from '../core/version.js';
 import type * as IndexCommands from './commands/index-sites.js';
 import { addOptionFlags, addSettingFlags, flagSettings } from './flags.js';
-import { type Loader, runCommand } from './run-command.js';
+import { type Host, type Loader, runCommand } from './run-command.js';
 
 /** These two settings share their names with a tool's options, so only the commands that take no such options have them. */
 const SHADOWED = ['maxLength', 'render'];
@@ -25,7 +25,7 @@ Examples:
 Exit status: 0 on success, 1 when search, grep or recall finds nothing, 2 on failure.`;
 
 /** The commands and their flags. Each command's code loads only when it runs. */
-export function createProgram(signal: AbortSignal): Command {
+export function createProgram(host: Host): Command {
   const program = new Command('webtrawl')
     .description(
       'The web for LLM agents: search, fetch, grep, crawl and recall. With no command, an MCP server on stdio.',
@@ -53,7 +53,7 @@ export function createProgram(signal: AbortSignal): Command {
       const input = Object.fromEntries(
         [...Object.entries(flags), ...named].filter(([name = '']) => specs && name in specs),
       );
-      await runCommand(load, { config: common.config, overrides, input, flags, operands: added.args }, signal);
+      await runCommand(load, { config: common.config, overrides, input, flags, operands: added.args }, host);
     });
   }
 

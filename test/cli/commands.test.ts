@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { makeDocx } from '../support/documents.js';
-import { run, start } from '../support/program.js';
+import { run, runProcess, start } from '../support/program.js';
 import { startBrave } from '../support/providers.js';
 import { page, site, tempFile, tempFolder, text, until } from '../support/web.js';
 
@@ -25,7 +25,7 @@ describe('the command line', () => {
     [['search', 'x'], /BRAVE_API_KEY/],
     [['worker'], /Set redisUrl/],
   ])('fails with 2 on %j', async (args, message) => {
-    expect(await run(args)).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
+    expect(await runProcess(args)).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
   });
 
   it('searches, and exits 1 when nothing is found', async () => {
@@ -45,7 +45,7 @@ describe('the command line', () => {
   it('prints a page uncut, or a part with the way on in stderr', async () => {
     const body = 'A line of plain text.\n'.repeat(20_000);
     const { origin } = await site({ '/': text(body) });
-    expect((await run(['fetch', origin])).stdout.trimEnd()).toBe(body.trimEnd());
+    expect((await runProcess(['fetch', origin])).stdout.trimEnd()).toBe(body.trimEnd());
     expect((await run(['fetch', origin, '--max-length', '100'])).stderr).toMatch(/--start-index \d+\n$/);
     expect(JSON.parse((await run(['fetch', origin, '--json'])).stdout)).toMatchObject({
       url: `${origin}/`,

@@ -1,14 +1,14 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { hasProgram } from '../support/program.js';
-import { startRedis, startWorker } from '../support/redis.js';
+import { startRedis, startWorkerHere } from '../support/redis.js';
 import { collect, failureOf, html, openWeb, page, redirect, reply, site, text } from '../support/web.js';
 
 const EXECUTORS = {
   memory: async (settings) => openWeb(settings),
   async BullMQ(settings = {}) {
     const { url } = await startRedis();
-    await startWorker(url, { WEBTRAWL_CRAWL: JSON.stringify(settings.crawl ?? {}) });
+    await startWorkerHere(url, { crawl: settings.crawl });
     return openWeb({ ...settings, redisUrl: url });
   },
 };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { run } from '../support/program.js';
+import { run, runProcess } from '../support/program.js';
 import { collect, failureOf, html, openWeb, page, reply, site, tempFolder } from '../support/web.js';
 import { moveClock } from './clock.js';
 
@@ -221,7 +221,7 @@ describe('on disk', () => {
 
   it('is shared by commands, says its age, and is skipped by --no-cache', async () => {
     const [server, env] = [await site({ '/': changing() }), { WEBTRAWL_CACHE_DIR: tempFolder() }];
-    await run(['fetch', server.origin], { env });
+    await runProcess(['fetch', server.origin], { env });
     expect((await run(['fetch', server.origin], { env })).stderr).toMatch(/From the cache, \d+ s old/);
     expect((await run(['fetch', server.origin, '--no-cache'], { env })).stdout).toContain('version2');
   });

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { environment, MAIN, run } from '../support/program.js';
+import { environment, MAIN, run, runProcess } from '../support/program.js';
 import { failureOf, tempFile, until } from '../support/web.js';
 import { filesHolding, largeSite, manual, marker, pathsOf, textOf, user } from './support.js';
 
@@ -61,7 +61,7 @@ test('several processes create the index and write to it at once', async () => {
   const { open, env } = user();
   const sites = await Promise.all([1, 2, 3, 4].map(() => largeSite(40)));
   const commands = sites.map(({ origin }, index) => [...(index % 2 ? ['index', 'add'] : ['crawl']), `${origin}/docs/`]);
-  const results = await Promise.all(commands.map((command) => run([...command, '--max-pages', '99'], { env })));
+  const results = await Promise.all(commands.map((command) => runProcess([...command, '--max-pages', '99'], { env })));
   expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
   const web = open();
   for (const { host } of sites) {

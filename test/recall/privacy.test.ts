@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { run } from '../support/program.js';
+import { run, runProcess } from '../support/program.js';
 import { collect, failureOf, html, reply, resolveWith, site, tempFolder } from '../support/web.js';
 import { article, filesHolding, largeSite, manual, marker, textOf, user } from './support.js';
 
@@ -96,11 +96,11 @@ test('remove and clear leave no text on disk, while another process has the inde
   const words = ['zanzibarq', marker(8), marker(39), removed.host];
   for (const word of words) expect(filesHolding(word, dir)).not.toEqual([]);
 
-  expect((await run(['index', 'remove', removed.host], { env })).stdout).toContain('Removed 41 pages');
+  expect((await runProcess(['index', 'remove', removed.host], { env })).stdout).toContain('Removed 41 pages');
   for (const word of words) expect([word, filesHolding(word, dir, cacheDir)]).toEqual([word, []]);
   expect(await web.recall('citric')).toMatchObject({ pagesIndexed: 4, weakMatch: false });
 
-  expect((await run(['index', 'clear'], { env })).code).toBe(0);
+  expect((await runProcess(['index', 'clear'], { env })).code).toBe(0);
   for (const word of ['citric', other.host]) expect([word, filesHolding(word, dir, cacheDir)]).toEqual([word, []]);
   expect((await web.recall('citric')).pagesIndexed).toBe(0);
   await web.fetch(`${other.origin}/docs/toaster.html`);

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createTools } from '../../dist/index.js';
-import { connectStdio, run } from '../support/program.js';
+import { connectStdio, run, runProcess } from '../support/program.js';
 import { collect, failureOf, html, openWeb, page, redirect, reply, site, text } from '../support/web.js';
 import { article, bytesIn, FACTS, filler, largeSite, manual, marker, pathsOf, textOf, user } from './support.js';
 
@@ -236,11 +236,11 @@ describe('web_recall', () => {
 
 test('webtrawl recall finds what a one-shot fetch read, and exits 1 on a miss', async () => {
   const [{ env }, { origin }] = [user(), await site({ '/': article('/git', 'Pass --no-verify to skip the hooks.') })];
-  await run(['fetch', origin], { env });
+  await runProcess(['fetch', origin], { env });
   const [flag, json, miss, typo] = await Promise.all([
     run(['recall', '--no-verify'], { env }),
     run(['recall', 'skip', 'hooks', '--site', origin, '--json'], { env }),
-    run(['recall', 'sourdough'], { env }),
+    runProcess(['recall', 'sourdough'], { env }),
     run(['recall', 'hooks', '--sit', origin], { env }),
   ]);
   expect(flag).toMatchObject({ code: 0, stdout: expect.stringContaining('skip the hooks') });

@@ -5,9 +5,10 @@ import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
+import { runProgram } from '../../dist/cli/run-program.js';
 import { available } from './server.js';
-import { tempFolder, until } from './web.js';
+import { pool, tempFolder, until } from './web.js';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const MODERN = { versionNegotiation: { mode: { pin: '2026-07-28' } } };
@@ -42,11 +43,55 @@ export function start(args, { env = {}, cwd = undefined } = {}) {
   return running;
 }
 
-export async function run(args, { input = '', ...options } = {}) {
+/** Runs the built program in a process of its own, which costs most of a CPU-second. */
+export async function runProcess(args, { input = '', ...options } = {}) {
   const running = start(args, options);
   running.child.stdin.on('error', () => {}).end(input);
   const code = await running.exited;
   return { code, stdout: running.stdout, stderr: running.stderr };
+}
+
+let turn = Promise.resolve();
+
+/**
+ * Runs a command in this process, on the shared threads. Commands take turns, since each replaces the process's
+ * arguments, variables and output. One that needs stdin, a working folder or a variable that Node reads gets a process.
+ */
+export function run(args, { env = {}, ...options } = {}) {
+  if (Object.keys(options).length > 0 || Object.keys(env).some((name) => /^(NODE_|HOME$|TZ$)/.test(name)))
+    return runProcess(args, { env, ...options });
+  const variables = environment(env);
+  const result = turn.then(() => runHere(args, variables));
+  turn = result.catch(() => {});
+  return result;
+}
+
+async function runHere(args, variables) {
+  const { argv, env } = { argv: process.argv, env: { ...process.env } };
+  const output = { stdout: '', stderr: '' };
+  const writes = Object.keys(output).map((name) =>
+    vi.spyOn(process[name], 'write').mockImplementation((chunk) => {
+      output[name] += chunk;
+      return true;
+    }),
+  );
+  process.argv = [process.execPath, MAIN, ...args];
+  setVariables(variables);
+  try {
+    await runProgram({ signal: new AbortController().signal, pool });
+    return { code: process.exitCode, ...output };
+  } finally {
+    for (const write of writes) write.mockRestore();
+    Object.assign(process, { argv, exitCode: undefined });
+    setVariables(env);
+  }
+}
+
+function setVariables(variables) {
+  for (const name of Object.keys({ ...process.env, ...variables })) {
+    if (variables[name] === undefined) delete process.env[name];
+    else process.env[name] = variables[name];
+  }
 }
 
 async function connected(client, transport) {

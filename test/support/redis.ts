@@ -3,9 +3,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished } from 'vitest';
+import { Runtime } from '../../dist/api/runtime.js';
+import { resolveSettings } from '../../dist/api/settings/resolve.js';
+import { JOBS_AT_ONCE } from '../../dist/crawl/executor.js';
 import { start } from './program.js';
 import { listen } from './server.js';
-import { tempFolder, until } from './web.js';
+import { pool, tempFolder, until } from './web.js';
 
 /** A real Redis with an append-only file by default, on a free loopback port, for the length of the test. */
 export async function startRedis({ appendonly = 'yes' } = {}) {
@@ -41,6 +44,16 @@ export async function startRedis({ appendonly = 'yes' } = {}) {
   return { url, dir, client, kill, revive };
 }
 
+/** A worker in this process, on the shared threads. */
+export async function startWorkerHere(redisUrl, settings = {}) {
+  const usual = { allowPrivate: ['127.0.0.1'], render: 'never', cache: { dir: tempFolder() }, index: false };
+  const runtime = new Runtime(resolveSettings({ ...usual, redisUrl, ...settings }), { pool });
+  const processJob = (job, signal) => runtime.processJob(job, signal);
+  const drain = await runtime.redis.startWorker({ processJob, concurrency: JOBS_AT_ONCE, onError() {} });
+  onTestFinished(() => drain().finally(() => runtime.close()));
+}
+
+/** The `worker` command, in a process of its own. */
 export async function startWorker(redisUrl, env = {}) {
   const worker = start(['worker'], { env: { WEBTRAWL_REDIS_URL: redisUrl, ...env } });
   await until(() => expect(worker.stderr).toContain('"ready"'));
