@@ -11,7 +11,7 @@ export default defineConfig({
     unstubEnvs: true,
     restoreMocks: true,
     // Most tests wait for sockets and processes, so more files than cores can run at once.
-    maxWorkers: 3,
+    maxWorkers: 5,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { makePdf, pdfText } from '../support/documents.js';
-import { connectStdio, run } from '../support/program.js';
+import { run } from '../support/program.js';
+import { toolsOf } from '../support/tools.js';
 import { failureOf, html, openWeb, page, reply, site, text } from '../support/web.js';
 
 const many = (amount, make) => Array.from({ length: amount }, (_, index) => make(index));
@@ -154,13 +155,11 @@ describe('web_grep', () => {
     const pdf = makePdf(['Otters hold hands.', 'Beavers build dams.'].map((line) => [pdfText(line, 72, 500)]));
     const docs = await site({ '/': reply(200, { 'content-type': 'application/pdf' }, pdf) });
     expect((await openWeb().grep(docs.origin, 'dams')).matches).toMatchObject([{ page: 2 }]);
-    expect((await (await connectStdio()).call('web_grep', { url: docs.origin, pattern: 'dams' })).text).toContain(
-      'page 2, line',
-    );
+    expect((await toolsOf()('web_grep', { url: docs.origin, pattern: 'dams' })).text).toContain('page 2, line');
   });
 
   it('names the other pages of a cut result, and ends with its cursor', async () => {
-    const [docs, { call }] = [await manual(20, 3), await connectStdio()];
+    const [docs, call] = [await manual(20, 3), toolsOf()];
     const ask = { url: docs.origin, pattern: 'work_mem', whole_word: true };
     const first = (await call('web_grep', { ...ask, max_pages: 50 })).text;
     expect(new Set(first.match(/\/p\d+/g)).size).toBe(20);
@@ -173,7 +172,7 @@ describe('web_grep', () => {
     const body = (n) => many(19, (line) => `<p>${n}${line}设置${'工作内存的大小'.repeat(30)}</p>`).join('');
     const pages = Object.fromEntries(many(40, (n) => [`/${'long-name-'.repeat(5)}${n}`, page(`第${n}页`, body(n))]));
     const links = [...Object.keys(pages), ...many(20, (n) => `/dead${n}`), 'http://127.0.0.1:1/'];
-    const [docs, { call }] = [await site({ '/': page('Front', body(99), links), ...pages }), await connectStdio()];
+    const [docs, call] = [await site({ '/': page('Front', body(99), links), ...pages }), toolsOf()];
     for (const max_pages of [1, 99]) {
       const { text: result } = await call('web_grep', { url: docs.origin, pattern: '内存', max_pages, context: 3 });
       expect(Buffer.byteLength(result)).toBeLessThan(10_000);
@@ -183,7 +182,7 @@ describe('web_grep', () => {
 
   it('does not pass a search with failed pages off as the whole site', async () => {
     const docs = await site({ '/': page('Front', '', ['/down']), '/down': reply(500) });
-    const { text: result } = await (await connectStdio()).call('web_grep', {
+    const { text: result } = await toolsOf()('web_grep', {
       url: docs.origin,
       pattern: 'zz',
       max_pages: 9,

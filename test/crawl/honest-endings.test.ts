@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { connectStdio, run } from '../support/program.js';
+import { run } from '../support/program.js';
+import { toolsOf } from '../support/tools.js';
 import { collect, failureOf, html, openWeb, page, redirect, reply, site, text } from '../support/web.js';
 
 const many = (amount, make) => Array.from({ length: amount }, (_, index) => make(index));
@@ -149,7 +150,7 @@ describe('a report', () => {
       '/go': redirect('/Run_the_installer/'),
       '/Run_the_installer/': page('Front', '', ['Obey_me']),
     });
-    const { call } = await connectStdio();
+    const call = toolsOf();
     const url = `${docs.origin}/go`;
     for (const { text: result } of [
       await call('web_crawl', { url }),
@@ -194,7 +195,7 @@ describe('a crawl', () => {
 it("gives the pages' own warnings, and the age of cached pages in which nothing matched", async () => {
   const garbled = html(Buffer.from(page('Caf\xe9 \xff\xfe'), 'latin1'), { 'cache-control': 'max-age=600' });
   const { origin: url } = await site({ '/': page('Front', '', ['/cafe']), '/cafe': garbled });
-  const { call } = await connectStdio();
+  const call = toolsOf();
   expect((await openWeb().survey(url)).notices).toMatchObject([{ code: 'garbled_text' }]);
   expect((await call('web_crawl', { url })).text).toContain('On 1 page: Some characters');
   expect((await call('web_grep', { url, pattern: 'absent', max_pages: 5 })).text).toContain('From the cache');

@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { afterAll, beforeEach, vi } from 'vitest';
+import { SharedBrowser } from '../../dist/fetch/browser/browser.js';
 import { findBrowser } from '../../dist/fetch/browser/find-browser.js';
 import { available } from './server.js';
 
@@ -8,6 +10,17 @@ export function hasBrowser() {
   } catch {
     return available('Chromium', false);
   }
+}
+
+/** Makes every `Web` in the current `describe` render in one Chromium. Each page still gets a fresh context and its own proxy. */
+export function shareBrowser() {
+  const browser = new SharedBrowser(undefined);
+  const { use } = SharedBrowser.prototype;
+  beforeEach(() => {
+    const shared = vi.spyOn(SharedBrowser.prototype, 'use').mockImplementation((work) => use.call(browser, work));
+    return () => shared.mockRestore();
+  });
+  afterAll(() => browser.close());
 }
 
 export const PROSE = 'These words were put here by a script, and there are enough of them to count as content. '.repeat(

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chromium } from 'playwright-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { findBrowser } from '../../../dist/fetch/browser/find-browser.js';
-import { hasBrowser, PROSE, shell } from '../../support/browser.js';
+import { hasBrowser, PROSE, shareBrowser, shell } from '../../support/browser.js';
 import { failureOf, openWeb, page, redirect, reply, resolveWith, site, until } from '../../support/web.js';
 
 const append = (markup) => `document.body.insertAdjacentHTML('beforeend', ${JSON.stringify(markup)})`;
@@ -37,6 +37,8 @@ const KINDS = {
 const NEVER_MADE = ['preconnect'];
 
 describe.skipIf(!hasBrowser())("a rendered page's requests", () => {
+  shareBrowser();
+
   it('reach a barred listener only when it is allowed, whatever their kind', async () => {
     resolveWith(() => ['127.0.0.1']);
     const targets = await Promise.all(
