@@ -1,13 +1,8 @@
-// Runs the samples of the guide and the tool reference against test/fixtures/guide on loopback, and compares each page
-// with what they print. `npx vitest run test/docs/samples.test.ts -u` writes the current output into the pages.
-import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
-import { connectStdio, environment, MAIN } from '../support/program.js';
+import { connectStdio, run } from '../support/program.js';
 import { startBrave } from '../support/providers.js';
 import { serveGitHubIssue } from '../support/sites.js';
 import { html, reply, site, tempFolder } from '../support/web.js';
@@ -83,14 +78,11 @@ it('the guide shows what its commands print', async () => {
     const words = toLoopback(command)
       .match(/"[^"]*"|\S+/g)
       .map((word) => word.replaceAll('"', ''));
-    // One file for both streams keeps their order, as a terminal does.
-    const output = openSync(join(cwd, 'output'), 'w');
-    await once(
-      spawn(process.execPath, [MAIN, ...words], { env: environment(env), cwd, stdio: ['ignore', output, output] }),
-      'close',
-    );
-    closeSync(output);
-    return toShown(readFileSync(join(cwd, 'output'), 'utf8'));
+    // One list for both streams keeps their order, as a terminal does.
+    const chunks = [];
+    await run(words, { env, cwd, onOutput: (chunk) => chunks.push(chunk) });
+    // A line of progress appears only when a crawl is slow.
+    return toShown(chunks.join('').replace(/^\d+ pages? done, .*\n/gm, ''));
   });
   await expect(actual).toMatchFileSnapshot('../../docs/guide.md');
 }, 180_000);

@@ -55,23 +55,25 @@ let turn = Promise.resolve();
 
 /**
  * Runs a command in this process, on the shared threads. Commands take turns, since each replaces the process's
- * arguments, variables and output. One that needs stdin, a working folder or a variable that Node reads gets a process.
+ * arguments, variables, folder and output. One that needs stdin, or a variable that is read at start-up, gets a process.
  */
-export function run(args, { env = {}, ...options } = {}) {
-  if (Object.keys(options).length > 0 || Object.keys(env).some((name) => /^(NODE_|HOME$|TZ$)/.test(name)))
-    return runProcess(args, { env, ...options });
+export function run(args, { env = {}, cwd = '.', input = undefined, onOutput = (_chunk) => {} } = {}) {
+  if (input !== undefined || Object.keys(env).some((name) => /^(NODE_|HOME$|TZ$)/.test(name)))
+    return runProcess(args, { env, cwd, input });
   const variables = environment(env);
-  const result = turn.then(() => runHere(args, variables));
+  const result = turn.then(() => runHere(args, variables, cwd, onOutput));
   turn = result.catch(() => {});
   return result;
 }
 
-async function runHere(args, variables) {
-  const { argv, env } = { argv: process.argv, env: { ...process.env } };
+async function runHere(args, variables, folder, onOutput) {
+  const [argv, env, cwd] = [process.argv, { ...process.env }, process.cwd()];
   const output = { stdout: '', stderr: '' };
+  process.chdir(folder);
   const writes = Object.keys(output).map((name) =>
     vi.spyOn(process[name], 'write').mockImplementation((chunk) => {
       output[name] += chunk;
+      onOutput(chunk);
       return true;
     }),
   );
@@ -84,6 +86,7 @@ async function runHere(args, variables) {
     for (const write of writes) write.mockRestore();
     Object.assign(process, { argv, exitCode: undefined });
     setVariables(env);
+    process.chdir(cwd);
   }
 }
 
