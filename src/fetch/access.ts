@@ -3,10 +3,11 @@ import { hostOf } from '../core/hosts.js';
 import { resolveHost } from '../net/connector.js';
 import { parseAllowRule } from '../net/guard/allow-rule.js';
 import { type Guard, isPrivateAddress } from '../net/guard/policy.js';
+import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import { digest } from './cache/store.js';
 import type { SiteReader } from './site-reader.js';
-import type { AccessScope, Contact, LoaderSettings, OriginAccess, Permissions, Provenance, Trail } from './types.js';
+import type { AccessScope, LoaderSettings, OriginAccess, Permissions, Provenance, Trail } from './types.js';
 
 /** A name with no dot, or under a domain that is only used inside networks. */
 const INTRANET_NAME = /^[^.]+$|\.(localhost|local|localdomain|internal|intranet|corp|home|lan|private|home\.arpa)$/;

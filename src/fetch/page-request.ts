@@ -3,6 +3,7 @@
 import { toWebError } from '../core/errors.js';
 import { routeOf } from '../core/hosts.js';
 import { isRefusal } from '../net/status.js';
+import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import type { ClientResult } from './caching-client.js';
 import { validatorsOf } from './downloader.js';
@@ -14,7 +15,7 @@ import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redi
 import { forbidsFollowing, isRedirect, redirectLocation, refreshTarget } from './response-headers.js';
 import type { RobotsGate } from './robots/gate.js';
 import type { SiteReader } from './site-reader.js';
-import type { Contact, CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } from './types.js';
+import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } from './types.js';
 
 export interface RequestDeps extends AttemptDeps {
   robots: RobotsGate;

@@ -58,15 +58,6 @@ export interface Validators {
   lastModified?: string;
 }
 
-/** A URL that reading a page asked for. Only its origin counts. */
-export interface Contact {
-  url: string;
-  /** The addresses of its host that only `allowPrivate` opened. Undefined in an old cache entry. */
-  privateAddresses?: string[];
-  /** The headers that are configured for its origin were not sent. */
-  isAnonymous?: boolean;
-}
-
 /** The redirects that led to a URL. Plain data with no secret in it, as a crawl's jobs carry it. */
 export interface Trail {
   via: OriginAccess[];

@@ -1,3 +1,4 @@
+import { takeWithinBudget } from '../core/budget.js';
 import { type Notice, notice } from '../core/notice.js';
 import type { Span } from '../core/page-text.js';
 import { oneLine, pluralize, truncate } from '../core/text.js';
@@ -51,17 +52,13 @@ export function buildOutline(structure: Structure, span: Span): OutlineEntry[] {
 /** The upper levels of an outline in a few lines. Where even one level is too long, its largest sections stand for it. */
 export function shortOutline(entries: OutlineEntry[]): OutlineEntry[] {
   const depth = depthFor(entries, SHORT_OUTLINE);
-  let room = SHORT_OUTLINE - OUTLINE_LEGEND.length;
-  return entries
+  const largestFirst = entries
     .filter(({ level }) => level <= depth)
     .sort((a, b) => a.level - b.level || b.length - a.length)
     .slice(0, SHORT_OUTLINE / 10)
-    .map((entry) => ({ ...entry, heading: oneLine(entry.heading, SHORT_HEADING) }))
-    .filter((entry) => {
-      room -= printedLength(entry);
-      return room >= 0;
-    })
-    .sort((a, b) => a.startIndex - b.startIndex);
+    .map((entry) => ({ ...entry, heading: oneLine(entry.heading, SHORT_HEADING) }));
+  const shown = takeWithinBudget(largestFirst, SHORT_OUTLINE - OUTLINE_LEGEND.length, printedLength, 0);
+  return shown.sort((a, b) => a.startIndex - b.startIndex);
 }
 
 /** The outline from `startIndex` on, within `maxLength`. The depth is the same for every part. */
@@ -69,11 +66,7 @@ export function outlinePart(entries: OutlineEntry[], startIndex: number, maxLeng
   const depth = depthFor(entries, maxLength);
   const upper = entries.filter(({ level }) => level <= depth);
   const remaining = upper.filter((entry) => entry.startIndex >= startIndex);
-  let room = maxLength - OUTLINE_LEGEND.length;
-  const outline = remaining.filter((entry, index) => {
-    room -= printedLength(entry);
-    return room >= 0 || index === 0;
-  });
+  const outline = takeWithinBudget(remaining, maxLength - OUTLINE_LEGEND.length, printedLength);
   const dropped = entries.length - upper.length;
   const warning = `The outline leaves out ${pluralize(dropped, 'deeper heading')}. To see more, add \`section\` or raise \`maxLength\`.`;
   return {

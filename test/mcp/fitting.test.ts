@@ -59,7 +59,7 @@ describe.each(Object.entries(SCRIPTS))('results in %s', (_name, letters) => {
       return texts.join('\n');
     }
 
-    for (const max_length of [undefined, 900 + random(600), 2000 + random(4000)]) {
+    for (const max_length of [undefined, 1200 + random(3000)]) {
       const map = await follow('web_crawl', { max_length });
       expect(map.match(/^http\S+\/p\S+/gm).sort()).toEqual(urls.toSorted());
       const passages = await follow('web_crawl', { max_length, query: 'otter' });

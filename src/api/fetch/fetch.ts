@@ -7,7 +7,7 @@ import { parseUrl } from '../../net/guard/url.js';
 import type { ReadRequest } from '../../read/read.js';
 import type { Runtime } from '../runtime.js';
 import type { FETCH_OPTIONS } from './options.js';
-import { offsetsIn, readLoadedPage, textOf } from './result.js';
+import { libraryText, offsetsIn, readLoadedPage } from './result.js';
 import type { FetchResult } from './types.js';
 
 export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
@@ -30,7 +30,7 @@ export async function fetchPage(
   runtime: Runtime,
   { url, ...request }: ParsedOptions<typeof FETCH_OPTIONS>,
   signal: AbortSignal,
-  print: Print<FetchResult> = textOf,
+  print: Print<FetchResult> = libraryText,
 ): Promise<FetchResult> {
   const loaded = await openPage(runtime, url, request, { signal });
   const { byteLimit, maxLength = byteLimit } = request;

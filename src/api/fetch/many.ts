@@ -24,7 +24,7 @@ import {
   recordOffsets,
 } from './fetch.js';
 import type { FETCH_MANY_OPTIONS } from './options.js';
-import { textOf, toFetchResult, withSearchDeadline } from './result.js';
+import { libraryText, toFetchResult, withSearchDeadline } from './result.js';
 import type { FetchOutcome, FetchResult } from './types.js';
 
 type Attempt<Value> = Value | WebError;
@@ -41,7 +41,7 @@ export async function fetchMany(
   runtime: Runtime,
   { urls, timeLimit, ...request }: ParsedOptions<typeof FETCH_MANY_OPTIONS>,
   signal: AbortSignal,
-  print: Print<FetchOutcome[]> = (outcomes) => outcomes.map(({ page }) => (page ? textOf(page) : '')).join(''),
+  print: Print<FetchOutcome[]> = (outcomes) => outcomes.map(({ page }) => (page ? libraryText(page) : '')).join(''),
 ): Promise<FetchOutcome[]> {
   if (request.startIndex && urls.length > 1) {
     throw new WebError('invalid_input', '`startIndex` belongs to one page. Give it with that one `url`.');

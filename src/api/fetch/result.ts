@@ -77,7 +77,7 @@ export function toFetchResult(
 }
 
 /** What `byteLimit` applies to in the library. */
-export function textOf({ url, title, reopen, content, notices }: FetchResult): string {
+export function libraryText({ url, title, reopen, content, notices }: FetchResult): string {
   return textIn([url, title, reopen, content, notices]);
 }
 

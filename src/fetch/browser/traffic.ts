@@ -4,7 +4,15 @@ import { guardedConnect } from '../../net/connector.js';
 import { type Guard, isPrivateAddress } from '../../net/guard/policy.js';
 import type { ProxySetting } from '../../net/proxy.js';
 import { forbidsStoring } from '../response-headers.js';
-import type { Contact } from '../types.js';
+
+/** A URL that reading a page asked for. Only its origin counts. */
+export interface Contact {
+  url: string;
+  /** The addresses of its host that only `allowPrivate` opened. Undefined in an old cache entry. */
+  privateAddresses?: string[];
+  /** The headers that are configured for its origin were not sent. */
+  isAnonymous?: boolean;
+}
 
 /** What a rendering was made of. */
 export interface RenderingSources {

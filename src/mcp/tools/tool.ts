@@ -80,7 +80,7 @@ export function defineTool<Specs extends OptionSpecs>(
         const result = await withDeadline(CALL_SECONDS, tooSlow, context.signal, (signal) =>
           run(parsed, { web, maxLength: length, byteLimit, signal, context }),
         );
-        return typeof result === 'string' ? textResult(result) : spelled(result);
+        return toToolResult(result);
       } catch (error) {
         return failureResult(toWebError(error), context);
       }
@@ -96,15 +96,13 @@ export function offeredOptions<Specs extends OptionSpecs>(specs: Specs): Specs {
 export function failureResult(error: WebError, context: ToolContext): ToolResult {
   context.onFailure?.(error.toJSON());
   const text = joinLines(oneLine(error.message, 1500), error.quote && untrusted(error.quote));
-  return { ...textResult(text), isError: true };
+  return { ...toToolResult(text), isError: true };
 }
 
-function textResult(text: string): ToolResult {
-  return spelled({ content: [{ type: 'text', text }] });
-}
-
-function spelled({ content: [first, ...rest], ...result }: ToolResult): ToolResult {
-  return { ...result, content: [{ type: 'text', text: spellForModel(first.text) }, ...rest] };
+function toToolResult(result: string | ToolResult): ToolResult {
+  if (typeof result === 'string') return toToolResult({ content: [{ type: 'text', text: result }] });
+  const [{ text }, ...images] = result.content;
+  return { ...result, content: [{ type: 'text', text: spellForModel(text) }, ...images] };
 }
 
 /** The options that make a call's result fit the tool's limits, once `format` has worded it. */
