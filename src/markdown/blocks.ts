@@ -122,6 +122,7 @@ function selfContained(
 
 function fencedBlock(text: string, start: number, prefix: string, fence: string): MarkdownBlock {
   const quotes = prefix.split('>').length;
+  const opensItem = /[^ \t>]/.test(prefix);
   const bodyStart = Math.min(lineEnd(text, start) + 1, text.length);
   const upTo = (bodyEnd: number, end: number): MarkdownBlock => ({
     kind: 'fenced',
@@ -134,8 +135,9 @@ function fencedBlock(text: string, start: number, prefix: string, fence: string)
   for (let at = bodyStart, end = 0; at < text.length; at = end + 1) {
     end = lineEnd(text, at);
     const line = text.slice(at, end);
-    // Code ends with the quote that holds it, and a formula with its paragraph.
-    if ((quotes > 1 && !/^\s*>/.test(line)) || (fence === '$$' && line.trim() === '')) return upTo(at - 1, at - 1);
+    // Code ends with the quote or list item that it opened in, and a formula with its paragraph.
+    const hasLeft = quotes > 1 ? !/^\s*>/.test(line) : opensItem && /^[^\s`~]/.test(line);
+    if (hasLeft || (fence === '$$' && line.trim() === '')) return upTo(at - 1, at - 1);
     const indent = line.indexOf(fence);
     if (indent < 0 || indent > prefix.length + 3 || !/^[ \t>]*(?:`+|~+|\$\$)\s*$/.test(line)) continue;
     if (line.split('>').length === quotes) return upTo(Math.max(bodyStart, at - 1), end);

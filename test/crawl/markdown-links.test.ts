@@ -8,6 +8,7 @@ const CODE = {
   quote: '> ```\n> [no](/code)\n> ```',
   'unclosed-in-quote': '> ```\n> code',
   'unclosed-in-list': '- ```\n  code',
+  'unclosed-before-another': '- ```\n  code\n\n[Between](/between)\n\n```\n[no](/code)\n```',
   tildes: '- ~~~\n  ```\n  [no](/code)\n  ~~~',
   'longer-fence': '````\n```\n[no](/code)\n````',
   'indented-code': 'Open a block with:\n\n    ```',
@@ -17,6 +18,7 @@ it('a crawl follows every kind of link after code in a Markdown page, and none i
   const names = Object.keys(CODE);
   const linksOf = (name) => ['inline', 'reference', 'auto'].map((kind) => `/${name}-${kind}`);
   const docs = await site({
+    '/between': page('Between'),
     '/': page(
       'Front',
       '',
@@ -30,7 +32,7 @@ it('a crawl follows every kind of link after code in a Markdown page, and none i
     for (const path of linksOf(name)) docs.routes[path] = page(path);
   }
   const { report } = await collect(openWeb().crawl(docs.origin, { maxPages: 100 }));
-  expect(docs.paths()).toEqual(expect.arrayContaining(names.flatMap(linksOf)));
+  expect(docs.paths()).toEqual(expect.arrayContaining([...names.flatMap(linksOf), '/between']));
   expect(docs.paths()).not.toContain('/code');
   expect(report.stopped).toBe('complete');
 });

@@ -49,3 +49,7 @@ test('each row of a one-column table of functions is a definition', () => {
     ['`age(a)`\n\n`age(a, b)`', '\n\nGives the age.'],
   ]);
 });
+
+test('raised digits after a word that is also a currency code are not cents', () => {
+  expect(extract('<p>It needs PHP 7<sup>12</sup> or later.</p>').markdown).toContain('PHP 7^12');
+});

@@ -1,13 +1,13 @@
 // Joins numbers whose parts are in separate elements (cents, fractions), and strikes prices that only a class marks as old.
 
 import { CENTS_CLASS, PRICE_CLASS } from './conventions.js';
-import { CODES_AFTER, CODES_BEFORE } from './currencies.js';
+import { CODES_AFTER, CODES_BEFORE, WORD_LIKE_CODES } from './currencies.js';
 import { plainText, type RecentText, skipBlank } from './recent-text.js';
 import { INLINE_BOX, LINE_THROUGH, RAISED, SMALLER, TOP_ALIGNED } from './style/declarations.js';
 import { ANCHOR, STRIKE } from './tags.js';
 import { type Element, type Node, outwardFrom, textOf } from './tree.js';
 
-const CURRENCY = String.raw`(?:\p{Sc}|(?<![A-Za-z])(?:${CODES_BEFORE}|${CODES_AFTER})(?![\p{L}\d])\.?)`;
+const CURRENCY = String.raw`(?:\p{Sc}|(?<![A-Za-z])(?!${WORD_LIKE_CODES})(?:${CODES_BEFORE}|${CODES_AFTER})(?![\p{L}\d])\.?)`;
 /** A whole amount at the end of a text, with its currency before or after it and perhaps its decimal mark. */
 const AMOUNT = new RegExp(
   String.raw`(${CURRENCY}\s*)?(\d(?:[\d.,'\u00a0\u202f]*\d)?)\s*([.,])?\s*(${CURRENCY})?\s*$`,
