@@ -74,7 +74,7 @@ export class Runtime implements LoaderDeps {
     this.#rules = { allowPrivate, allowDomains, denyDomains, trustProxy };
     this.loader = new PageLoader(createGuard(this.#rules), this);
     this.index = settings.index
-      ? new PageIndex({ ...settings.index, addedOnly }, (url, scope) => this.loader.mayShow(url, scope))
+      ? new PageIndex({ ...settings.index, addedOnly }, (url, scope) => this.loader.access.mayShow(url, scope))
       : undefined;
     this.observer.hooks = this.index ?? {};
   }

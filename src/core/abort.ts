@@ -42,15 +42,21 @@ export function linkedAbortController(...parents: (AbortSignal | undefined)[]): 
   return { signal: controller.signal, end };
 }
 
-/** Runs `work` under a signal that fires with `parent`, or with `expired()` after `seconds`. */
+/** Runs `work` under a signal that fires with `parent`, or with `expired()` once `seconds` and any `extraSeconds()` are up. */
 export async function withDeadline<T>(
   seconds: number,
   expired: () => WebError,
   parent: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
+  extraSeconds = (): number => 0,
 ): Promise<T> {
   const scope = linkedAbortController(parent);
-  const timer = setTimeout(() => scope.end(expired()), seconds * 1000);
+  const expire = (): void => {
+    const extra = extraSeconds();
+    if (extra > 0) timer = setTimeout(expire, extra * 1000);
+    else scope.end(expired());
+  };
+  let timer = setTimeout(expire, seconds * 1000);
   try {
     if (scope.signal.aborted) throw abortError(scope.signal);
     return await untilAborted(work(scope.signal), scope.signal);

@@ -39,3 +39,8 @@ export function shownUrl(url: URL): string {
 export function withoutAnchor(url: string): string {
   return url.replace(/#.*/, routeOf);
 }
+
+export function withoutFragment(url: string): string {
+  const hash = url.indexOf('#');
+  return hash < 0 ? url : url.slice(0, hash);
+}

@@ -26,3 +26,7 @@ export function pageKey(url: URL): string {
   const query = search && `?${search.slice(1).split('&').sort().join('&')}`;
   return `${siteOf(url)}${path}${query}${routeOf(url.hash)}`;
 }
+
+export function keyOfUrl(url: string): string {
+  return pageKey(new URL(url));
+}

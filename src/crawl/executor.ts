@@ -24,23 +24,21 @@ export const JOBS_AT_ONCE = 16;
 
 /** Does the jobs in this process. */
 export class LocalExecutor implements JobExecutor {
-  readonly #processJob: JobProcessor;
-  readonly #capacity: number;
   readonly #lifetime = linkedAbortController();
   readonly #finished: FinishedJob[] = [];
   #wake: (() => void) | undefined;
 
-  constructor(processJob: JobProcessor, capacity: number) {
-    this.#processJob = processJob;
-    this.#capacity = capacity;
-  }
+  constructor(
+    private readonly processJob: JobProcessor,
+    private readonly jobsAtOnce: number,
+  ) {}
 
   capacity(): number {
-    return this.#capacity;
+    return this.jobsAtOnce;
   }
 
   add(job: Job): void {
-    void this.#processJob(job, this.#lifetime.signal).then((result) => {
+    void this.processJob(job, this.#lifetime.signal).then((result) => {
       this.#finished.push({ id: job.id, result });
       this.#wake?.();
     });

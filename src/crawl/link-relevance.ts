@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { withoutFragment } from '../core/hosts.js';
 import type { Page } from '../core/page.js';
 import { webTargets } from '../markdown/link-syntax.js';
 import { addCounts, countFrequencies, type Frequencies, max, Scorer } from '../read/rank/bm25.js';
@@ -138,11 +139,6 @@ function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void
   const list = lists.get(key);
   if (list) list.push(item);
   else lists.set(key, [item]);
-}
-
-function withoutFragment(url: string): string {
-  const hash = url.indexOf('#');
-  return hash < 0 ? url : url.slice(0, hash);
 }
 
 function urlWords(part: string): string {

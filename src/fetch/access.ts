@@ -70,6 +70,7 @@ export class AccessRules {
     });
   }
 
+  /** The widest scope that today's settings give a URL, for a stored page that did not record its own. */
   currentScope(url: string): AccessScope {
     const allowPrivate = this.#allowPrivate.length > 0 ? digest(this.#allowPrivate) : undefined;
     return { credentials: this.#credentials(new URL(url).origin, undefined), allowPrivate };

@@ -42,7 +42,6 @@ export function currentLease(): BodyLease | undefined {
 /** The bytes that one load holds. */
 export class BodyLease {
   readonly #order = leaseCount++;
-  readonly #signal: AbortSignal;
   readonly #dropped = new AbortController();
   readonly #waiters = new Set<() => void>();
   readonly #waits = new Stopwatch();
@@ -52,9 +51,7 @@ export class BodyLease {
   #granted = 0;
   #grantedAt = 0;
 
-  constructor(signal: AbortSignal) {
-    this.#signal = signal;
-  }
+  constructor(private readonly signal: AbortSignal) {}
 
   get isOpen(): boolean {
     return this.#users > 0;
@@ -93,7 +90,7 @@ export class BodyLease {
   }
 
   /** Counts `bytes` more. If there is no room yet, it gives a promise to wait for, which may reject as busy. */
-  take(bytes: number, signal = this.#signal): Promise<void> | undefined {
+  take(bytes: number, signal = this.signal): Promise<void> | undefined {
     this.#used += bytes;
     return this.#used > Math.max(FREE_BYTES, this.#granted) ? this.#wait(signal) : undefined;
   }

@@ -29,18 +29,15 @@ const LONGEST_BACKOFF_SECONDS = 60;
 
 /** Answers one request from the HTTP cache, or else downloads it: merged with identical ones, rate-limited, retried. */
 export class CachingClient {
-  readonly #downloader: Downloader;
-  readonly #cache: ResponseCache | undefined;
-  readonly #rateLimiter: RateLimiter;
   readonly #downloads = new SingleFlight<DownloadResult>();
   /** The lease of each download in flight. Its waits for memory do not count against any merged caller's timeout. */
   readonly #leases = new Map<string, BodyLease>();
 
-  constructor(downloader: Downloader, cache: ResponseCache | undefined, rateLimiter: RateLimiter) {
-    this.#downloader = downloader;
-    this.#cache = cache;
-    this.#rateLimiter = rateLimiter;
-  }
+  constructor(
+    private readonly downloader: Downloader,
+    private readonly cache: ResponseCache | undefined,
+    private readonly rateLimiter: RateLimiter,
+  ) {}
 
   get(request: ClientRequest, context: LoadContext): Promise<ClientResult> {
     return withBodyLease(context.budget.signal, (lease) => this.#get(request, context, lease));
@@ -49,7 +46,7 @@ export class CachingClient {
   async #get(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<ClientResult> {
     const { url, variant, cookie, validators } = request;
     const mayReuse = !context.skipsCache && !cookie && !validators;
-    const stored = mayReuse ? await this.#cache?.get({ url: url.href, variant }, !context.inCrawl) : undefined;
+    const stored = mayReuse ? await this.cache?.get({ url: url.href, variant }, !context.inCrawl) : undefined;
     if (stored && isFresh(stored.checkedAt, stored.freshUntil, context.maxAge)) {
       return { response: stored, cookies: [], fromCache: true };
     }
@@ -67,7 +64,7 @@ export class CachingClient {
 
   /** Drops a response that turned out to be no page, such as a bot challenge, so that a retry asks the site. */
   async evict(response: CachedResponse): Promise<void> {
-    await this.#cache?.delete(response);
+    await this.cache?.delete(response);
   }
 
   async #store(response: CachedResponse, { inCrawl, skipsCache }: LoadContext): Promise<void> {
@@ -75,7 +72,7 @@ export class CachingClient {
     // A missing robots.txt or sitemap is often answered with some HTML page.
     if (variant === 'file' && (status !== 200 || /html/i.test(headers['content-type'] ?? ''))) return;
     const isSuccess = status < 300 || isRedirect(response);
-    if (isSuccess && storable && !skipsCache) await this.#cache?.put(response, !inCrawl);
+    if (isSuccess && storable && !skipsCache) await this.cache?.put(response, !inCrawl);
     else if (isSuccess || status === 404 || status === 410) await this.evict(response);
   }
 
@@ -88,7 +85,7 @@ export class CachingClient {
     const download = (shared: AbortSignal): Promise<DownloadResult> => {
       this.#leases.set(key, lease);
       shared.addEventListener('abort', () => this.#leases.delete(key));
-      return lease.request(shared, (signal) => this.#downloader.download(request, lease, signal));
+      return lease.request(shared, (signal) => this.downloader.download(request, lease, signal));
     };
     try {
       const result = await context.budget.run(
@@ -99,7 +96,7 @@ export class CachingClient {
       // Pause before the permit is released, or the next request would start first.
       if (release && isBusy(result.response)) {
         const seconds = parseRetryAfter(result.response.headers) ?? 1;
-        await this.#rateLimiter.pause(hostKey(url), Math.min(seconds, LONGEST_BACKOFF_SECONDS));
+        await this.rateLimiter.pause(hostKey(url), Math.min(seconds, LONGEST_BACKOFF_SECONDS));
       }
       return result;
     } finally {
@@ -112,7 +109,7 @@ export class CachingClient {
     { budget, paced }: LoadContext,
   ): Promise<(() => void) | undefined> {
     if (!rateLimit) return undefined;
-    const take = (signal: AbortSignal): Promise<() => void> => this.#rateLimiter.take(hostKey(url), rateLimit, signal);
+    const take = (signal: AbortSignal): Promise<() => void> => this.rateLimiter.take(hostKey(url), rateLimit, signal);
     if (paced) return take(budget.signal);
     const expired = (): WebError =>
       new WebError('rate_limited', `Requests to ${url.host} are being held to its rate limit. Try again in a minute.`);
@@ -129,7 +126,7 @@ export class CachingClient {
     const seconds = parseRetryAfter(response.headers);
     if (inCrawl && rateLimit) {
       if (attempt >= CRAWL_ATTEMPTS || (seconds ?? 0) > LONGEST_BACKOFF_SECONDS) return false;
-      if (seconds === undefined) await this.#rateLimiter.pause(hostKey(url), 2 ** (attempt - 1));
+      if (seconds === undefined) await this.rateLimiter.pause(hostKey(url), 2 ** (attempt - 1));
       return true;
     }
     const longestWait = Math.min(SHORT_WAIT_SECONDS, budget.secondsLeft - 1);

@@ -27,14 +27,7 @@ import { isRedirect, redirectLocation } from './response-headers.js';
 import { RobotsGate } from './robots/gate.js';
 import { runReader, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
-import type {
-  AccessScope,
-  CrawlLoadOptions,
-  CrawlLoadResult,
-  LoadedPage,
-  LoaderSettings,
-  LoadOptions,
-} from './types.js';
+import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, LoaderSettings, LoadOptions } from './types.js';
 
 /** What loaders with different guards have in common. */
 export interface LoaderDeps {
@@ -58,21 +51,21 @@ const SNAPSHOT_GONE = notice(
 
 /** Takes a URL to its page under one guard. It adds snapshots and hooks around `PageRequest`, which does the reading. */
 export class PageLoader {
-  readonly guard: Guard;
+  readonly access: AccessRules;
   readonly snapshots: SnapshotStore;
   readonly #deps: RequestDeps;
   readonly #downloader: Downloader;
 
   constructor(
-    guard: Guard,
+    readonly guard: Guard,
     { settings, localCache, cache, rateLimiter, pool, renderer, readers, observer }: LoaderDeps,
   ) {
     const responses = localCache && new ResponseCache(localCache, cacheScope(guard.rules, settings));
     const conversions = localCache && new ConversionCache(localCache);
-    this.guard = guard;
     // A worker's guard ends with its caller's rules, and the caller is who reads the snapshots.
     this.snapshots = new SnapshotStore(cache, cacheScope(guard.rules.slice(-1), settings));
     this.#downloader = new Downloader(settings, guard);
+    this.access = new AccessRules(guard, settings.headers, readers);
     const route = { guard, proxy: settings.proxy };
     this.#deps = {
       settings,
@@ -82,7 +75,7 @@ export class PageLoader {
       observer,
       client: new CachingClient(this.#downloader, responses, rateLimiter),
       converter: new PageConverter({ settings, pool, renderer, route, responses, conversions }),
-      access: new AccessRules(guard, settings.headers, readers),
+      access: this.access,
       robots: new RobotsGate(settings.userAgent, (url, options) => this.#loadFile(url, options), pool),
     };
   }
@@ -138,16 +131,6 @@ export class PageLoader {
     return (await runReader(reader, url, context, this.#deps))?.page;
   }
 
-  /** The widest scope that today's settings give a URL, for a stored page that did not record its own. */
-  currentScope(url: string): AccessScope {
-    return this.#deps.access.currentScope(url);
-  }
-
-  /** Whether today's settings would still open a page that was read under `scope`. */
-  mayShow(url: string, scope: AccessScope): boolean {
-    return this.#deps.access.mayShow(url, scope);
-  }
-
   /** Closes its connections. Loads in flight finish first. */
   close(): void {
     this.#downloader.close();
@@ -181,7 +164,7 @@ export class PageLoader {
 
   /** Snapshots are shared by processes whose site readers have other tokens, or none. */
   #mayRestore({ url, page, provenance: { scope } }: LoadedPage): boolean {
-    return !took(scope, 'credentials') || this.mayShow(url, scope) || this.mayShow(page.url, scope);
+    return !took(scope, 'credentials') || this.access.mayShow(url, scope) || this.access.mayShow(page.url, scope);
   }
 
   #announce(loaded: LoadedPage): LoadedPage {

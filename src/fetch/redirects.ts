@@ -29,16 +29,12 @@ export interface Hop {
 
 /** An HTTP redirect, a Refresh header or a meta refresh. */
 export class Redirect {
-  readonly location: string;
-  readonly status: number;
-  /** The response's Set-Cookie headers. */
-  readonly cookies: string[];
-
-  constructor(location: string, status: number, cookies: string[]) {
-    this.location = location;
-    this.status = status;
-    this.cookies = cookies;
-  }
+  constructor(
+    readonly location: string,
+    readonly status: number,
+    /** The response's Set-Cookie headers. */
+    readonly cookies: string[],
+  ) {}
 }
 
 /**

@@ -1,17 +1,16 @@
-import { linkedAbortController, untilAborted } from '../core/abort.js';
-import { abortError, WebError } from '../core/errors.js';
+import { withDeadline } from '../core/abort.js';
+import { WebError } from '../core/errors.js';
 
-const RECHECK_MILLISECONDS = 50;
+const RECHECK_SECONDS = 0.05;
 
 /** One page's share of the `timeout` setting. Time inside `run` counts; waiting for a rate limit or for memory does not. */
 export class TimeBudget {
-  readonly signal: AbortSignal;
-  readonly #seconds: number;
   #left: number;
 
-  constructor(seconds: number, signal: AbortSignal) {
-    this.signal = signal;
-    this.#seconds = seconds;
+  constructor(
+    private readonly seconds: number,
+    readonly signal: AbortSignal,
+  ) {
     this.#left = seconds;
   }
 
@@ -28,24 +27,17 @@ export class TimeBudget {
     const expired = (): WebError =>
       new WebError(
         'timeout',
-        `Timed out after ${this.#seconds} s while ${activity}. Try again or use another source; the operator can raise the timeout setting.`,
+        `Timed out after ${this.seconds} s while ${activity}. Try again or use another source; the operator can raise the timeout setting.`,
       );
     const clock = (): number => performance.now() / 1000 - secondsWaited();
     const [started, waitedBefore, allowed] = [clock(), secondsWaited(), Math.max(0, this.#left)];
-    const scope = linkedAbortController(this.signal);
-    const expire = (): void => {
+    const extraSeconds = (): number => {
       const left = allowed - (clock() - started);
-      if (left > 0 && secondsWaited() > waitedBefore)
-        timer = setTimeout(expire, Math.max(left * 1000, RECHECK_MILLISECONDS));
-      else scope.end(expired());
+      return left > 0 && secondsWaited() > waitedBefore ? Math.max(left, RECHECK_SECONDS) : 0;
     };
-    let timer = setTimeout(expire, allowed * 1000);
     try {
-      if (scope.signal.aborted) throw abortError(scope.signal);
-      return await untilAborted(work(scope.signal), scope.signal);
+      return await withDeadline(allowed, expired, this.signal, work, extraSeconds);
     } finally {
-      clearTimeout(timer);
-      scope.end();
       this.#left -= clock() - started;
     }
   }

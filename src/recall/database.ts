@@ -18,19 +18,17 @@ const WAL_SHARE = 0.05;
 
 /** One connection to the index, in WAL mode. It creates the file if there is none, and never replaces one. */
 export class Database {
-  readonly path: string;
-  readonly maxBytes: number;
-  readonly #lock: NativeCallLock;
   readonly #connection: Sqlite.DatabaseSyncInstance;
   readonly #statements = new Map<string, Sqlite.StatementSyncInstance>();
   readonly #memos = new LRUCache<string, { value: unknown }>({ max: MAX_MEMOS });
   #dataVersion = 0;
   #isWritable = false;
 
-  constructor(path: string, maxBytes: number, lock: NativeCallLock) {
-    this.path = path;
-    this.maxBytes = maxBytes;
-    this.#lock = lock;
+  constructor(
+    readonly path: string,
+    readonly maxBytes: number,
+    private readonly lock: NativeCallLock,
+  ) {
     const { DatabaseSync } = lock.hold(loadSqlite);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     // The file is created private, and SQLite gives the WAL the same mode. One that exists is not opened here, since
@@ -53,16 +51,16 @@ export class Database {
   }
 
   exec(sql: string): void {
-    this.#lock.hold(() => this.#connection.exec(sql));
+    this.lock.hold(() => this.#connection.exec(sql));
   }
 
   run(sql: string, ...parameters: Parameter[]): { changes: number; lastInsertRowid: number | bigint } {
-    return this.#lock.hold(() => this.#prepare(sql).run(...parameters.map(toBinding)));
+    return this.lock.hold(() => this.#prepare(sql).run(...parameters.map(toBinding)));
   }
 
   /** Every query is read to its end, since a statement that stops early holds its transaction open. */
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.#lock.hold(() => this.#prepare(sql).all(...parameters.map(toBinding)));
+    return this.lock.hold(() => this.#prepare(sql).all(...parameters.map(toBinding)));
   }
 
   /** The first column of the first row. */
@@ -116,7 +114,7 @@ export class Database {
   }
 
   close(): void {
-    this.#lock.hold(() => this.#connection.close());
+    this.lock.hold(() => this.#connection.close());
   }
 
   #transaction<Result>(begin: string, work: () => Result): Result {
@@ -127,7 +125,7 @@ export class Database {
       return result;
     } catch (error) {
       // After some errors, such as a full disk, SQLite has rolled back already.
-      if (this.#lock.hold(() => this.#connection.isTransaction)) this.exec('ROLLBACK');
+      if (this.lock.hold(() => this.#connection.isTransaction)) this.exec('ROLLBACK');
       throw error;
     }
   }

@@ -6,11 +6,9 @@ const MAX_WAIT_MILLISECONDS = 10_000;
  * terminating one in such a call aborts the process, so the main thread takes the lock first.
  */
 export class NativeCallLock {
-  readonly buffer: SharedArrayBuffer;
   readonly #state: Int32Array;
 
-  constructor(buffer = new SharedArrayBuffer(4)) {
-    this.buffer = buffer;
+  constructor(readonly buffer = new SharedArrayBuffer(4)) {
     this.#state = new Int32Array(buffer);
   }
 

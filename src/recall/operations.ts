@@ -5,20 +5,10 @@ import { busyError, isBusy } from './failures.js';
 import type { IndexedSite } from './indexed-site.js';
 import { encodePage, filterSql, findPageIds, listSources, readPage } from './pages.js';
 import { type Reader, saveGone, saveRead } from './reads.js';
-import { type Removal, removeAll, removeSite } from './removal.js';
+import { removeAll, removeSite } from './removal.js';
 import { type Found, searchIndex } from './search.js';
 import { hasOrigin, keyOf, type SiteSelector, withoutSlash } from './site-selector.js';
-import {
-  beginCrawl,
-  deleteVisit,
-  endCrawl,
-  type SiteCrawl,
-  type SiteEnding,
-  type SitePlan,
-  saveVisit,
-  summarizeSites,
-  updateSite,
-} from './sites.js';
+import { beginCrawl, deleteVisit, endCrawl, saveVisit, summarizeSites, updateSite } from './sites.js';
 import type { CrawledSite, PageFilter, ReadRecord, SaveOutcome, SiteVisit, StoredPage } from './types.js';
 
 export { indexPending } from './indexer.js';
@@ -27,16 +17,24 @@ export { compact } from './removal.js';
 export { addedSites } from './sites.js';
 export { listSources };
 
+export const noteGone = inTransaction(saveGone);
+export const beginSite = inTransaction(beginCrawl);
+export const endSite = inTransaction(endCrawl);
+export const removePages = inTransaction(removeSite);
+export const removeAllPages = inTransaction(removeAll);
+
+function inTransaction<Input extends unknown[], Result>(
+  change: (database: Database, ...input: Input) => Result,
+): typeof change {
+  return (database, ...input) => database.write(() => change(database, ...input));
+}
+
 export function savePages(database: Database, records: ReadRecord[], reader: Reader): void {
   const encoded = records.map((record) => ({ ...record, ...encodePage(record) }));
   database.write(() => {
     for (const record of encoded) saveRead(database, record, reader);
   });
   evict(database);
-}
-
-export function noteGone(database: Database, url: string, goneAt: number, reader: Reader): void {
-  database.write(() => saveGone(database, url, goneAt, reader));
 }
 
 /** The copies of a URL's page, the added ones first. */
@@ -82,10 +80,6 @@ export function listSites(database: Database, filter: PageFilter): IndexedSite[]
   return database.memo(['sites', filter], () => summarizeSites(database, filter));
 }
 
-export function beginSite(database: Database, plan: SitePlan): SiteCrawl {
-  return database.write(() => beginCrawl(database, plan));
-}
-
 export function saveVisits(database: Database, site: CrawledSite, visits: SiteVisit[]): SaveOutcome[] {
   const encoded = visits.map(({ change }) => (typeof change === 'object' ? encodePage(change.record) : undefined));
   return database.write(() => {
@@ -96,18 +90,6 @@ export function saveVisits(database: Database, site: CrawledSite, visits: SiteVi
 
 export function deleteVisits(database: Database, site: number, urls: string[]): string[] {
   return database.write(() => urls.filter((url) => deleteVisit(database, site, url)));
-}
-
-export function endSite(database: Database, site: number, isFinished: boolean): SiteEnding {
-  return database.write(() => endCrawl(database, site, isFinished));
-}
-
-export function removePages(database: Database, site: SiteSelector): Removal {
-  return database.write(() => removeSite(database, site));
-}
-
-export function removeAllPages(database: Database): number {
-  return database.write(() => removeAll(database));
 }
 
 export function truncateWal(database: Database): void {

@@ -26,8 +26,6 @@ const CATCH_UP_MILLISECONDS = 30_000;
 export class PageIndex implements PageHooks {
   readonly path: string;
   readonly maxBytes: number;
-  /** Whether today's settings would still open a page that was read under `scope`. */
-  readonly mayShow: (url: string, scope: AccessScope) => boolean;
   /** Pages that were merely read are neither stored nor shown, so that one client cannot recall another's reading. */
   readonly #addedOnly: boolean;
   readonly #client: ThreadClient;
@@ -38,11 +36,11 @@ export class PageIndex implements PageHooks {
 
   constructor(
     { dir, maxBytes, addedOnly = false }: { dir: string; maxBytes: number; addedOnly?: boolean },
-    mayShow: PageIndex['mayShow'],
+    /** Whether today's settings would still open a page that was read under `scope`. */
+    readonly mayShow: (url: string, scope: AccessScope) => boolean,
   ) {
     this.path = join(dir, INDEX_FILE);
     this.maxBytes = maxBytes;
-    this.mayShow = mayShow;
     this.#addedOnly = addedOnly;
     this.#client = new ThreadClient({ path: this.path, maxBytes });
   }

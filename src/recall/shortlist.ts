@@ -78,15 +78,13 @@ export function shortlistExcerpts(
 class Accumulator {
   /** How many excerpts hold the current term. */
   documentFrequency = 0;
-  readonly #space: SearchSpace;
   readonly #scores: Float32Array;
   /** The current term's frequency in each excerpt. */
   readonly #frequencies: Float32Array;
   readonly #matching: Int32Array;
   readonly #isLinkList: Uint8Array;
 
-  constructor(space: SearchSpace) {
-    this.#space = space;
+  constructor(private readonly space: SearchSpace) {
     this.#scores = new Float32Array(space.size);
     this.#frequencies = new Float32Array(space.size);
     this.#matching = new Int32Array(space.size);
@@ -102,7 +100,7 @@ class Accumulator {
       if (id - firstId >= IDS_PER_PAGE) {
         const page = Math.floor(id / IDS_PER_PAGE);
         firstId = page * IDS_PER_PAGE;
-        start = this.#space.starts.get(page) ?? -1;
+        start = this.space.starts.get(page) ?? -1;
       }
       if (start < 0) continue;
       const at = start + ((id - firstId) >> 1);
@@ -137,6 +135,6 @@ class Accumulator {
       best = cut();
       threshold = scores[best.at(-1) as number] as number;
     }
-    return cut().map((at) => this.#space.idOf(at, isLinkList));
+    return cut().map((at) => this.space.idOf(at, isLinkList));
   }
 }

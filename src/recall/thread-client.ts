@@ -97,15 +97,12 @@ class IndexThread {
 
 /** Calls the operations on a thread that starts on first use, and again after a failure or when the file was replaced. */
 export class ThreadClient {
-  readonly #data: Omit<ThreadData, 'lock'>;
   #thread: IndexThread | undefined;
   #stopping: Promise<void> | undefined;
   #inode: number | undefined;
   #isClosed = false;
 
-  constructor(data: Omit<ThreadData, 'lock'>) {
-    this.#data = data;
-  }
+  constructor(private readonly data: Omit<ThreadData, 'lock'>) {}
 
   get hasFile(): boolean {
     return this.#currentInode() !== undefined;
@@ -122,7 +119,7 @@ export class ThreadClient {
         void this.stop();
       while (this.#stopping) await this.#stopping;
       if (this.#isClosed) throw new WebError('cancelled', 'This Web was closed. Call createWeb for a new one.');
-      this.#thread ??= new IndexThread(this.#data);
+      this.#thread ??= new IndexThread(this.data);
       const { value, failure, isBusy } = await this.#thread.send(name, input);
       if (this.#thread) this.#inode ??= this.#currentInode();
       if (!failure) return value as OperationResult<Name>;
@@ -148,7 +145,7 @@ export class ThreadClient {
 
   #currentInode(): number | undefined {
     try {
-      return statSync(this.#data.path).ino;
+      return statSync(this.data.path).ino;
     } catch {
       return undefined;
     }

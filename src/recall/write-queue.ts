@@ -12,16 +12,13 @@ const BATCH_CHARACTERS = 4_000_000;
 
 /** Pages read but not yet written. A failed write leaves them queued; past `MAX_CHARACTERS` the oldest go. */
 export class WriteQueue {
-  readonly #write: (records: ReadRecord[]) => Promise<void>;
   readonly #records = new Map<string, ReadRecord>();
   #characters = 0;
   #writing: Promise<void> = Promise.resolve();
   #isDraining = false;
   #failedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(write: (records: ReadRecord[]) => Promise<void>) {
-    this.#write = write;
-  }
+  constructor(private readonly write: (records: ReadRecord[]) => Promise<void>) {}
 
   get size(): number {
     return this.#records.size;
@@ -73,7 +70,7 @@ export class WriteQueue {
     const all = [...this.#records.values()];
     while (all.length > 0) {
       const batch = all.splice(0, batchLength(all)).filter(isQueued);
-      if (batch.length > 0) await this.#write(batch);
+      if (batch.length > 0) await this.write(batch);
       for (const { page } of batch.filter(isQueued)) this.delete(page.url);
       this.#failedAt = Number.NEGATIVE_INFINITY;
     }

@@ -11,14 +11,15 @@ const MAX_LENGTH = { title: 200, url: 2000, snippet: 500, age: 40 };
 /** Any provider's results as plain, bounded text: http and https only, each URL once, within the query's domains. */
 export class ResultList {
   readonly results: SearchResult[] = [];
-  readonly #query: SearchQuery;
   readonly #secrets: string[];
   readonly #seen = new Set<string>();
   #withoutUrl = 0;
   #outsideDomains = 0;
 
-  constructor(query: SearchQuery, secrets: string[] = []) {
-    this.#query = query;
+  constructor(
+    private readonly query: SearchQuery,
+    secrets: string[] = [],
+  ) {
     this.#secrets = secrets.filter(isDistinctive);
   }
 
@@ -52,7 +53,7 @@ export class ResultList {
   }
 
   #isWithinDomains(url: URL): boolean {
-    const { includeDomains, excludeDomains } = this.#query;
+    const { includeDomains, excludeDomains } = this.query;
     const matches = (domain: string): boolean => isWithinDomain(hostOf(url), domain);
     return (includeDomains.length === 0 || includeDomains.some(matches)) && !excludeDomains.some(matches);
   }

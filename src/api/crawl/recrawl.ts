@@ -1,5 +1,5 @@
 import type { SavedCopy } from '../../core/kept-site.js';
-import { pageKey } from '../../core/normalize-url.js';
+import { keyOfUrl } from '../../core/normalize-url.js';
 import { type Notice, notice } from '../../core/notice.js';
 import { pluralize } from '../../core/text.js';
 import { type CrawledPage, Crawler, type Loss } from '../../crawl/crawler.js';
@@ -85,7 +85,7 @@ class Pass {
     const { known } = store.earlier;
     this.#store = store;
     this.#isForced = isForced;
-    for (const { url, depth, saved } of known) if (saved) this.#savedByKey.set(keyOf(url), { url, depth, saved });
+    for (const { url, depth, saved } of known) if (saved) this.#savedByKey.set(keyOfUrl(url), { url, depth, saved });
     const expected = known.filter(({ saved, isDone }) => saved && !isDone);
     this.resumed = known.filter(({ isDone }) => isDone).length;
     this.#detector = new OutageDetector(expected.length, this.resumed);
@@ -93,19 +93,20 @@ class Pass {
   }
 
   has(url: string): boolean {
-    return this.#savedByKey.has(keyOf(url));
+    return this.#savedByKey.has(keyOfUrl(url));
   }
 
   /** A 304 would confirm text that today's converter may get right, so another converter's page is downloaded again. */
   validatorsFor(url: string): Validators | undefined {
-    const { finalUrl = url, etag, lastModified, converter } = this.#savedByKey.get(keyOf(url))?.saved ?? {};
+    const { finalUrl = url, etag, lastModified, converter } = this.#savedByKey.get(keyOfUrl(url))?.saved ?? {};
     return converter === CONVERTER && (etag || lastModified) ? { url: finalUrl, etag, lastModified } : undefined;
   }
 
   onLost(url: string, { isPermanent, target }: Loss): void {
-    const page = this.#savedByKey.get(keyOf(url));
-    const origin = page ?? this.#redirectedFrom.get(keyOf(url));
-    if (origin && target && !this.#redirectedFrom.has(keyOf(target))) this.#redirectedFrom.set(keyOf(target), origin);
+    const page = this.#savedByKey.get(keyOfUrl(url));
+    const origin = page ?? this.#redirectedFrom.get(keyOfUrl(url));
+    if (origin && target && !this.#redirectedFrom.has(keyOfUrl(target)))
+      this.#redirectedFrom.set(keyOfUrl(target), origin);
     if (!page || page.depth === 0) return;
     this.#detector.markLost(page.url);
     (isPermanent ? this.#gone : this.#stale).add(page.url);
@@ -114,17 +115,17 @@ class Pass {
   /** Calls `onDone` once the page is saved, or has been set aside. */
   async take(visit: Visit, onDone: () => void): Promise<void> {
     const detector = this.#detector;
-    const own = this.#savedByKey.get(keyOf(visit.url));
+    const own = this.#savedByKey.get(keyOfUrl(visit.url));
     const { result } = visit;
     const isChanged = result !== undefined && result.hash !== own?.saved.hash;
-    const hasLeft = own && result && keyOf(result.page.url) !== keyOf(own.saved.finalUrl ?? own.url);
+    const hasLeft = own && result && keyOfUrl(result.page.url) !== keyOfUrl(own.saved.finalUrl ?? own.url);
     // A broken deploy may answer 200 with no text, and a redirect that sets a cookie is followed on the spot.
     if (own && isChanged && (!result.page.text.trim() || (hasLeft && own.depth > 0))) {
       this.onLost(own.url, { isPermanent: !hasLeft });
       return onDone();
     }
     if (visit.depth === 0) this.#awaitedStart = undefined;
-    const origin = own ?? this.#redirectedFrom.get(keyOf(visit.url));
+    const origin = own ?? this.#redirectedFrom.get(keyOfUrl(visit.url));
     const isRedirected = origin !== own;
     const isDoubted = isChanged && !this.#isForced && !detector.isSettled;
     const change =
@@ -171,10 +172,6 @@ class Pass {
     else if (isOwn) this.#stale.add(visit.url);
     else if (!isPlaceholder) this.#unwritten.push(visit.url);
   }
-}
-
-function keyOf(url: string): string {
-  return pageKey(new URL(url));
 }
 
 function toVisit({ url, depth, result, found }: CrawledPage, root: string): Visit {

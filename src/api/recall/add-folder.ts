@@ -58,12 +58,12 @@ export async function addFolder(runtime: Runtime, dir: string, signal: AbortSign
  * today's. Undefined if those would not open it.
  */
 function scopeOf({ loader }: Runtime, { url, finalUrl = url, restrictions = [] }: FolderPage): AccessScope | undefined {
-  const { credentials, allowPrivate } = loader.currentScope(finalUrl);
+  const { credentials, allowPrivate } = loader.access.currentScope(finalUrl);
   const scope: AccessScope = {};
   if (restrictions.includes('credentials')) scope.credentials = credentials;
   // The guard judges an address in the URL itself at every search.
   if (restrictions.includes('private') && !isIP(hostOf(new URL(finalUrl)))) scope.allowPrivate = allowPrivate;
-  return Object.values(scope).every(Boolean) && loader.mayShow(finalUrl, scope) ? scope : undefined;
+  return Object.values(scope).every(Boolean) && loader.access.mayShow(finalUrl, scope) ? scope : undefined;
 }
 
 function toChange(saved: FolderPage, text: string, scope: AccessScope): SiteVisit['change'] {

@@ -15,20 +15,17 @@ const MAX_UNWRITTEN = 64;
 
 /** One added site in the index. Each transaction writes as many pages as arrived during the last one. */
 export class IndexStore implements SiteStore {
-  readonly earlier: EarlierCrawl;
-  readonly #index: PageIndex;
-  readonly #site: CrawledSite;
   readonly #changes = new ChangeLog();
   readonly #tally = { unchanged: 0, unstorable: 0, unread: 0 };
   readonly #unwritten: { visit: SiteVisit; onSaved?(): void }[] = [];
   #writing: Promise<void> = Promise.resolve();
   #hasFailed = false;
 
-  private constructor(index: PageIndex, site: CrawledSite, earlier: EarlierCrawl) {
-    this.#index = index;
-    this.#site = site;
-    this.earlier = earlier;
-  }
+  private constructor(
+    private readonly index: PageIndex,
+    private readonly site: CrawledSite,
+    readonly earlier: EarlierCrawl,
+  ) {}
 
   static async open(index: PageIndex, plan: SitePlan): Promise<IndexStore> {
     const { id, root, frontier } = await index.call('beginSite', plan);
@@ -42,7 +39,7 @@ export class IndexStore implements SiteStore {
   }
 
   async savedText(url: string): Promise<string | undefined> {
-    return (await this.#index.findPage(new URL(url), 'offline'))?.page.text;
+    return (await this.index.findPage(new URL(url), 'offline'))?.page.text;
   }
 
   record({ url, depth, root, found, result }: Visit, onSaved: () => void): Promise<void> {
@@ -54,7 +51,7 @@ export class IndexStore implements SiteStore {
 
   /** `onSaved` is called once the page is committed, so what it reports survives a kill. */
   async add(root: string, visit: SiteVisit, onSaved?: () => void): Promise<void> {
-    this.#site.root = root;
+    this.site.root = root;
     if (this.#unwritten.push({ visit, onSaved }) === 1) {
       this.#writing = this.#writing.then(() => this.#writeBatch());
       this.#writing.catch(() => {
@@ -66,13 +63,13 @@ export class IndexStore implements SiteStore {
 
   async remove(urls: string[]): Promise<void> {
     await this.#writing;
-    for (const url of await this.#index.call('deleteVisits', this.#site.id, urls)) this.#changes.note(url, 'removed');
+    for (const url of await this.index.call('deleteVisits', this.site.id, urls)) this.#changes.note(url, 'removed');
   }
 
   /** After a failure: writes what has arrived, so that the next run can go on from there. */
   async abandon(): Promise<void> {
     await this.#writing.catch(() => {});
-    await this.#index.call('endSite', this.#site.id, false).catch(() => {});
+    await this.index.call('endSite', this.site.id, false).catch(() => {});
   }
 
   /** Ends once every page is searchable. */
@@ -81,8 +78,8 @@ export class IndexStore implements SiteStore {
     signal: AbortSignal,
   ): Promise<IndexUpdate> {
     await this.#writing;
-    const { pages, pagesOfOtherOptions } = await this.#index.call('endSite', this.#site.id, isFinished);
-    while (await untilAborted(this.#index.call('indexPending'), signal));
+    const { pages, pagesOfOtherOptions } = await this.index.call('endSite', this.site.id, isFinished);
+    while (await untilAborted(this.index.call('indexPending'), signal));
     const { unstorable, unchanged } = this.#tally;
     const changes = this.#changes.list();
     const tally = {
@@ -91,20 +88,20 @@ export class IndexStore implements SiteStore {
       unchanged,
       removed: changes.removed.length,
     };
-    const { maxBytes } = this.#index;
-    const bytes = await this.#index.call('usedBytes');
+    const { maxBytes } = this.index;
+    const bytes = await this.index.call('usedBytes');
     const own = [
       ...(pagesOfOtherOptions > 0 ? [otherOptions(pagesOfOtherOptions)] : []),
       ...(unstorable > 0 ? [notKept(unstorable)] : []),
       ...(bytes > maxBytes ? [overLimit(bytes, maxBytes)] : []),
     ];
-    return { site: this.#site.root, pages, resumed, ...tally, changes, stale, ...toWarnings([...notices, ...own]) };
+    return { site: this.site.root, pages, resumed, ...tally, changes, stale, ...toWarnings([...notices, ...own]) };
   }
 
   async #writeBatch(): Promise<void> {
     const batch = this.#unwritten.splice(0);
     const visits = batch.map(({ visit }) => visit);
-    const outcomes = await this.#index.call('saveVisits', this.#site, visits);
+    const outcomes = await this.index.call('saveVisits', this.site, visits);
     for (const [position, { visit, onSaved }] of batch.entries()) {
       const outcome = outcomes[position] ?? 'unread';
       if (outcome === 'added' || outcome === 'changed') this.#changes.note(visit.url, outcome);

@@ -1,5 +1,5 @@
 import { WebError } from '../../core/errors.js';
-import { pageKey } from '../../core/normalize-url.js';
+import { keyOfUrl } from '../../core/normalize-url.js';
 import { pluralize } from '../../core/text.js';
 import { isDiskFull } from '../../recall/failures.js';
 import type { IndexedSite } from '../../recall/indexed-site.js';
@@ -23,8 +23,8 @@ export async function removeFromIndex(runtime: Runtime, typed: string): Promise<
       () => index.remove(site),
       `Nothing was removed from the index at ${index.path}`,
     );
-    const removed = new Set(urls.map((url) => pageKey(new URL(url))));
-    await runtime.purgeCache((url) => hasUrl(site, url) || (URL.canParse(url) && removed.has(pageKey(new URL(url)))));
+    const removed = new Set(urls.map((url) => keyOfUrl(url)));
+    await runtime.purgeCache((url) => hasUrl(site, url) || (URL.canParse(url) && removed.has(keyOfUrl(url))));
     // Even with nothing removed, since an earlier removal may have been killed before this.
     const undone = `Removed ${pluralize(removed.size, 'page')}, but traces of removed text may remain in ${index.path}`;
     await withRoom(runtime, index, () => index.compact(), undone);

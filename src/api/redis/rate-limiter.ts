@@ -33,12 +33,9 @@ const PAUSE = `if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.cal
 
 /** One rate limit for all machines. Each also limits itself, which is all that is left while Redis is down. */
 export class RedisRateLimiter implements RateLimiter {
-  readonly #connection: RedisConnection;
   readonly #local = new MemoryRateLimiter();
 
-  constructor(connection: RedisConnection) {
-    this.#connection = connection;
-  }
+  constructor(private readonly connection: RedisConnection) {}
 
   async take(key: string, limit: RateLimit, signal: AbortSignal): Promise<() => void> {
     const releaseLocal = await this.#local.take(key, limit, signal);
@@ -68,7 +65,7 @@ export class RedisRateLimiter implements RateLimiter {
   }
 
   #run(script: string, keys: string[], values: (string | number)[]): Promise<unknown> {
-    const result = this.#connection.shared().then((redis) => redis.eval(script, keys.length, ...keys, ...values));
+    const result = this.connection.shared().then((redis) => redis.eval(script, keys.length, ...keys, ...values));
     return result.catch(() => 0);
   }
 }

@@ -5,19 +5,15 @@ import { PREFIX, type RedisConnection } from './connection.js';
 
 /** Snapshots and cursors that every replica can see. While Redis is down, each replica has its own. */
 export class RedisStore implements Store {
-  readonly #connection: RedisConnection;
-
-  constructor(connection: RedisConnection) {
-    this.#connection = connection;
-  }
+  constructor(private readonly connection: RedisConnection) {}
 
   async get(key: string): Promise<Buffer | undefined> {
-    const bytes = this.#connection.shared().then((redis) => redis.getBuffer(nameOf(key)));
+    const bytes = this.connection.shared().then((redis) => redis.getBuffer(nameOf(key)));
     return (await bytes.catch(() => undefined)) ?? undefined;
   }
 
   async put(key: string, bytes: Buffer, isConfidential = false): Promise<void> {
-    const written = this.#connection.shared().then(async (redis) => {
+    const written = this.connection.shared().then(async (redis) => {
       // An older entry would hide the one in this replica's memory.
       if (isConfidential && (await mayPersist(redis))) await redis.del(nameOf(key));
       else await redis.set(nameOf(key), bytes, 'EX', SNAPSHOT_SECONDS);

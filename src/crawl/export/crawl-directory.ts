@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { WebError } from '../../core/errors.js';
 import type { KnownUrl } from '../../core/kept-site.js';
+import { keyOfUrl } from '../../core/normalize-url.js';
 import { oneLine } from '../../core/text.js';
 import { took } from '../../fetch/access.js';
 import type { PageObserver } from '../../fetch/page-hooks.js';
@@ -15,7 +16,6 @@ import {
   addPage,
   type FolderContents,
   isLostFile,
-  keyOfUrl,
   loadFolderContents,
   verifiedHash,
 } from './folder-contents.js';
@@ -34,17 +34,15 @@ export class CrawlDirectory implements SiteStore {
   readonly changes = new ChangeLog();
   /** By file. */
   readonly fileChanges = new Map<string, FileChange>();
-  readonly #files: SafeDirectory;
-  readonly #contents: FolderContents;
-  readonly #observer: PageObserver;
   readonly #usedPaths = new UsedPaths();
   /** The keys of pages whose file is missing, or no longer has the text that was saved. */
   readonly #damaged = new Set<string>();
 
-  private constructor(files: SafeDirectory, contents: FolderContents, observer: PageObserver) {
-    this.#files = files;
-    this.#contents = contents;
-    this.#observer = observer;
+  private constructor(
+    private readonly files: SafeDirectory,
+    private readonly contents: FolderContents,
+    private readonly observer: PageObserver,
+  ) {
     for (const { file } of contents.pages.values()) this.#usedPaths.add(file);
   }
 
@@ -70,11 +68,11 @@ export class CrawlDirectory implements SiteStore {
   }
 
   get size(): number {
-    return this.#contents.pages.size;
+    return this.contents.pages.size;
   }
 
   get earlier(): EarlierCrawl {
-    const { root, known, pages, done } = this.#contents;
+    const { root, known, pages, done } = this.contents;
     const urls = [...new Map<string, KnownUrl>([...pages, ...known])];
     return {
       root,
@@ -83,22 +81,22 @@ export class CrawlDirectory implements SiteStore {
   }
 
   async savedText(url: string): Promise<string | undefined> {
-    const page = this.#contents.pages.get(keyOfUrl(url));
-    return page && parsePageFile(this.#files.read(page.file))?.text;
+    const page = this.contents.pages.get(keyOfUrl(url));
+    return page && parsePageFile(this.files.read(page.file))?.text;
   }
 
   async record(crawled: Visit, onSaved: () => void): Promise<void> {
     const { url, root, found } = crawled;
-    const before = this.#contents.pages.get(keyOfUrl(url));
+    const before = this.contents.pages.get(keyOfUrl(url));
     const page = crawled.result ? await this.#writePage(crawled, crawled.result, before) : before;
     if (!crawled.result && before) this.fileChanges.set(before.file, 'unchanged');
-    this.#contents.root = root;
+    this.contents.root = root;
     if (page) {
-      addPage(this.#contents, page, found);
+      addPage(this.contents, page, found);
       // The line break comes first, so that a line cut short by a kill never spoils the next.
-      this.#files.append(JOURNAL, `\n${JSON.stringify({ root, page, found })}`);
-    } else for (const link of [{ url, depth: crawled.depth }, ...found]) addKnown(this.#contents, link);
-    if (crawled.result) this.#observer.onPage(crawled.result.page, crawled.result.provenance);
+      this.files.append(JOURNAL, `\n${JSON.stringify({ root, page, found })}`);
+    } else for (const link of [{ url, depth: crawled.depth }, ...found]) addKnown(this.contents, link);
+    if (crawled.result) this.observer.onPage(crawled.result.page, crawled.result.provenance);
     onSaved();
   }
 
@@ -108,42 +106,42 @@ export class CrawlDirectory implements SiteStore {
 
   async #removePage(url: string): Promise<void> {
     const key = keyOfUrl(url);
-    const page = this.#contents.pages.get(key);
+    const page = this.contents.pages.get(key);
     if (!page) return;
     if (this.#damaged.has(key)) this.#backUp(page.file);
-    await this.#files.remove(page.file);
-    this.#contents.pages.delete(key);
-    this.#contents.known.set(key, { url, depth: page.depth, isGone: true });
+    await this.files.remove(page.file);
+    this.contents.pages.delete(key);
+    this.contents.known.set(key, { url, depth: page.depth, isGone: true });
     this.fileChanges.set(page.file, 'removed');
     this.changes.note(url, 'removed');
-    this.#observer.onGone(url);
+    this.observer.onGone(url);
   }
 
   async close(isPassComplete: boolean): Promise<void> {
     // A first run that read nothing leaves no claim on the folder.
-    if (this.size === 0) await this.#files.remove(MANIFEST);
-    else await this.#files.write(INDEX, formatIndex(await this.#writeManifest()));
-    await this.#files.close();
-    if (isPassComplete) await this.#files.remove(JOURNAL);
+    if (this.size === 0) await this.files.remove(MANIFEST);
+    else await this.files.write(INDEX, formatIndex(await this.#writeManifest()));
+    await this.files.close();
+    if (isPassComplete) await this.files.remove(JOURNAL);
   }
 
   /** Takes the validators from each page that must be downloaded again, and renames files that an agent would obey. */
   async #checkFiles(hasSameBounds: boolean): Promise<void> {
-    for (const [key, page] of this.#contents.pages) {
+    for (const [key, page] of this.contents.pages) {
       // Lets the lock's timer run while a large folder is read.
       await setImmediate();
-      const content = this.#files.read(page.file);
+      const content = this.files.read(page.file);
       const hash = verifiedHash(page, parsePageFile(content));
       page.hash = hash ?? page.hash;
       if (!hash) this.#damaged.add(key);
-      if (!hash) this.#contents.done.delete(key);
+      if (!hash) this.contents.done.delete(key);
       // Under other bounds, links were judged differently, so an unchanged page must show them again.
       if (!hash || !hasSameBounds) Object.assign(page, { etag: undefined, lastModified: undefined });
       if (!isInstructionFile(page.file)) continue;
       const oldFile = page.file;
-      page.file = this.#chooseName(page.finalUrl ?? page.url, this.#contents.root ?? this.#contents.url);
-      if (content) await this.#files.write(page.file, content);
-      await this.#files.remove(oldFile);
+      page.file = this.#chooseName(page.finalUrl ?? page.url, this.contents.root ?? this.contents.url);
+      if (content) await this.files.write(page.file, content);
+      await this.files.remove(oldFile);
     }
   }
 
@@ -158,7 +156,7 @@ export class CrawlDirectory implements SiteStore {
     const isDamaged = this.#damaged.has(keyOfUrl(url));
     try {
       if (isDamaged) this.#backUp(file, content);
-      if (!before || content !== this.#files.read(file)) await this.#files.write(file, content);
+      if (!before || content !== this.files.read(file)) await this.files.write(file, content);
     } catch (error) {
       if (!isFileBusy(error)) throw error;
       return void this.fileChanges.set(file, 'unwritten');
@@ -172,28 +170,28 @@ export class CrawlDirectory implements SiteStore {
 
   /** Copies a file that someone may have edited. One that was only emptied or cut short holds nothing to keep. */
   #backUp(file: string, replacement = ''): void {
-    const content = this.#files.read(file);
+    const content = this.files.read(file);
     if (isLostFile(content) || replacement.startsWith(content.replace(/\0|\ufffd$/g, ''))) return;
     let backup = `${file}.bak`;
-    for (let number = 2; this.#files.inspect(backup) !== 'absent'; number++) backup = `${file}.${number}.bak`;
-    this.#files.copy(file, backup);
+    for (let number = 2; this.files.inspect(backup) !== 'absent'; number++) backup = `${file}.${number}.bak`;
+    this.files.copy(file, backup);
     this.fileChanges.set(backup, 'backup');
   }
 
   async #writeManifest(): Promise<Manifest> {
-    const { url, root, bounds, pages, known } = this.#contents;
+    const { url, root, bounds, pages, known } = this.contents;
     const pending = [...known].flatMap(([key, link]) => (pages.has(key) ? [] : link));
     const manifest: Manifest = { version: FOLDER_FORMAT, url, root, bounds, pages: [...pages.values()], pending };
-    await this.#files.write(MANIFEST, `${JSON.stringify(manifest, undefined, 1)}\n`);
+    await this.files.write(MANIFEST, `${JSON.stringify(manifest, undefined, 1)}\n`);
     return manifest;
   }
 
   /** A file that is already there is reused only if it is blank, or is this page, left by a run that was killed. */
   #chooseName(url: string, root: string): string {
     const isFree = (file: string): boolean => {
-      const status = this.#usedPaths.has(file) ? 'unsafe' : this.#files.inspect(file);
+      const status = this.#usedPaths.has(file) ? 'unsafe' : this.files.inspect(file);
       if (status !== 'present') return status === 'absent';
-      const content = this.#files.read(file);
+      const content = this.files.read(file);
       return isLostFile(content) || parsePageFile(content)?.fields.url === url;
     };
     for (const name of fileNames(new URL(url), new URL(root))) {
@@ -202,7 +200,7 @@ export class CrawlDirectory implements SiteStore {
       this.#usedPaths.add(file);
       return file;
     }
-    const message = `Other files in ${this.#files.dir} have every name for a page. Choose an empty folder.`;
+    const message = `Other files in ${this.files.dir} have every name for a page. Choose an empty folder.`;
     throw new WebError('invalid_input', message, { quote: url });
   }
 }

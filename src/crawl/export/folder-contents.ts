@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { WebError } from '../../core/errors.js';
 import { tryParseJson } from '../../core/json.js';
 import type { KnownUrl } from '../../core/kept-site.js';
-import { pageKey } from '../../core/normalize-url.js';
+import { keyOfUrl } from '../../core/normalize-url.js';
 import { replaceTargets } from '../../markdown/link-syntax.js';
 import { pageHash } from '../frontier/dedup.js';
 import {
@@ -26,10 +26,6 @@ export interface FolderContents extends Pick<Manifest, 'url' | 'root' | 'bounds'
   known: Map<string, KnownUrl>;
   /** The pages that the unfinished run has done. */
   done: Set<string>;
-}
-
-export function keyOfUrl(url: string): string {
-  return pageKey(new URL(url));
 }
 
 /** Undefined for a folder that holds no crawl. Throws if a file that we would overwrite is someone else's. */

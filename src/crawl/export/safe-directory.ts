@@ -26,14 +26,11 @@ export function isFileBusy(error: unknown): boolean {
 
 /** Files within one folder. Nothing is written through a link, and nothing is ever half written. */
 export class SafeDirectory {
-  readonly dir: string;
   readonly #folders = new Set<string>();
   readonly #descriptors = new Map<string, number>();
   #mayHaveDraft = true;
 
-  constructor(dir: string) {
-    this.dir = dir;
-  }
+  constructor(readonly dir: string) {}
 
   /** Whether `file` lies inside the folder, with no link or other file on the way to it. */
   isSafe(file: string): boolean {

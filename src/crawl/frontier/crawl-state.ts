@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { withoutAnchor } from '../../core/hosts.js';
+import { withoutAnchor, withoutFragment } from '../../core/hosts.js';
 import { cleanUrl, pageKey } from '../../core/normalize-url.js';
 import type { Link, Page } from '../../core/page.js';
 import type { PageTask } from '../job.js';
@@ -129,7 +129,7 @@ export class CrawlState {
     const added: FrontierEntry[] = [];
     const handled = new Set<string>();
     for (const link of links) {
-      const href = source.isRendered ? withoutAnchor(link.url) : (link.url.split('#', 1)[0] as string);
+      const href = source.isRendered ? withoutAnchor(link.url) : withoutFragment(link.url);
       if (handled.has(href)) continue;
       const nofollow = this.#options.obeysNofollow && Boolean(source.nofollow || link.nofollow);
       if (!nofollow) handled.add(href);

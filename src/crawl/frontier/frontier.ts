@@ -37,15 +37,12 @@ const DEFERRAL = 1e6;
  * score share a bucket, in which they keep their order.
  */
 export class Frontier {
-  readonly #priority: LinkPriority;
   readonly #entries = new Map<string, FrontierEntry>();
   /** Sorted by score, the highest last. */
   readonly #buckets: Bucket[] = [];
   #sitemapCount = 0;
 
-  constructor(priority: LinkPriority) {
-    this.#priority = priority;
-  }
+  constructor(private readonly priority: LinkPriority) {}
 
   /** How many pages wait, sitemaps aside. */
   get pageCount(): number {
@@ -92,6 +89,6 @@ export class Frontier {
   }
 
   #score({ rating, isDeferred }: FrontierEntry): number {
-    return this.#priority.score(rating) - (isDeferred ? DEFERRAL : 0);
+    return this.priority.score(rating) - (isDeferred ? DEFERRAL : 0);
   }
 }

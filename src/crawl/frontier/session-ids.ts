@@ -12,22 +12,18 @@ export function withoutSessionId(address: string): string {
  * kept among the crawl's `seen` keys, so that a cursor carries them. They have a space, which no key has.
  */
 export class SessionIds {
-  readonly #seen: Set<string>;
-
-  constructor(seen: Set<string>) {
-    this.#seen = seen;
-  }
+  constructor(private readonly seen: Set<string>) {}
 
   observe(key: string, contentHash: string): void {
     const bare = withoutSessionId(key);
     if (bare === key) return;
     const text = `${bare} ${contentHash}`;
-    this.#seen.add(this.#seen.has(text) ? `${bare} any` : text);
+    this.seen.add(this.seen.has(text) ? `${bare} any` : text);
   }
 
   /** Whether the page has been read under other ids. */
   isRepeat(key: string): boolean {
     const bare = withoutSessionId(key);
-    return bare !== key && this.#seen.has(`${bare} any`);
+    return bare !== key && this.seen.has(`${bare} any`);
   }
 }

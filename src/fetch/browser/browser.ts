@@ -32,14 +32,11 @@ const FLAGS = [
 
 /** One browser for all calls: started on first need, and closed when idle. */
 export class SharedBrowser {
-  readonly #browserPath: string | undefined;
   #browser: Promise<Browser> | undefined;
   #users = 0;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(browserPath: string | undefined) {
-    this.#browserPath = browserPath;
-  }
+  constructor(private readonly browserPath: string | undefined) {}
 
   async use<T>(work: (browser: Browser) => Promise<T>): Promise<T> {
     clearTimeout(this.#idleTimer);
@@ -60,7 +57,7 @@ export class SharedBrowser {
 
   #started(): Promise<Browser> {
     if (this.#browser) return this.#browser;
-    const starting = launch(findBrowser(this.#browserPath));
+    const starting = launch(findBrowser(this.browserPath));
     const forget = (): void => {
       if (this.#browser === starting) this.#browser = undefined;
     };

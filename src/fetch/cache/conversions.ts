@@ -20,20 +20,16 @@ export function conversionKey({ url, contentType, bodyHash }: ConversionInput, o
 
 /** Pages by what they were converted from. An entry never goes stale, and only a holder of the body can find it. */
 export class ConversionCache {
-  readonly #cache: Cache;
-
-  constructor(cache: Cache) {
-    this.#cache = cache;
-  }
+  constructor(private readonly cache: Cache) {}
 
   async get(input: ConversionInput, options: ConvertOptions, placement: CachePlacement): Promise<Page | undefined> {
-    return (await this.#cache.get<CacheEntry & { page: Page }>(conversionKey(input, options), placement))?.page;
+    return (await this.cache.get<CacheEntry & { page: Page }>(conversionKey(input, options), placement))?.page;
   }
 
   /** A page that has its main view too is stored for both, so that a fetch after a grep does not parse it again. */
   async put(input: ConversionInput, options: ConvertOptions, page: Page, placement: CachePlacement): Promise<void> {
     await Promise.all([
-      this.#cache.put(conversionKey(input, options), { page, body: NO_BODY }, placement),
+      this.cache.put(conversionKey(input, options), { page, body: NO_BODY }, placement),
       page.main && this.put(input, { view: 'main', selector: options.selector }, page.main.page, placement),
     ]);
   }

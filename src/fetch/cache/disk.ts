@@ -51,14 +51,15 @@ export async function clearDiskCache(dir: string): Promise<{ entries: number; by
 export class DiskStore implements Store {
   readonly #folder: string;
   readonly #ledger: string;
-  readonly #maxBytes: number;
   #unreportedBlocks = 0;
   #accounting: Promise<void> = Promise.resolve();
 
-  constructor(dir: string, maxBytes: number) {
+  constructor(
+    dir: string,
+    private readonly maxBytes: number,
+  ) {
     this.#folder = join(dir, `v${CACHE_FORMAT}`);
     this.#ledger = join(this.#folder, 'ledger');
-    this.#maxBytes = maxBytes;
   }
 
   /** Inside a load, a large entry waits for room as a download does, and may be refused as busy. */
@@ -74,7 +75,7 @@ export class DiskStore implements Store {
   }
 
   async put(key: string, bytes: Buffer): Promise<void> {
-    if (bytes.length > this.#maxBytes / 2) return this.delete(key);
+    if (bytes.length > this.maxBytes / 2) return this.delete(key);
     const path = join(this.#folder, key);
     const draft = `${path}.${randomUUID()}.tmp`;
     const write = (): Promise<void> => writeFile(draft, bytes, { mode: 0o600, flag: 'wx' });
@@ -89,7 +90,7 @@ export class DiskStore implements Store {
       return unlink(draft).catch(ignore);
     }
     this.#unreportedBlocks += Math.ceil(bytes.length / BLOCK);
-    if (this.#unreportedBlocks * BLOCK > this.#maxBytes / 200) await this.flush();
+    if (this.#unreportedBlocks * BLOCK > this.maxBytes / 200) await this.flush();
   }
 
   async delete(key: string): Promise<void> {
@@ -120,7 +121,7 @@ export class DiskStore implements Store {
     await appendFile(this.#ledger, Buffer.alloc(blocks), { mode: 0o600 });
     const { size } = await stat(this.#ledger);
     // A new ledger knows nothing of the files already there.
-    if (size * BLOCK > this.#maxBytes || size === blocks) await this.#evict();
+    if (size * BLOCK > this.maxBytes || size === blocks) await this.#evict();
   }
 
   async #evict(): Promise<void> {
@@ -133,7 +134,7 @@ export class DiskStore implements Store {
     }
     let blocks = files.reduce((sum, file) => sum + file.blocks, 0);
     for (const file of files.sort((a, b) => a.used - b.used)) {
-      if (blocks * BLOCK <= this.#maxBytes * 0.8) break;
+      if (blocks * BLOCK <= this.maxBytes * 0.8) break;
       await this.delete(file.name);
       blocks -= file.blocks;
     }

@@ -39,18 +39,15 @@ interface ResponseKey {
  * if another Accept header could have got another body.
  */
 export class ResponseCache {
-  readonly #cache: Cache;
-  readonly #scope: string;
-
-  constructor(cache: Cache, scope: string) {
-    this.#cache = cache;
-    this.#scope = scope;
-  }
+  constructor(
+    private readonly cache: Cache,
+    private readonly scope: string,
+  ) {}
 
   /** The newest response that suits the request, fresh or stale. */
   async get({ url, variant }: ResponseKey, memory: boolean): Promise<CachedResponse | undefined> {
     const entries = await Promise.all(
-      this.#keys(url, variant).map((key) => this.#cache.get<StoredResponse>(key, { memory })),
+      this.#keys(url, variant).map((key) => this.cache.get<StoredResponse>(key, { memory })),
     );
     return entries
       .flatMap((entry) => (entry ? upgrade(entry) : []))
@@ -60,30 +57,30 @@ export class ResponseCache {
 
   put(response: CachedResponse, memory: boolean): Promise<void> {
     const [byUrl, byVariant = byUrl] = this.#keys(response.url, response.variant);
-    return this.#cache.put(variesByAccept(response) ? byVariant : byUrl, response, { memory, disk: true });
+    return this.cache.put(variesByAccept(response) ? byVariant : byUrl, response, { memory, disk: true });
   }
 
   async delete({ url, variant }: { url: string; variant: string }): Promise<void> {
-    await Promise.all(this.#keys(url, variant).map((key) => this.#cache.delete(key)));
+    await Promise.all(this.#keys(url, variant).map((key) => this.cache.delete(key)));
   }
 
   /** `url` has the fragment of a client-side route, since each route of one response renders differently. */
   async getRendering(url: string): Promise<CachedRendering | undefined> {
     type Entry = CacheEntry & { rendering?: CachedRendering };
-    return (await this.#cache.get<Entry>(this.#renderingKey(url)))?.rendering;
+    return (await this.cache.get<Entry>(this.#renderingKey(url)))?.rendering;
   }
 
   putRendering(url: string, rendering: CachedRendering): Promise<void> {
-    return this.#cache.put(this.#renderingKey(url), { rendering, body: NO_BODY }, { disk: true });
+    return this.cache.put(this.#renderingKey(url), { rendering, body: NO_BODY }, { disk: true });
   }
 
   #renderingKey(url: string): string {
-    return digest(this.#scope, url, 'rendered page');
+    return digest(this.scope, url, 'rendered page');
   }
 
   /** The HTML variant always takes the URL's own key, so that a crawl looks in one place. */
   #keys(url: string, variant: string): [string] | [string, string] {
-    const [byUrl, byVariant] = [digest(this.#scope, url), digest(this.#scope, url, variant)];
+    const [byUrl, byVariant] = [digest(this.scope, url), digest(this.scope, url, variant)];
     if (variant === 'html') return [byUrl];
     return variant.startsWith('reader:') ? [byVariant] : [byUrl, byVariant];
   }

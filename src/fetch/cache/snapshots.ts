@@ -35,17 +35,15 @@ const PAGE_CHANGED = notice(
 
 /** The texts that offsets were handed out for, kept for an hour, so that an offset opens the version that gave it. */
 export class SnapshotStore {
-  readonly #cache: Cache;
-  readonly #scope: string;
   readonly #locks = new MemoryRateLimiter();
   readonly #hashes = new WeakMap<Page, string>();
   /** Pages that came from a snapshot. Saving one again must neither renew its version nor make that the newest. */
   readonly #restored = new WeakSet<Page>();
 
-  constructor(cache: Cache, scope: string) {
-    this.#cache = cache;
-    this.#scope = scope;
-  }
+  constructor(
+    private readonly cache: Cache,
+    private readonly scope: string,
+  ) {}
 
   /**
    * Keeps the page, and records `offsets` as handed out for it. With no `view`, they are offsets into the view that
@@ -83,7 +81,7 @@ export class SnapshotStore {
 
   /** With Redis, the newest version if it is fresh: another machine may have loaded it, and responses are not shared. */
   async findFresh(url: URL, options: PageOptions, maxAge: number | undefined): Promise<LoadedPage | undefined> {
-    if (!this.#cache.isShared || options.withMain) return undefined;
+    if (!this.cache.isShared || options.withMain) return undefined;
     const [newest] = await this.#versions(this.#listKey(url.href, options));
     if (
       !newest?.provenance.storable ||
@@ -115,10 +113,10 @@ export class SnapshotStore {
     const writePage = (): Promise<void> => {
       // Only `findFresh` needs the links.
       const entry = {
-        page: { ...page, links: this.#cache.isShared ? page.links : [], main: undefined },
+        page: { ...page, links: this.cache.isShared ? page.links : [], main: undefined },
         body: NO_BODY,
       };
-      written ??= this.#cache.put(this.#pageKey(version), entry, placementOf([provenance]));
+      written ??= this.cache.put(this.#pageKey(version), entry, placementOf([provenance]));
       return written;
     };
     await Promise.all([...new Set(keys)].map((key) => this.#addToList(key, version, isRestored, writePage)));
@@ -130,7 +128,7 @@ export class SnapshotStore {
       const listed = await this.#versions(key);
       const known = listed.find(({ hash }) => hash === added.hash);
       const isRecent = known && added.savedAt - known.savedAt < RENEW_MILLISECONDS;
-      const isStored = known && (isRestored || (isRecent && this.#cache.isInMemory(this.#pageKey(known))));
+      const isStored = known && (isRestored || (isRecent && this.cache.isInMemory(this.#pageKey(known))));
       const offsets = [...new Set([...(known?.offsets ?? []), ...added.offsets])].slice(-MAX_OFFSETS);
       const isListed = known === listed[0] && known?.provenance.fetchedAt === added.provenance.fetchedAt;
       if (isStored && (isRestored || isListed) && added.offsets.every((each) => known.offsets.includes(each))) return;
@@ -141,19 +139,19 @@ export class SnapshotStore {
           ? listed.map((each) => (each === known ? { ...known, offsets } : each))
           : [version, ...listed.filter((each) => each !== known)].slice(0, MAX_VERSIONS);
       const placement = placementOf(versions.map(({ provenance }) => provenance));
-      await Promise.all([isStored || writePage(), this.#cache.put(key, { versions, body: NO_BODY }, placement)]);
+      await Promise.all([isStored || writePage(), this.cache.put(key, { versions, body: NO_BODY }, placement)]);
     } finally {
       unlock();
     }
   }
 
   async #versions(key: string): Promise<Version[]> {
-    const { versions = [] } = (await this.#cache.get<VersionList>(key)) ?? {};
+    const { versions = [] } = (await this.cache.get<VersionList>(key)) ?? {};
     return versions.filter(({ savedAt }) => Date.now() - savedAt < SNAPSHOT_SECONDS * 1000);
   }
 
   async #page(version: Version): Promise<Page | undefined> {
-    return (await this.#cache.get<CacheEntry & { page: Page }>(this.#pageKey(version)))?.page;
+    return (await this.cache.get<CacheEntry & { page: Page }>(this.#pageKey(version)))?.page;
   }
 
   #hash(page: Page): string {
@@ -163,11 +161,11 @@ export class SnapshotStore {
   }
 
   #listKey(url: string, { view, selector, render, archived }: PageOptions): string {
-    return digest('version-list', this.#scope, withoutAnchor(url), view, selector, Boolean(render), Boolean(archived));
+    return digest('version-list', this.scope, withoutAnchor(url), view, selector, Boolean(render), Boolean(archived));
   }
 
   #pageKey({ url, hash }: Version): string {
-    return digest('snapshot', this.#scope, url, hash);
+    return digest('snapshot', this.scope, url, hash);
   }
 }
 

@@ -33,18 +33,18 @@ const MAX_AGE_SECONDS = 24 * 3600 - TTL_SECONDS;
 /** robots.txt by RFC 9309. */
 export class RobotsGate {
   readonly agent: string;
-  readonly #loadFile: LoadFile;
-  readonly #pool: WorkerPool;
   readonly #loads = new SingleFlight<RobotsFile>();
   readonly #files = new LRUCache<string, RobotsFile>({
     maxSize: 8_000_000,
     sizeCalculation: ({ text }) => text.length + 1000,
   });
 
-  constructor(userAgent: string, loadFile: LoadFile, pool: WorkerPool) {
+  constructor(
+    userAgent: string,
+    private readonly loadFile: LoadFile,
+    private readonly pool: WorkerPool,
+  ) {
     this.agent = userAgent.split(/[\s/]/, 1)[0] ?? '';
-    this.#loadFile = loadFile;
-    this.#pool = pool;
   }
 
   /** Throws unless the URL may be fetched. A copy of robots.txt over `maxAge` seconds old is not used. */
@@ -64,7 +64,7 @@ export class RobotsGate {
       text.length * path.length <= INLINE_STEPS
         ? rules.allows(path)
         : await budget.run('matching robots.txt', (signal) =>
-            this.#pool.run(robotsAllowTask, [text, this.agent, path], { signal, bulk: true }),
+            this.pool.run(robotsAllowTask, [text, this.agent, path], { signal, bulk: true }),
           );
     if (isAllowed) return { delay: rules.delay, sitemaps: rules.sitemaps };
     throw new WebError(
@@ -105,8 +105,8 @@ export class RobotsGate {
   }
 
   async #download(url: URL, notBefore: number, signal: AbortSignal): Promise<CachedResponse> {
-    const response = await this.#loadFile(url, { signal });
+    const response = await this.loadFile(url, { signal });
     const isTooOld = response.checkedAt < Math.max(notBefore, Date.now() - MAX_AGE_SECONDS * 1000);
-    return isTooOld ? this.#loadFile(url, { signal, maxAge: 0 }) : response;
+    return isTooOld ? this.loadFile(url, { signal, maxAge: 0 }) : response;
   }
 }

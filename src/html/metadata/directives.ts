@@ -1,5 +1,6 @@
+import { withoutFragment } from '../../core/hosts.js';
 import type { Document } from '../dom/tree.js';
-import { isWeb, type UrlResolver, withoutFragment } from '../write/urls.js';
+import { isWeb, type UrlResolver } from '../write/urls.js';
 
 /** The longest refresh delay that counts as a redirect, in seconds. A page that waits longer is there to be read. */
 const MAX_REFRESH_DELAY = 5;

@@ -1,3 +1,4 @@
+import { withoutFragment } from '../../core/hosts.js';
 import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
 import type { Link } from '../../core/page.js';
 import { dropInvisible, oneLine } from '../../core/text.js';
@@ -14,11 +15,6 @@ const LINK_TEXT = 200;
 
 export function isWeb(url: string): boolean {
   return url.startsWith('https://') || url.startsWith('http://');
-}
-
-export function withoutFragment(url: string): string {
-  const hash = url.indexOf('#');
-  return hash < 0 ? url : url.slice(0, hash);
 }
 
 function hasRel(element: Element, rel: string): boolean {

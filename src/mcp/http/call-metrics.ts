@@ -10,7 +10,6 @@ const MAX_LOGGED_REFUSALS = 10;
 /** Bounds, counts and logs the service's tool calls. */
 export class CallMetrics {
   readonly registry = new Registry();
-  readonly #maxCalls: number;
   readonly #events = new EventEmitter();
   #running = 0;
 
@@ -38,8 +37,7 @@ export class CallMetrics {
     registers: [this.registry],
   });
 
-  constructor(maxCalls: number) {
-    this.#maxCalls = maxCalls;
+  constructor(private readonly maxCalls: number) {
     collectDefaultMetrics({ register: this.registry });
   }
 
@@ -56,7 +54,7 @@ export class CallMetrics {
     const context = { ...caller, onFailure: (failure: Failure) => failures.push(failure) };
     const stopTimer = this.#seconds.startTimer({ tool: tool.name });
     const result =
-      this.#running < this.#maxCalls ? await this.#run(tool, input, context) : failureResult(busy(), context);
+      this.#running < this.maxCalls ? await this.#run(tool, input, context) : failureResult(busy(), context);
 
     const outcome = result.isError ? failures.at(-1)?.code : 'ok';
     const refusals = failures.filter(({ code }) => code === 'blocked').map(({ message }) => message);

@@ -60,11 +60,9 @@ function barredKind(address: Address): string | undefined {
 }
 
 class Policy {
-  readonly #rules: GuardRules;
   readonly #allowRules: AllowRule[];
 
-  constructor(rules: GuardRules) {
-    this.#rules = rules;
+  constructor(private readonly rules: GuardRules) {
     this.#allowRules = rules.allowPrivate.flatMap((entry) => parseAllowRule(entry) ?? []);
   }
 
@@ -105,7 +103,7 @@ class Policy {
   }
 
   #checkDomain(host: string): void {
-    const { allowDomains, denyDomains } = this.#rules;
+    const { allowDomains, denyDomains } = this.rules;
     const denied = denyDomains.find((domain) => isWithinDomain(host, domain));
     if (denied) {
       throw refusal(`${host} is denied. Use another site, or ask the operator to remove "${denied}" from denyDomains.`);
