@@ -118,7 +118,7 @@ describe('the kept copy', () => {
 
   test('that cannot be read is named in the error', async () => {
     const hooks = { findPage: () => Promise.reject(new WebError('storage', 'The disk is full.')) };
-    const kept = new KeptCopy(new URL('http://127.0.0.1/'), { view: 'main' }, { view: 'main' }, hooks);
+    const kept = new KeptCopy(new URL('http://127.0.0.1/'), { options: { view: 'main' } }, undefined, hooks);
     const error = await kept.forFailure(new WebError('connection', 'No answer.'));
     expect(error.message).toMatch(/^No answer\. .*could not be read: The disk is full\.$/);
   });
