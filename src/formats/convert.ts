@@ -36,11 +36,8 @@ function unsupported({ ext, mime }: BinaryKind, label: DeclaredType, size: numbe
 function convertImage({ url, bytes }: Source, mimeType: string): Page {
   const name = `${mimeType.replace('image/', '').toUpperCase()} image of ${byteSize(bytes.length)}`;
   if (bytes.length > MAX_IMAGE_BYTES) {
-    const limit = byteSize(MAX_IMAGE_BYTES);
-    throw new WebError(
-      'too_large',
-      `This is a ${name}, over the limit of ${limit}. Look for a thumbnail or a smaller version.`,
-    );
+    const message = `This is a ${name}, over the limit of ${byteSize(MAX_IMAGE_BYTES)}. Look for a thumbnail or a smaller version.`;
+    throw new WebError('too_large', message);
   }
   const image = { mimeType, base64: Buffer.from(bytes).toString('base64') };
   return newPage(url, 'image', { text: `A ${name}.`, isMarkdown: false, image });

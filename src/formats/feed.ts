@@ -1,4 +1,5 @@
 import { DomHandler, DomUtils, Parser, parseDocument } from 'htmlparser2';
+import { sumBy } from '../core/collections.js';
 import { WebError } from '../core/errors.js';
 import { notice } from '../core/notice.js';
 import type { Link, Page, View } from '../core/page.js';
@@ -58,14 +59,8 @@ function convertBody(element: Element | undefined, url: string): Pick<Page, 'tex
   const isAtomText =
     /^(?:summary|content|subtitle|media:description)$/.test(element.name) && !/html/.test(element.attribs.type ?? '');
   if (!hasElements && (isAtomText || !/[<&]/.test(html))) {
-    return {
-      text: html
-        .trim()
-        .split('\n')
-        .map((line) => escapeLine(line.trim()))
-        .join('\n'),
-      links: [],
-    };
+    const lines = html.trim().split('\n');
+    return { text: lines.map((line) => escapeLine(line.trim())).join('\n'), links: [] };
   }
   // An entry's own headings belong below its title.
   const demoted = html.replace(/(<\/?h)([1-6])\b/gi, (_, tag, level) => tag + Math.min(6, Number(level) + 2));
@@ -105,10 +100,8 @@ function readEntry(entry: Element, feedBase: string, view: View): Pick<Page, 'te
 class ShallowHandler extends DomHandler {
   override onopentag(name: string, attributes: Record<string, string>): void {
     if (this.tagStack.length > MAX_DEPTH) {
-      throw new WebError(
-        'too_large',
-        `This feed nests more than ${MAX_DEPTH} levels deep, so it is broken. Look for the site's own pages.`,
-      );
+      const message = `This feed nests more than ${MAX_DEPTH} levels deep, so it is broken. Look for the site's own pages.`;
+      throw new WebError('too_large', message);
     }
     super.onopentag(name, attributes);
   }
@@ -133,7 +126,7 @@ export function readFeed(xml: string, url: string, view: View): Page {
   const title = readField(child(channel, 'title'));
   const about = convertBody(child(channel, 'description', 'subtitle'), base).text;
   const blocks = [title && `# ${escapeInline(title)}`, about].concat(entries.map((entry) => entry.text));
-  const omittedLength = entries.reduce((sum, entry) => sum + entry.omittedLength, 0);
+  const omittedLength = sumBy(entries, (entry) => entry.omittedLength);
   const notices = entries.length === 0 ? [notice('empty', 'The feed has no entries.')] : [];
   if (omittedLength > 0)
     notices.push(notice('content_omitted', "These are summaries; `wholePage` gives the entries' full text."));

@@ -4,14 +4,12 @@ const MAX_GROWTH = 3;
 
 /** Lays a source out by breaking it into indented lines. Only white space at the breaks changes. */
 export class IndentedLines {
-  readonly #source: string;
   readonly #lines: string[] = [];
   #start = 0;
   #indent = '';
   #spacesLeft: number;
 
-  constructor(source: string) {
-    this.#source = source;
+  constructor(private readonly source: string) {
     this.#spacesLeft = source.length * MAX_GROWTH;
   }
 
@@ -21,7 +19,7 @@ export class IndentedLines {
 
   /** Starts a new line at `offset`, `depth` levels in. */
   breakAt(offset: number, depth: number): void {
-    const line = this.#source.slice(this.#start, offset).trim();
+    const line = this.source.slice(this.#start, offset).trim();
     if (line) this.#lines.push(this.#indent + line);
     this.#start = offset;
     this.#indent = this.#spacesLeft > 0 ? '  '.repeat(Math.min(depth, MAX_INDENT_LEVELS)) : '';
@@ -29,7 +27,7 @@ export class IndentedLines {
   }
 
   finish(): string {
-    this.breakAt(this.#source.length, 0);
+    this.breakAt(this.source.length, 0);
     return this.#lines.join('\n');
   }
 }

@@ -39,11 +39,8 @@ export function* pdfStreams(pdf: Buffer): Generator<Buffer> {
     const start = pdf.indexOf('\n', at) + 1;
     const end = start > 0 ? pdf.indexOf('endstream', start) : -1;
     if (end < 0) return;
-    const dictionary =
-      pdf
-        .toString('latin1', Math.max(0, at - MAX_DICTIONARY_LENGTH), at)
-        .split(' obj')
-        .at(-1) ?? '';
+    const before = pdf.toString('latin1', Math.max(0, at - MAX_DICTIONARY_LENGTH), at);
+    const dictionary = before.split(' obj').at(-1) ?? '';
     if (end - start >= MIN_PDF_STREAM && !/\/Subtype\s*\/Image/.test(dictionary)) yield pdf.subarray(start + 2, end);
     at = pdf.indexOf('stream', end + 'endstream'.length);
   }

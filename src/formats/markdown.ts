@@ -11,13 +11,8 @@ const MAX_FIELD_LENGTH = 300;
 /** A heading's words. Its images are badges and logos, which GitHub leaves out of the id too. */
 function headingName(markdown: string, heading: MarkdownBlock): string {
   const source = oneLine(markdown.slice(heading.bodyStart, heading.bodyEnd), MAX_FIELD_LENGTH * 3);
-  return oneLine(
-    toPlainText(
-      replaceImages(source, () => ''),
-      heading,
-    ).text,
-    MAX_FIELD_LENGTH,
-  );
+  const withoutImages = replaceImages(source, () => '');
+  return oneLine(toPlainText(withoutImages, heading).text, MAX_FIELD_LENGTH);
 }
 
 /** The text outside fenced code. An indented fence that never closes ends with its list item or indented code, so it stays. */

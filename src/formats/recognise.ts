@@ -1,4 +1,5 @@
 import { isomorphicDecode } from '@exodus/bytes/encoding.js';
+import { tryParseJson } from '../core/json.js';
 import { hasLinks } from '../markdown/link-syntax.js';
 import { decode, detectEncoding } from './decode.js';
 import type { DeclaredType } from './source.js';
@@ -62,12 +63,7 @@ function findRootName(start: string): string {
 function isJson(bytes: Uint8Array, start: string, label: DeclaredType): boolean {
   if (!/^\s*[[{]/.test(start)) return false;
   if (/json/.test(label.mimeType) || /^(?:json|jsonl|ndjson)$/.test(label.extension)) return true;
-  try {
-    JSON.parse(decode(bytes, label.charset, false));
-    return true;
-  } catch {
-    return false;
-  }
+  return tryParseJson(decode(bytes, label.charset, false)) !== undefined;
 }
 
 function isHtml(root: string, { mimeType, extension }: DeclaredType): boolean {
@@ -79,11 +75,8 @@ function isHtml(root: string, { mimeType, extension }: DeclaredType): boolean {
   }
   if (mimeType && !mimeType.endsWith('/octet-stream')) return HTML_DOCUMENT_TAG.test(root);
   if (MARKDOWN_EXTENSION.test(extension) || TEMPLATE_EXTENSION.test(extension)) return false;
-  return (
-    HTML_EXTENSION.test(extension) ||
-    HTML_DOCUMENT_TAG.test(root) ||
-    (extension !== 'xml' && HTML_FRAGMENT_TAG.test(root))
-  );
+  if (HTML_EXTENSION.test(extension) || HTML_DOCUMENT_TAG.test(root)) return true;
+  return extension !== 'xml' && HTML_FRAGMENT_TAG.test(root);
 }
 
 export function recogniseText(bytes: Uint8Array, label: DeclaredType): TextKind {

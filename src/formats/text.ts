@@ -40,16 +40,13 @@ async function readRaw(kind: TextKind, source: string, url: string): Promise<Pag
   const raw = { text: source, isMarkdown: false };
   if (kind === 'json' || kind === 'xml') return newPage(url, kind === 'json' ? kind : 'text', raw);
   try {
-    const { format, title, links, metadata, nofollow, redirect, challenge } = await read(kind, source, url, {
-      view: 'whole',
-    });
+    const page = await read(kind, source, url, { view: 'whole' });
+    const { format, title, links, metadata, nofollow, redirect, challenge } = page;
     return newPage(url, format, { ...raw, title, links, metadata, nofollow, redirect, challenge });
   } catch (error) {
     if (!(error instanceof WebError) || error.code !== 'too_large') throw error;
-    return newPage(url, 'text', {
-      ...raw,
-      notices: [notice('links_unknown', 'The page is too large to parse, so its links are unknown.')],
-    });
+    const notices = [notice('links_unknown', 'The page is too large to parse, so its links are unknown.')];
+    return newPage(url, 'text', { ...raw, notices });
   }
 }
 

@@ -124,14 +124,8 @@ function fencedBlock(text: string, start: number, prefix: string, fence: string)
   const quotes = prefix.split('>').length;
   const opensItem = /[^ \t>]/.test(prefix);
   const bodyStart = Math.min(lineEnd(text, start) + 1, text.length);
-  const upTo = (bodyEnd: number, end: number): MarkdownBlock => ({
-    kind: 'fenced',
-    start,
-    end,
-    bodyStart,
-    bodyEnd,
-    level: 0,
-  });
+  const opening = { ...block('fenced', start, bodyStart), bodyStart };
+  const upTo = (bodyEnd: number, end: number): MarkdownBlock => ({ ...opening, end, bodyEnd });
   for (let at = bodyStart, end = 0; at < text.length; at = end + 1) {
     end = lineEnd(text, at);
     const line = text.slice(at, end);

@@ -6,19 +6,17 @@ const BOUNDARY = /[\p{P}\p{S}\u2e80-\ud7af]/u;
 
 /** Pairs the runs of `*`, `_` and `~~` in a text, much as CommonMark does. Runs left unpaired are plain text. */
 export class Emphasis {
-  readonly #source: string;
-  readonly #hide: (start: number, end: number) => void;
   #open: Record<string, Span[]> = {};
 
-  constructor(source: string, hide: (start: number, end: number) => void) {
-    this.#source = source;
-    this.#hide = hide;
-  }
+  constructor(
+    private readonly source: string,
+    private readonly hide: (start: number, end: number) => void,
+  ) {}
 
   take(start: number, end: number): void {
-    const mark = this.#source.charAt(start);
-    const before = this.#source[start - 1] ?? ' ';
-    const after = this.#source[end] ?? ' ';
+    const mark = this.source.charAt(start);
+    const before = this.source[start - 1] ?? ' ';
+    const after = this.source[end] ?? ' ';
     if (mark === '~' && end - start !== 2) return;
     const opens = !(mark === '_' && WORD.test(before)) && flanks(after, before);
     const closes = !(mark === '_' && WORD.test(after)) && flanks(before, after);
@@ -29,8 +27,8 @@ export class Emphasis {
       // CommonMark's rule of three: in `**a*b*c**` the single star opens rather than closes.
       if (opens && opener.end - opener.start + end - at === 3) break;
       const length = Math.min(opener.end - opener.start, end - at);
-      this.#hide(opener.end - length, opener.end);
-      this.#hide(at, at + length);
+      this.hide(opener.end - length, opener.end);
+      this.hide(at, at + length);
       opener.end -= length;
       at += length;
       if (opener.end === opener.start) openers.pop();

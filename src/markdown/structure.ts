@@ -19,15 +19,12 @@ const MAX_PATH = 80;
 
 /** A page's blocks and sections. Each is worked out when first asked for, so plain paging pays for blocks alone. */
 export class Structure {
-  readonly page: PageText;
   #blocks: MarkdownBlock[] | undefined;
   #headings: Section[] | undefined;
   #sections: Section[] | undefined;
   #pdfPages: Section[] | undefined;
 
-  constructor(page: PageText) {
-    this.page = page;
-  }
+  constructor(readonly page: PageText) {}
 
   get blocks(): MarkdownBlock[] {
     this.#blocks ??= scanBlocks(this.page);
@@ -99,14 +96,8 @@ function findHeadings(text: string, blocks: MarkdownBlock[]): Section[] {
       open.pop();
     }
     const parent = open.at(-1)?.heading;
-    const heading: Section = {
-      kind: 'heading',
-      start: block.start,
-      nameEnd: block.end,
-      end: text.length,
-      name,
-      parent,
-    };
+    const { start, end: nameEnd } = block;
+    const heading: Section = { kind: 'heading', start, nameEnd, end: text.length, name, parent };
     headings.push(heading);
     open.push({ level: block.level, heading });
   }

@@ -56,11 +56,8 @@ export class ApiClient {
     }
     const { headers, pausedUntil } = this.#endpoint;
     const notBefore = Math.max(pausedUntil.get(ALL_METHODS) ?? 0, pausedUntil.get(methodOf(path)) ?? 0);
-    const response = await this.#http.get(url, {
-      ...options,
-      headers: { accept: 'application/json', ...headers, ...options.headers },
-      notBefore,
-    });
+    const allHeaders = { accept: 'application/json', ...headers, ...options.headers };
+    const response = await this.#http.get(url, { ...options, headers: allHeaders, notBefore });
     const { status } = response;
     const isWrongBase = this.#bases.length > 1 && (status === 404 || (status < 429 && isHtml(response)));
     this.#bases = isWrongBase ? this.#bases.slice(1) : [this.base];
@@ -96,9 +93,8 @@ export class ApiClient {
       const message = `${host} refused the token (HTTP 401). The operator can renew the one that sites.${name}.tokenEnv names.`;
       return new WebError('auth', message, { status });
     }
-    const message = `${host} answered HTTP ${status}. ${
-      status >= 500 ? 'Try again later.' : 'The page may be private, deleted or mistyped: check the URL.'
-    }`;
+    const advice = status >= 500 ? 'Try again later.' : 'The page may be private, deleted or mistyped: check the URL.';
+    const message = `${host} answered HTTP ${status}. ${advice}`;
     return new WebError('http_status', message, { status, retryable: status >= 500 });
   }
 

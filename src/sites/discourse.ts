@@ -79,11 +79,8 @@ export async function readTopic(context: ReadContext): Promise<Page> {
 async function loadPosts({ params, api, http }: ReadContext, path: string, topic: Topic): Promise<Listing<TopicPost>> {
   const { posts, stream } = topic.post_stream;
   if (!stream) {
-    const isCut = (topic.posts_count ?? 0) > posts.length;
-    return {
-      items: posts,
-      cutBecause: isCut ? 'The forum does not list them: `render` reads the web page.' : undefined,
-    };
+    const cutBecause = 'The forum does not list them: `render` reads the web page.';
+    return (topic.posts_count ?? 0) > posts.length ? { items: posts, cutBecause } : { items: posts };
   }
   const known = new Set(posts.map(({ id }) => id));
   const linked = Number(params.post ?? 0);

@@ -22,14 +22,8 @@ const FORMATS: Record<string, string[]> = {
 const MAX_TITLE = 300;
 const NOT_SHARED =
   'Google asks for a login, so this file is not public. Ask its owner to share it with "Anyone with the link", or to send a copy.';
-const LINKED_SHEET = notice(
-  'one_sheet',
-  'This is the one sheet that the URL names. Leave out its gid for all of them.',
-);
-const FIRST_SHEET = notice(
-  'one_sheet',
-  "This is the first sheet only. For another, add that sheet's #gid= to the URL.",
-);
+const LINKED_SHEET = 'This is the one sheet that the URL names. Leave out its gid for all of them.';
+const FIRST_SHEET = "This is the first sheet only. For another, add that sheet's #gid= to the URL.";
 
 type Export = SiteResponse & { format: string };
 
@@ -49,9 +43,8 @@ export async function readGoogleFile(context: ReadContext): Promise<Page> {
     title: fileTitle(response) || converted.title,
     anchors: [...converted.anchors, ...(gid ? [{ id: url.hash.slice(1), index: 0 }] : [])],
   };
-  return kind === 'spreadsheets' && page.format !== 'xlsx'
-    ? withNotices(page, [gid ? LINKED_SHEET : FIRST_SHEET])
-    : page;
+  const isOneSheet = kind === 'spreadsheets' && page.format !== 'xlsx';
+  return isOneSheet ? withNotices(page, [notice('one_sheet', gid ? LINKED_SHEET : FIRST_SHEET)]) : page;
 }
 
 async function download(context: ReadContext, path: string, formats: string[], gid?: string): Promise<Export> {

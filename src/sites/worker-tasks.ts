@@ -5,11 +5,7 @@ import type { exportToMarkdown } from './google-exports.js';
 import type { ReadContext } from './types.js';
 import type { writeDocument } from './write-document.js';
 
-export const writeDocumentTask = workerTask<typeof writeDocument>(
-  import.meta.url,
-  './write-document.js',
-  'writeDocument',
-);
+const writeDocumentTask = workerTask<typeof writeDocument>(import.meta.url, './write-document.js', 'writeDocument');
 export const exportToMarkdownTask = workerTask<typeof exportToMarkdown>(
   import.meta.url,
   './google-exports.js',
@@ -17,6 +13,6 @@ export const exportToMarkdownTask = workerTask<typeof exportToMarkdown>(
 );
 
 /** Writes a reader's document as a page, in a worker thread. */
-export function toPage({ url, http }: ReadContext, document: ReaderDocument): Promise<Page> {
+export function toPage({ url, http }: Pick<ReadContext, 'url' | 'http'>, document: ReaderDocument): Promise<Page> {
   return http.run(writeDocumentTask, [url.href.replace(/#.*/, ''), document]);
 }

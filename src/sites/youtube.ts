@@ -8,7 +8,7 @@ import type { SiteHttp } from '../fetch/site-reader.js';
 import { statusFailure } from '../net/status.js';
 import { jsonBody } from './api-client.js';
 import { dayOf, factLine } from './document.js';
-import { writeDocumentTask } from './worker-tasks.js';
+import { toPage } from './worker-tasks.js';
 
 const NO_TRANSCRIPT =
   "YouTube gives no transcript to a program. Look for one with `web.search`, or ask the user to paste it from the video's page.";
@@ -28,18 +28,10 @@ export async function readVideo(url: URL, http: SiteHttp): Promise<Page> {
   });
   const { title = '', author, date, description = '' } = video;
   const lines = description.split('\n').map((line) => factLine(line));
-  return http.run(writeDocumentTask, [
-    url.href.replace(/#.*/, ''),
-    {
-      title,
-      intro: [lines.join('\n').trim()],
-      sections: [],
-      metadata: { author: author && oneLine(author, MAX_AUTHOR), date: dayOf(date), siteName: 'YouTube' },
-      notices: [
-        notice('no_transcript', `This is what the page says of the video, not what is said in it. ${NO_TRANSCRIPT}`),
-      ],
-    },
-  ]);
+  const text = `This is what the page says of the video, not what is said in it. ${NO_TRANSCRIPT}`;
+  const metadata = { author: author && oneLine(author, MAX_AUTHOR), date: dayOf(date), siteName: 'YouTube' };
+  const intro = [lines.join('\n').trim()];
+  return toPage({ url, http }, { title, intro, sections: [], metadata, notices: [notice('no_transcript', text)] });
 }
 
 /** From the player's data in the page, or its meta tags. Where a consent page stands in the way, from oEmbed. */

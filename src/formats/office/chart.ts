@@ -6,8 +6,11 @@ import { checkLimit, MAX_CELLS } from './limits.js';
 import { compileNumberFormat } from './number-format.js';
 import { child, descendants, textBelow, type XmlElement } from './xml.js';
 
-/** The values that a chart keeps a copy of, by their index. Categories with several levels are joined. */
-function readPoints(source: XmlElement | undefined): Map<number, string> {
+/** The values that a chart keeps a copy of, by their index. */
+type Points = Map<number, string>;
+
+/** Categories with several levels are joined. */
+function readPoints(source: XmlElement | undefined): Points {
   const points = new Map<number, string>();
   const [numbers] = descendants(source, 'numCache', 'numLit');
   const show = compileNumberFormat(child(numbers, 'formatCode')?.text);
@@ -30,10 +33,7 @@ export function readChart(root: XmlElement | undefined, description: string, { o
   const chart = child(root, 'chart');
   const axes = descendants(child(chart, 'plotArea'), 'title').map(readName).filter(Boolean);
   const title = readName(child(chart, 'title')) || escapeInline(oneLine(description));
-  const tables = new Map<
-    string,
-    { labels: Map<number, string>; series: { name: string; points: Map<number, string> }[] }
-  >();
+  const tables = new Map<string, { labels: Points; series: { name: string; points: Points }[] }>();
   for (const series of descendants(chart, 'ser')) {
     const labels = readPoints(child(series, 'cat') ?? child(series, 'xVal'));
     const points = readPoints(child(series, 'val') ?? child(series, 'yVal'));

@@ -32,18 +32,15 @@ function headingLevel(styleNames: string[], cascade: Cascade): number | undefine
 }
 
 class BlockReader {
-  readonly #context: DocxBlockContext;
   readonly #blocks: ListBlock[] = [];
   #codeLines: string[] = [];
   /** The text of paragraphs whose end was deleted as a tracked change. It joins the next one. */
   #carried: StyledSpan[] = [];
 
-  constructor(context: DocxBlockContext) {
-    this.#context = context;
-  }
+  constructor(private readonly context: DocxBlockContext) {}
 
   read(parent: XmlElement): void {
-    const { omissions } = this.#context;
+    const { omissions } = this.context;
     for (const element of parent.children) {
       const { name } = element;
       if (name === 'p') this.#readParagraph(element);
@@ -61,22 +58,19 @@ class BlockReader {
     return this.#blocks;
   }
 
+  /** Ends the code before the block, if there is any. */
   #add(block: ListBlock): void {
-    this.#endCode();
-    if (block.text) this.#blocks.push(block);
-  }
-
-  #endCode(): void {
     const code = this.#codeLines.join('\n').trimEnd();
     if (code) this.#blocks.push({ text: fencedCode(code) });
     this.#codeLines = [];
+    if (block.text) this.#blocks.push(block);
   }
 
   #readParagraph(paragraph: XmlElement): void {
-    const { styles, omissions } = this.#context;
+    const { styles, omissions } = this.context;
     const own = child(paragraph, 'pPr');
     const styleId = value(own, 'pStyle') ?? styles.defaultParagraph;
-    const runs = new RunReader(this.#context, styles.cascade(styleId, 'rPr'));
+    const runs = new RunReader(this.context, styles.cascade(styleId, 'rPr'));
     runs.read(paragraph);
     for (const span of runs.spans) this.#carried.push(span);
     if (child(own, 'rPr', 'del') ?? child(own, 'rPr', 'moveFrom')) omissions.add('tracked_changes');
@@ -90,7 +84,7 @@ class BlockReader {
   }
 
   #writeParagraph(spans: StyledSpan[], cascade: Cascade, styleId: string | undefined): void {
-    const { styles, numbering, isInline } = this.#context;
+    const { styles, numbering, isInline } = this.context;
     const names = styles.names(styleId);
     const item = numbering.next(cascade, styleId);
     if (!isInline && !item && names.some((name) => CODE_STYLE.test(name))) {
@@ -109,7 +103,7 @@ class BlockReader {
   }
 
   #readTable(table: XmlElement): void {
-    const { omissions, isInline } = this.#context;
+    const { omissions, isInline } = this.context;
     const rows = descendants(table, 'tr').filter((row) => {
       const isDeleted = child(row, 'trPr', 'del');
       if (isDeleted) omissions.add('tracked_changes');
@@ -147,7 +141,7 @@ class BlockReader {
         return merge !== undefined && merge.attributes.val !== 'restart';
       };
       const merged = continues('vMerge') ? above[texts.length] : continues('hMerge') ? texts.at(-1) : undefined;
-      const text = merged || prompts.get(cell) || flattenBlocks(readBlocks(cell, { ...this.#context, isInline: true }));
+      const text = merged || prompts.get(cell) || flattenBlocks(readBlocks(cell, { ...this.context, isInline: true }));
       const width = cells.length === 1 ? 1 : span(value(cell, 'tcPr', 'gridSpan')) || 1;
       for (let count = 0; count < width; count++) texts.push(text);
       checkLimit(texts.length, MAX_CELLS, 'cells in one table');

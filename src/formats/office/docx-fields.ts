@@ -17,14 +17,12 @@ interface Field {
 /** A field is an instruction and then its stored result. Fields nest, and may run across paragraphs. */
 export class DocxFields {
   readonly #open: Field[] = [];
-  readonly #base: string;
-  readonly #isRepeated: boolean;
 
   /** `isRepeated` is for a header or footer, whose stored page number is right on one page at most. */
-  constructor(base: string, isRepeated: boolean) {
-    this.#base = base;
-    this.#isRepeated = isRepeated;
-  }
+  constructor(
+    private readonly base: string,
+    private readonly isRepeated: boolean,
+  ) {}
 
   get showsText(): boolean {
     return this.#open.every(({ stage }) => stage === 'result');
@@ -70,7 +68,7 @@ export class DocxFields {
         const target = words.find(
           (word, index) => index > 0 && !word.startsWith('\\') && !/^\\[lot]$/.test(words[index - 1] ?? ''),
         );
-        field.url = resolveHyperlink(target, this.#base, option('\\l'));
+        field.url = resolveHyperlink(target, this.base, option('\\l'));
         return '';
       }
       case 'FORMCHECKBOX': {
@@ -90,7 +88,7 @@ export class DocxFields {
       case 'PAGE':
       case 'NUMPAGES':
       case 'SECTIONPAGES':
-        return this.#isRepeated ? '#' : '';
+        return this.isRepeated ? '#' : '';
       default:
         return '';
     }

@@ -31,16 +31,14 @@ export class RunReader {
   readonly spans: StyledSpan[] = [];
   /** What is anchored in the paragraph and follows it: text boxes, and the Markdown of charts and diagrams. */
   readonly anchored: (XmlElement | string)[] = [];
-  readonly #context: StoryContext;
-  readonly #paragraphStyle: Cascade;
 
-  constructor(context: StoryContext, paragraphStyle: Cascade) {
-    this.#context = context;
-    this.#paragraphStyle = paragraphStyle;
-  }
+  constructor(
+    private readonly context: StoryContext,
+    private readonly paragraphStyle: Cascade,
+  ) {}
 
   read(parent: XmlElement, url?: string): void {
-    const { part, fields, omissions } = this.#context;
+    const { part, fields, omissions } = this.context;
     for (const element of parent.children) {
       const { name, attributes } = element;
       if (/^(?:ins|del|moveFrom|moveTo)$/.test(name)) omissions.add('tracked_changes');
@@ -48,10 +46,8 @@ export class RunReader {
       if (name === 'r') this.#readRun(element, url);
       else if (name === 'oMath' || name === 'oMathPara') this.spans.push(readMath(element));
       else if (name === 'hyperlink') {
-        this.read(
-          element,
-          resolveHyperlink(part.address(attributes.relationshipId), this.#context.url, attributes.anchor),
-        );
+        const address = part.address(attributes.relationshipId);
+        this.read(element, resolveHyperlink(address, this.context.url, attributes.anchor));
       } else if (name === 'fldSimple') {
         fields.begin();
         fields.addInstruction(attributes.instr ?? '');
@@ -72,12 +68,12 @@ export class RunReader {
   }
 
   #readRun(run: XmlElement, url: string | undefined): void {
-    const { styles, fields, omissions } = this.#context;
+    const { styles, fields, omissions } = this.context;
     const own = child(run, 'rPr');
     const { isHidden, font, ...style } = readRunFormat([
       own,
       ...styles.cascade(value(own, 'rStyle'), 'rPr'),
-      ...this.#paragraphStyle,
+      ...this.paragraphStyle,
     ]);
     for (const element of run.children) {
       const { name, attributes, text } = element;
@@ -102,11 +98,15 @@ export class RunReader {
     else if (name === 'sym' || name === 'symEx')
       add(symbolAt(Number.parseInt(attributes.char ?? '', 16), attributes.font));
     else if (name === 'ruby') add(`${textBelow(child(element, 'rubyBase'))}(${textBelow(child(element, 'rt'))})`);
-    else if (name.endsWith('Reference')) this.spans.push({ text: this.#context.cite(element), isMarkdown: true });
+    else if (name.endsWith('Reference')) this.spans.push({ text: this.context.cite(element), isMarkdown: true });
     else if (name === 'drawing') for (const frame of element.children) this.#readDrawing(frame, style);
     else if (name === 'pict' || name === 'object') this.#readLegacyDrawing(element, style);
-    else if (name === 'contentPart') this.#addMarker(this.#context.omissions.markObject('drawing'), style);
+    else if (name === 'contentPart') this.#markObject(style, 'drawing');
     else if (CHARACTERS.has(name)) add(CHARACTERS.get(name));
+  }
+
+  #markObject(style: SpanStyle, kind: string, description?: string): void {
+    this.#addMarker(this.context.omissions.markObject(kind, description), style);
   }
 
   #addMarker(text: string, { url }: SpanStyle): void {
@@ -120,20 +120,16 @@ export class RunReader {
     // A lone shape with no text and no description is a rule or a background.
     const isDecoration = descendants(frame, 'wsp').length === 1 && !shapeProperties(frame)?.attributes.descr;
     if (content.length === boxes.length && (boxes.length > 0 || isDecoration)) return;
-    const [mark = '', ...data] = readGraphic(frame, this.#context);
+    const [mark = '', ...data] = readGraphic(frame, this.context);
     this.#addMarker(mark, style);
     for (const block of data) this.anchored.push(block);
   }
 
   /** VML, which older files use for everything, and newer ones for watermarks and embedded objects. */
   #readLegacyDrawing(drawing: XmlElement, style: SpanStyle): void {
-    const { omissions } = this.#context;
     const [object] = descendants(drawing, 'OLEObject', 'control');
     if (object) {
-      this.#addMarker(
-        omissions.markObject('embedded object', object.attributes.ProgID ?? object.attributes.name),
-        style,
-      );
+      this.#markObject(style, 'embedded object', object.attributes.ProgID ?? object.attributes.name);
       return;
     }
     for (const element of descendants(drawing, 'txbxContent', 'imagedata', 'textpath')) {
@@ -141,10 +137,7 @@ export class RunReader {
       if (name === 'txbxContent') this.anchored.push(element);
       else if (name === 'textpath') this.spans.push({ text: attributes.string ? ` ${attributes.string} ` : '' });
       else if (attributes.relationshipId || attributes.src) {
-        this.#addMarker(
-          omissions.markObject('image', children(drawing, 'shape')[0]?.attributes.alt || attributes.title),
-          style,
-        );
+        this.#markObject(style, 'image', children(drawing, 'shape')[0]?.attributes.alt || attributes.title);
       }
     }
   }

@@ -15,11 +15,7 @@ interface RunFormat extends SpanStyle {
 
 /** The nearest element that states the property at `path`. */
 export function inherited(cascade: Cascade, ...path: string[]): XmlElement | undefined {
-  for (const properties of cascade) {
-    const found = child(properties, ...path);
-    if (found) return found;
-  }
-  return undefined;
+  return cascade.map((properties) => child(properties, ...path)).find(Boolean);
 }
 
 export function readRunFormat(cascade: Cascade): RunFormat {
@@ -53,12 +49,10 @@ export class DocxStyles {
   /** A style, then those that it is based on. */
   chain(id: string | undefined): XmlElement[] {
     const chain: XmlElement[] = [];
-    for (
-      let style = this.#byId.get(id);
-      style && chain.length < MAX_INHERITANCE;
-      style = this.#byId.get(value(style, 'basedOn'))
-    ) {
+    let style = this.#byId.get(id);
+    while (style && chain.length < MAX_INHERITANCE) {
       chain.push(style);
+      style = this.#byId.get(value(style, 'basedOn'));
     }
     return chain;
   }

@@ -22,86 +22,68 @@ interface NoteList {
   cited: Map<XmlElement, number>;
 }
 
-class DocxReader {
-  readonly #main: PartContext;
-  readonly #styles: DocxStyles;
-  readonly #numbering: DocxNumbering;
-  readonly #notes: NoteList[];
+function loadNotes(main: Part): NoteList[] {
+  return Object.entries(NOTE_PREFIXES).map(([kind, prefix]) => {
+    // Word finds these parts by their relationship, but some generators write none.
+    const part = main.related(`${kind}s`) ?? main.at(`${kind}s.xml`);
+    const byId = new Map(children(part?.root, kind).map((note) => [note.attributes.id, note]));
+    return { kind, prefix, part, byId, cited: new Map() };
+  });
+}
 
-  constructor(main: PartContext) {
-    this.#main = main;
-    this.#styles = new DocxStyles(main.part.related('styles')?.root);
-    this.#numbering = new DocxNumbering(main.part.related('numbering')?.root, this.#styles);
-    this.#notes = Object.entries(NOTE_PREFIXES).map(([kind, prefix]) => {
-      // Word finds these parts by their relationship, but some generators write none.
-      const part = main.part.related(`${kind}s`) ?? main.part.at(`${kind}s.xml`);
-      const byId = new Map(children(part?.root, kind).map((note) => [note.attributes.id, note]));
-      return { kind, prefix, part, byId, cited: new Map() };
-    });
-  }
+function cite(notes: NoteList[], { name, attributes }: XmlElement): string {
+  const list = notes.find(({ kind }) => name === `${kind}Reference`);
+  const note = list?.byId.get(attributes.id);
+  if (!list || !note) return '';
+  if (!list.cited.has(note)) list.cited.set(note, list.cited.size + 1);
+  return `[^${list.prefix}${list.cited.get(note)}]`;
+}
 
-  read(): string[] {
-    const body = child(this.#main.part.root, 'body');
-    const sections = descendants(body, 'sectPr');
-    return [
-      ...this.#readHeadersOrFooters(sections, 'Header'),
-      joinBlocks(readBlocks(body, this.#story(this.#main.part))),
-      ...this.#notes.flatMap((list) => this.#readNotes(list)),
-      ...this.#readHeadersOrFooters(sections, 'Footer'),
-    ];
-  }
+/** A note, header or footer as one line. Its fields are its own. */
+function readAside(root: XmlElement | undefined, context: DocxBlockContext, isRepeated: boolean): string {
+  const fields = new DocxFields(context.url, isRepeated);
+  return flattenBlocks(readBlocks(root, { ...context, fields, isInline: true }), isRepeated ? ' · ' : ' ');
+}
 
-  #story(part: Part, { isInline = false, isRepeated = false } = {}): DocxBlockContext {
-    return {
-      ...this.#main,
-      part,
-      isInline,
-      styles: this.#styles,
-      numbering: this.#numbering,
-      fields: new DocxFields(this.#main.url, isRepeated),
-      cite: (reference) => this.#cite(reference),
-    };
-  }
+function readNotes({ kind, prefix, part, byId, cited }: NoteList, context: DocxBlockContext): string[] {
+  if (!part) return [];
+  // A reply to a comment may have no reference of its own.
+  if (kind === 'comment') for (const note of byId.values()) if (!cited.has(note)) cited.set(note, cited.size + 1);
+  return [...cited].map(([note, number]) => {
+    const author = escapeInline(oneLine(note.attributes.author ?? ''));
+    return `[^${prefix}${number}]: ${author && `${author}: `}${readAside(note, { ...context, part }, false)}`;
+  });
+}
 
-  #cite({ name, attributes }: XmlElement): string {
-    const list = this.#notes.find(({ kind }) => name === `${kind}Reference`);
-    const note = list?.byId.get(attributes.id);
-    if (!list || !note) return '';
-    if (!list.cited.has(note)) list.cited.set(note, list.cited.size + 1);
-    return `[^${list.prefix}${list.cited.get(note)}]`;
-  }
-
-  #readNotes({ kind, prefix, part, byId, cited }: NoteList): string[] {
-    if (!part) return [];
-    // A reply to a comment may have no reference of its own.
-    if (kind === 'comment') for (const note of byId.values()) if (!cited.has(note)) cited.set(note, cited.size + 1);
-    return [...cited].map(([note, number]) => {
-      const author = escapeInline(oneLine(note.attributes.author ?? ''));
-      const text = flattenBlocks(readBlocks(note, this.#story(part, { isInline: true })), ' ');
-      return `[^${prefix}${number}]: ${author && `${author}: `}${text}`;
-    });
-  }
-
-  /** Each distinct header or footer that some page shows. */
-  #readHeadersOrFooters(sections: XmlElement[], label: 'Header' | 'Footer'): string[] {
-    const main = this.#main.part;
-    const isShown: Record<string, boolean | undefined> = {
-      default: true,
-      first: sections.some((section) => readFlag(section, 'titlePg')),
-      even: readFlag(main.related('settings')?.root, 'evenAndOddHeaders'),
-    };
-    const parts = sections
-      .flatMap((section) => children(section, `${label.toLowerCase()}Reference`))
-      .filter(({ attributes }) => isShown[attributes.type ?? 'default'])
-      .flatMap(({ attributes }) => main.follow(attributes.relationshipId) ?? []);
-    const texts = [...new Set(parts)].map((part) =>
-      flattenBlocks(readBlocks(part.root, this.#story(part, { isInline: true, isRepeated: true })), ' · '),
-    );
-    return writeHeadersOrFooters(label, texts);
-  }
+/** Each distinct header or footer that some page shows. */
+function readHeadersOrFooters(sections: XmlElement[], label: 'Header' | 'Footer', context: DocxBlockContext): string[] {
+  const isShown: Record<string, boolean | undefined> = {
+    default: true,
+    first: sections.some((section) => readFlag(section, 'titlePg')),
+    even: readFlag(context.part.related('settings')?.root, 'evenAndOddHeaders'),
+  };
+  const parts = sections
+    .flatMap((section) => children(section, `${label.toLowerCase()}Reference`))
+    .filter(({ attributes }) => isShown[attributes.type ?? 'default'])
+    .flatMap(({ attributes }) => context.part.follow(attributes.relationshipId) ?? []);
+  const texts = [...new Set(parts)].map((part) => readAside(part.root, { ...context, part }, true));
+  return writeHeadersOrFooters(label, texts);
 }
 
 /** The headers, the body, its footnotes, endnotes and comments, then the footers. */
 export function readDocx(main: PartContext): OfficeText {
-  return { blocks: new DocxReader(main).read() };
+  const styles = new DocxStyles(main.part.related('styles')?.root);
+  const numbering = new DocxNumbering(main.part.related('numbering')?.root, styles);
+  const notes = loadNotes(main.part);
+  const fields = new DocxFields(main.url, false);
+  const context: DocxBlockContext = { ...main, styles, numbering, fields, cite: (mark) => cite(notes, mark) };
+  const body = child(main.part.root, 'body');
+  const sections = descendants(body, 'sectPr');
+  const blocks = [
+    ...readHeadersOrFooters(sections, 'Header', context),
+    joinBlocks(readBlocks(body, context)),
+    ...notes.flatMap((list) => readNotes(list, context)),
+    ...readHeadersOrFooters(sections, 'Footer', context),
+  ];
+  return { blocks };
 }

@@ -1,5 +1,6 @@
 // DrawingML, which all three formats use for shapes and their text, pictures, charts and diagrams.
 
+import { groupBy } from '../../core/collections.js';
 import { hasLinks } from '../../markdown/link-syntax.js';
 import { resolveHyperlink } from '../../markdown/links.js';
 import { type SpanStyle, type StyledSpan, writeLink, writeSpans } from '../../markdown/spans.js';
@@ -96,15 +97,11 @@ function readTable(table: XmlElement, context: PartContext): string {
 function readDiagram(data: XmlElement | undefined, context: PartContext): string {
   const points = children(child(data, 'ptLst'), 'pt');
   const byId = new Map(points.map((point) => [point.attributes.modelId, point]));
-  const below = new Map<string | undefined, XmlElement[]>();
   const connections = children(child(data, 'cxnLst'), 'cxn')
     .map(({ attributes }) => attributes)
     .filter(({ type = 'parOf' }) => type === 'parOf')
     .sort((a, b) => Number(b.srcOrd) - Number(a.srcOrd));
-  for (const { srcId, destId } of connections) {
-    const point = byId.get(destId);
-    if (point) (below.get(srcId) ?? below.set(srcId, []).get(srcId))?.push(point);
-  }
+  const below = groupBy(connections, ({ srcId }) => srcId);
   const blocks: ListBlock[] = [];
   const seen = new Set<XmlElement>();
   const roots = points.filter(({ attributes }) => attributes.type === 'doc');
@@ -115,7 +112,10 @@ function readDiagram(data: XmlElement | undefined, context: PartContext): string
     seen.add(point);
     const text = flattenBlocks(readTextBody(child(point, 't'), context), ' ');
     blocks.push({ text, item: { level: listLevel(String(depth)), label: '' } });
-    for (const inner of below.get(point.attributes.modelId) ?? []) pending.push({ point: inner, depth: depth + 1 });
+    for (const { destId } of below.get(point.attributes.modelId) ?? []) {
+      const inner = byId.get(destId);
+      if (inner) pending.push({ point: inner, depth: depth + 1 });
+    }
   }
   return joinBlocks(blocks);
 }

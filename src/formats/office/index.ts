@@ -2,6 +2,7 @@
 // and `pptx` each write Markdown, and share `drawing`, `chart`, `math`, `lists` and `symbols`. What they cannot give as
 // text is marked in place and collected in `Omissions` (`context`).
 
+import { sumBy } from '../../core/collections.js';
 import { messageOf, WebError } from '../../core/errors.js';
 import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
 import { notice } from '../../core/notice.js';
@@ -31,10 +32,8 @@ function refuseCompoundFile(file: Buffer): void {
     throw new WebError('unsupported', message);
   }
   if (hasStream('EncryptedPackage')) {
-    throw new WebError(
-      'unsupported',
-      'This Office file is encrypted and needs a password. Look for an unprotected copy.',
-    );
+    const message = 'This Office file is encrypted and needs a password. Look for an unprotected copy.';
+    throw new WebError('unsupported', message);
   }
 }
 
@@ -57,11 +56,8 @@ export async function convertOffice({ url, bytes }: Source, signature: string): 
       FORMATS.find(({ mainPart }) => mainPart.split('/')[1] === part.path.split('/')[1]) ?? apparent;
     const omissions = new Omissions();
     const { blocks, title } = read({ part, url, omissions });
-    enforce(
-      blocks.reduce((sum, block) => sum + block.length, 0),
-      MAX_MARKDOWN,
-      'characters of Markdown',
-    );
+    const length = sumBy(blocks, (block) => block.length);
+    enforce(length, MAX_MARKDOWN, 'characters of Markdown');
     const text = dropInvisible(blocks.filter(Boolean).join('\n\n'));
     const notices = omissions.toNotices();
     if (!text) notices.push(notice('empty', `This ${format} file has no text.`));

@@ -18,19 +18,17 @@ import {
 import { child, children, descendants, readFlag, textBelow, value, type XmlElement } from './xml.js';
 
 /** The TeX commands for large operators. */
-const OPERATORS = new Map(
-  Object.entries({
-    '∑': '\\sum',
-    '∏': '\\prod',
-    '∐': '\\coprod',
-    '∫': '\\int',
-    '∬': '\\iint',
-    '∭': '\\iiint',
-    '∮': '\\oint',
-    '⋃': '\\bigcup',
-    '⋂': '\\bigcap',
-  }),
-);
+const OPERATORS = new Map([
+  ['∑', '\\sum'],
+  ['∏', '\\prod'],
+  ['∐', '\\coprod'],
+  ['∫', '\\int'],
+  ['∬', '\\iint'],
+  ['∭', '\\iiint'],
+  ['∮', '\\oint'],
+  ['⋃', '\\bigcup'],
+  ['⋂', '\\bigcap'],
+]);
 
 function writeRun(run: XmlElement): string {
   const text = textBelow(run);

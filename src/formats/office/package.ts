@@ -6,7 +6,7 @@ import { unzipSync } from 'fflate';
 import { byteSize } from '../../core/text.js';
 import { asBuffer, inflatesPast, zipStreams } from '../inflated-size.js';
 import { MAX_INFLATED_BYTES, tooLarge } from './limits.js';
-import { type Consumers, children, parseXml, type XmlElement } from './xml.js';
+import { children, parseXml, type XmlElement } from './xml.js';
 
 interface Relationship {
   /** The last word of the type's URI, which the strict and transitional schemas share. */
@@ -21,27 +21,21 @@ interface Archive {
 }
 
 export class Part {
-  readonly path: string;
-  readonly #archive: Archive;
   #relationships: Map<string | undefined, Relationship> | undefined;
   #root: XmlElement | undefined;
 
-  constructor(archive: Archive, path: string) {
-    this.#archive = archive;
-    this.path = path;
-  }
+  constructor(
+    private readonly archive: Archive,
+    readonly path: string,
+  ) {}
 
   get bytes(): Uint8Array {
-    return this.#archive.files.get(this.path) ?? new Uint8Array();
+    return this.archive.files.get(this.path) ?? new Uint8Array();
   }
 
   get root(): XmlElement | undefined {
     this.#root ??= parseXml(this.bytes);
     return this.#root;
-  }
-
-  stream(consumers?: Consumers): XmlElement | undefined {
-    return parseXml(this.bytes, consumers);
   }
 
   /** The part that a relationship's id leads to. */
@@ -53,8 +47,8 @@ export class Part {
   /** The part at a path relative to this one. */
   at(target: string): Part | undefined {
     const path = posix.resolve(posix.dirname(this.path), partName(target));
-    const { files, parts } = this.#archive;
-    if (files.has(path) && !parts.has(path)) parts.set(path, new Part(this.#archive, path));
+    const { files, parts } = this.archive;
+    if (files.has(path) && !parts.has(path)) parts.set(path, new Part(this.archive, path));
     return parts.get(path);
   }
 
@@ -73,7 +67,7 @@ export class Part {
   #readRelationships(): Map<string | undefined, Relationship> {
     if (this.#relationships) return this.#relationships;
     const { dir, base } = posix.parse(this.path);
-    const bytes = this.#archive.files.get(posix.join(dir, '_rels', `${base}.rels`));
+    const bytes = this.archive.files.get(posix.join(dir, '_rels', `${base}.rels`));
     this.#relationships = new Map(
       children(bytes && parseXml(bytes), 'Relationship').map(({ attributes: { Id = '', Type = '', Target = '' } }) => [
         Id,

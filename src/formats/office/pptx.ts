@@ -101,12 +101,11 @@ function readComments({ part }: PartContext, authors: Map<string | undefined, st
 function readTemplateTexts(context: SlideContext): string[] {
   const showsInherited = (part: Part | undefined): boolean => isTrue(part?.root?.attributes.showMasterSp ?? '1');
   if (!showsInherited(context.part)) return [];
-  return [context.layout, showsInherited(context.layout) ? context.master : undefined].flatMap((part) =>
-    part
-      ? descendants(shapeTree(part), 'sp')
-          .filter((shape) => !placeholder(shape) && !isHidden(shape) && descendants(shape, 'r').length > 0)
-          .map((shape) => flattenBlocks(readTextBody(child(shape, 'txBody'), { ...context, part }), ' '))
-      : [],
+  const parts = [context.layout, showsInherited(context.layout) ? context.master : undefined].filter((part) => !!part);
+  return parts.flatMap((part) =>
+    descendants(shapeTree(part), 'sp')
+      .filter((shape) => !placeholder(shape) && !isHidden(shape) && descendants(shape, 'r').length > 0)
+      .map((shape) => flattenBlocks(readTextBody(child(shape, 'txBody'), { ...context, part }), ' ')),
   );
 }
 
@@ -131,21 +130,15 @@ export function readPptx(presentation: PartContext): OfficeText {
       .map(({ text }) => text.replaceAll('\n', ' '))
       .join(' ')
       .replace(/\*\*|(?<=^\d+)\\/g, '');
-    firstTitle ||= oneLine(
-      descendants(titleBody, 't', 'br', 'pPr')
-        .map(({ name, text }) => (name === 't' ? text : ' '))
-        .join(''),
-      300,
-    );
+    const titleParts = descendants(titleBody, 't', 'br', 'pPr').map(({ name, text }) => (name === 't' ? text : ' '));
+    firstTitle ||= oneLine(titleParts.join(''), 300);
     const templateTexts = [...new Set(readTemplateTexts(context))].filter((text) => !writtenTemplateTexts.has(text));
     for (const text of templateTexts) writtenTemplateTexts.add(text);
     const isShown = isTrue(part.root?.attributes.show ?? '1');
+    const bodyShapes = shapes.filter((shape) => shape !== titleShape);
     return [
       heading + (isShown ? '' : ' (hidden)') + (title && `: ${title}`),
-      ...readShapes(
-        shapes.filter((shape) => shape !== titleShape),
-        context,
-      ),
+      ...readShapes(bodyShapes, context),
       ...templateTexts.map((text) => `Slide template: ${text}`),
       readSpeakerNotes(context),
       ...readComments(context, authors),

@@ -4,7 +4,7 @@
 import { asBuffer } from '../inflated-size.js';
 import { checkLimit, MAX_XML_ELEMENTS } from './limits.js';
 import type { Part } from './package.js';
-import { type Consumers, child, newElement, type XmlElement } from './xml.js';
+import { type Consumers, child, newElement, parseXml, type XmlElement } from './xml.js';
 
 const RECORD = {
   row: 0,
@@ -148,11 +148,8 @@ function parseBinaryPart(bytes: Buffer, consumers: Consumers | undefined): XmlEl
         break;
       case RECORD.link: {
         const relationshipId = readString(data, 16);
-        add('hyperlinks', 'hyperlink', {
-          ref: readRange(data, 0),
-          relationshipId,
-          location: readString(data, 20 + 2 * relationshipId.length),
-        });
+        const location = readString(data, 20 + 2 * relationshipId.length);
+        add('hyperlinks', 'hyperlink', { ref: readRange(data, 0), relationshipId, location });
         break;
       }
       case RECORD.beginComment:
@@ -169,5 +166,8 @@ function parseBinaryPart(bytes: Buffer, consumers: Consumers | undefined): XmlEl
 
 /** The root element of a workbook's part, whether it is XML or binary. */
 export function readWorkbookPart(part: Part | undefined, consumers?: Consumers): XmlElement | undefined {
-  return part?.path.endsWith('.bin') ? parseBinaryPart(asBuffer(part.bytes), consumers) : part?.stream(consumers);
+  if (!part) return undefined;
+  return part.path.endsWith('.bin')
+    ? parseBinaryPart(asBuffer(part.bytes), consumers)
+    : parseXml(part.bytes, consumers);
 }

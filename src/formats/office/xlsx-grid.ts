@@ -71,9 +71,8 @@ export class Grid {
   write(merges: CellRange[]): string[] {
     const columns = [...this.#columns].sort((a, b) => a - b);
     const rows = [...this.#rows.keys()].sort((a, b) => a - b);
-    const firstWide = rows.findIndex(
-      (row) => this.#cells(row).length - 1 > (columns[0] ?? 0) || this.hiddenRows.has(row),
-    );
+    const isWide = (row: number): boolean => this.#cells(row).length - 1 > (columns[0] ?? 0);
+    const firstWide = rows.findIndex((row) => isWide(row) || this.hiddenRows.has(row));
     // A value merged down into later rows is part of the table, not a title.
     const heads = new Set(merges.filter(([first, last]) => last.row > first.row).map(([first]) => first.row));
     const firstHead = rows.findIndex((row) => heads.has(row));

@@ -12,6 +12,7 @@ import { child, children, descendants, isTrue, type XmlElement } from './xml.js'
 
 /** Field codes and font changes in a printed header, such as `&P` and `&"Arial,Bold"`. */
 const HEADER_CODE = /&(?:"[^"]*"|K[\dA-F+-]{6}|\d+|.)/g;
+const HEADER_CODE_TEXTS: Record<string, string> = { '&&': '&', '&P': '#', '&N': '#', '&L': ' ', '&C': ' ', '&R': ' ' };
 
 function readCells({ part }: PartContext, cells: CellReader, grid: Grid): XmlElement | undefined {
   let row = -1;
@@ -58,26 +59,17 @@ function addNotes({ part }: PartContext, grid: Grid): void {
 function readHeadersOrFooters(sheet: XmlElement | undefined, label: 'Header' | 'Footer'): string[] {
   const texts = (child(sheet, 'headerFooter')?.children ?? [])
     .filter(({ name }) => name.endsWith(label))
-    .map(({ text }) =>
-      oneLine(
-        text.replace(HEADER_CODE, (code) =>
-          code === '&&' ? '&' : /^&[PN]$/.test(code) ? '#' : /^&[LCR]$/.test(code) ? ' ' : '',
-        ),
-      ),
-    );
+    .map(({ text }) => oneLine(text.replace(HEADER_CODE, (code) => HEADER_CODE_TEXTS[code] ?? '')));
   return writeHeadersOrFooters(label, texts.map(escapeInline));
 }
 
 function readDrawings(context: PartContext): string[] {
   const part = context.part.related('drawing');
   const objects = context.part.related('oleObject') ?? context.part.related('ctrlProp');
-  const blocks = part
-    ? descendants(part.root, 'sp', 'pic', 'graphicFrame').flatMap((shape) =>
-        shape.name === 'sp'
-          ? joinBlocks(readTextBody(child(shape, 'txBody'), { ...context, part }))
-          : readGraphic(shape, { ...context, part }),
-      )
-    : [];
+  const read = (shape: XmlElement, own: PartContext): string | string[] =>
+    shape.name === 'sp' ? joinBlocks(readTextBody(child(shape, 'txBody'), own)) : readGraphic(shape, own);
+  const shapes = descendants(part?.root, 'sp', 'pic', 'graphicFrame');
+  const blocks = part ? shapes.flatMap((shape) => read(shape, { ...context, part })) : [];
   return objects ? [...blocks, context.omissions.markObject('embedded object')] : blocks;
 }
 

@@ -83,10 +83,8 @@ function languageOn(element: Element): string | undefined {
 
 /** The language that the code block, its `code` child or a close wrapper names. */
 export function detectLanguage(codeBlock: Element): string {
-  const inner =
-    codeBlock.descendantFlags & CODE
-      ? find(codeBlock, (child) => (child.flags & CODE) !== 0 && child.size * 2 > codeBlock.size)
-      : undefined;
+  const isMainCode = ({ flags, size }: Element): boolean => (flags & CODE) !== 0 && size * 2 > codeBlock.size;
+  const inner = codeBlock.descendantFlags & CODE ? find(codeBlock, isMainCode) : undefined;
   const wrappers = outwardFrom(codeBlock, 8).filter(({ size }) => size < codeBlock.size * 2 + 100);
   const language = (inner && languageOn(inner)) || wrappers.map(languageOn).find(Boolean);
   const name = language?.toLowerCase() ?? '';

@@ -71,19 +71,17 @@ class CodeReader {
     if (flags & SCRIPT && !this.#atLineStart) {
       this.#add(markScript(element.css & RAISED ? 'sup' : 'sub', readInlineCode(element).trim()));
       this.#afterScript = true;
-    } else this.#readChildren(element);
+    } else {
+      const isInLine = this.#isInLine;
+      if (classFlags & CODE_LINE) this.#isInLine = !(flags & BLOCK);
+      this.#read(element);
+      this.#isInLine = isInLine;
+    }
     const sign = element.size > 0 ? diffSign(element) : undefined;
     if (sign) this.changes.push({ sign, start, end: this.text.length, isStruck: (flags & STRIKE) !== 0 });
     const isEmptyLine = this.text.length === start && (classFlags & CODE_LINE || tag === 'tr');
     if (isLine && (!this.#atLineStart || isEmptyLine)) this.#pendingNewline = true;
     if (isLine && flags & BLOCK) this.#endedByMarkup = true;
-  }
-
-  #readChildren(element: Element): void {
-    const isInLine = this.#isInLine;
-    if (element.classFlags & CODE_LINE) this.#isInLine = !(element.flags & BLOCK);
-    this.#read(element);
-    this.#isInLine = isInLine;
   }
 
   #add(text: string): void {

@@ -1,4 +1,6 @@
 // Lays a table's cells out in the columns of a Markdown table, which has no spans.
+
+import { sumBy } from '../../core/collections.js';
 import type { Element } from '../dom/tree.js';
 import { BOLD, type Run, type Table } from './block.js';
 import { isHeader } from './tables.js';
@@ -35,7 +37,7 @@ function readSpan(cell: Element, name: string, most: number): number {
 /** Puts each cell at every position that it spans. Spans are ignored once they have made the grid far larger than its markup. */
 function place(rows: Element[][], read: (cell: Element) => Run[]): Line[] {
   const grid: Line[] = rows.map(() => []);
-  let allowance = 10_000 + 20 * rows.reduce((cells, row) => cells + row.length, 0);
+  let allowance = 10_000 + 20 * sumBy(rows, (row) => row.length);
   for (const [top, row] of rows.entries()) {
     let left = 0;
     for (const cell of row) {
@@ -116,10 +118,7 @@ function foldColumns(grid: Line[], columns: number[]): number[] {
 
 /** What a spanning cell shows past its first position: its text again, or a reference to it. A blank would read as "none". */
 function continuation(slot: Slot, isBelow: boolean): Run[] {
-  const length = slot.runs.reduce(
-    (sum, run) => sum + run.text.length + (run.link || run.source ? ADDRESS_LENGTH : 0),
-    0,
-  );
+  const length = sumBy(slot.runs, (run) => run.text.length + (run.link || run.source ? ADDRESS_LENGTH : 0));
   if (length <= REPEATED_CELL) return slot.runs;
   return [{ kind: 'text', text: isBelow ? '(as above)' : '(as left)', style: 0, link: undefined, source: '' }];
 }

@@ -12,11 +12,8 @@ const ICON_CLASS = /emoji|smil(?:ey|ie)|avatar/i;
 function fromSet(element: Element): string | undefined {
   const set = element.attribute('data-srcset') ?? element.attribute('srcset');
   if (!set || set.includes('data:')) return undefined;
-  return set
-    .trim()
-    .split(/,\s+|(?<=\s\d{1,5}[wx]),/)
-    .at(-1)
-    ?.split(/\s/, 1)[0];
+  const candidates = set.trim().split(/,\s+|(?<=\s\d{1,5}[wx]),/);
+  return candidates.at(-1)?.split(/\s/, 1)[0];
 }
 
 function isReal(source: string | undefined): source is string {
@@ -27,10 +24,8 @@ function isReal(source: string | undefined): source is string {
 function findImageSource(image: Element): string {
   const stated = SOURCES.map((name) => image.attribute(name)).find(isReal);
   if (stated) return stated;
-  const candidates =
-    image.parent?.tag === 'picture'
-      ? image.parent.children.slice(0, 16).filter((node) => typeof node !== 'string')
-      : [];
+  const siblings = image.parent?.tag === 'picture' ? image.parent.children.slice(0, 16) : [];
+  const candidates = siblings.filter((node) => typeof node !== 'string');
   return [image, ...candidates].map(fromSet).find(isReal) ?? '';
 }
 

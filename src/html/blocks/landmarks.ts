@@ -18,7 +18,6 @@ export function landmarkInside(element: Element, outer: Element | undefined): El
 
 /** The landmark of a block that is an entry of one of the site's menus. */
 export function menuOf(landmark: Element | undefined, length: number, linked: number): Element | undefined {
-  return landmark && length < MAX_MENU_LINK && linked >= length * 0.9 && !isMainLandmark(landmark)
-    ? landmark
-    : undefined;
+  const isShortLink = length < MAX_MENU_LINK && linked >= length * 0.9;
+  return landmark && isShortLink && !isMainLandmark(landmark) ? landmark : undefined;
 }

@@ -12,16 +12,13 @@ export class LayoutBuilder {
   /** The list item or quotation that new blocks are in. */
   nesting: Nesting | undefined;
   landmark: Element | undefined;
-  readonly #line: LineBuilder;
   readonly #openEntries = new Map<Element | undefined, DefinitionRange>();
 
-  constructor(line: LineBuilder) {
-    this.#line = line;
-  }
+  constructor(private readonly line: LineBuilder) {}
 
   /** Makes a block of the line, unless it is empty, and starts the next. */
   flush(kind: BlockKind = 'paragraph'): Block | undefined {
-    const line = this.#line;
+    const line = this.line;
     const runs = line.finish();
     if (runs.length === 0) return undefined;
     const text = line.plainText();
@@ -37,11 +34,11 @@ export class LayoutBuilder {
 
   add(kind: BlockKind, text: string): Block | undefined {
     if (text === '' && kind !== 'image') return undefined;
-    const { container: element, lead = element, links } = this.#line;
+    const { container: element, lead = element, links } = this.line;
     const { nesting } = this;
-    const linked = Math.min(this.#line.linked, text.length);
+    const linked = Math.min(this.line.linked, text.length);
     // The line goes on using its array while that is empty.
-    const runs = this.#line.runs.length > 0 ? this.#line.runs : [];
+    const runs = this.line.runs.length > 0 ? this.line.runs : [];
     const menu = kind === 'paragraph' ? menuOf(this.landmark, text.length, linked) : undefined;
     const block = {
       kind,

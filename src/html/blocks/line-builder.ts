@@ -83,12 +83,7 @@ export class LineBuilder {
     if (this.lastText !== '' && !this.#endsInSpace && !isSpace(text.charCodeAt(0)) && this.#breaksBefore(text)) {
       this.addSpace();
     }
-    this.#append(this.#isOpening ? text.trimStart() : text, parent, kind);
-  }
-
-  /** Adds text that belongs to the word before it. */
-  attach(text: string, parent: Element, kind: Run['kind'] = 'text'): void {
-    this.#append(text, parent, kind);
+    this.attach(this.#isOpening ? text.trimStart() : text, parent, kind);
   }
 
   /** Keeps a following word from touching the last text. */
@@ -176,7 +171,8 @@ export class LineBuilder {
     return this.runs;
   }
 
-  #append(text: string, parent: Element, kind: Run['kind']): void {
+  /** Adds text that belongs to the word before it. */
+  attach(text: string, parent: Element, kind: Run['kind'] = 'text'): void {
     this.lead ??= parent;
     this.text += text;
     if (this.link) {
@@ -214,7 +210,7 @@ export class LineBuilder {
     this.link = undefined;
     this.style = 0;
     if (!this.lastText.endsWith('(')) this.addSpace();
-    this.#append(words, first.parent ?? first, 'text');
+    this.attach(words, first.parent ?? first);
     this.#endsWord = true;
     this.link = link;
     this.style = style;

@@ -121,10 +121,8 @@ export function flatLevel(item: Element, list: Element): number {
 
 /** Whether an item has its label, such as "(a)", in its text, in place of the browser's. */
 export function hasOwnLabel(item: Element, list: Element): boolean {
-  return (
-    ((item.css | list.css) & NO_MARKER) !== 0 &&
-    /^\s*(?:\(\w{1,4}\)|\w{1,2}[.)]|\d+\.\d)/.test(textOf(item).slice(0, 40))
-  );
+  if (!((item.css | list.css) & NO_MARKER)) return false;
+  return /^\s*(?:\(\w{1,4}\)|\w{1,2}[.)]|\d+\.\d)/.test(textOf(item).slice(0, 40));
 }
 
 /** Whether a checkbox is ticked; undefined if the element is not a checkbox. */

@@ -64,9 +64,8 @@ function looksSeparate(left: string, right: string, closed: Element, opened: Ele
   if (TWO_DIGITS.test(pair)) {
     // An odometer has an element for each digit.
     if (left.length === 1 && right.length === 1 && closed.className === opened.className) return false;
-    return (
-      !isSplitRun || (FIGURE.test(left) && (!/^\s*\d+$/.test(left) || (!isAmongText && closed.parent?.elements === 2)))
-    );
+    if (!isSplitRun) return true;
+    return FIGURE.test(left) && (!/^\s*\d+$/.test(left) || (!isAmongText && closed.parent?.elements === 2));
   }
   if (FIGURE.test(left) && /^(?:\p{L}{3}|[-\p{Sc}]?\d)/u.test(right.slice(0, 4))) return true;
   if (isSplitRun) return false;

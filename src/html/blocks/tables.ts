@@ -6,6 +6,7 @@ import { type Element, find, isBlank, type Node } from '../dom/tree.js';
 
 const MAX_CAPTION = 200;
 const MAX_INNER_TABLE = 300;
+const STRAY_TAGS = new Set(['caption', 'p', 'a']);
 
 interface TableParts {
   rows: Element[][];
@@ -28,9 +29,7 @@ export function isHeader(cell: Element): boolean {
 function isStray(element: Element): boolean {
   const { tag, flags, css } = element;
   if (css & ROW_BOX) return false;
-  return (
-    tag === 'caption' || tag === 'p' || tag === 'a' || (flags & (HEADING | PRE | UNSEEN)) !== 0 || isTable(element)
-  );
+  return STRAY_TAGS.has(tag) || (flags & (HEADING | PRE | UNSEEN)) !== 0 || isTable(element);
 }
 
 export function collectTableParts(table: Element): TableParts {

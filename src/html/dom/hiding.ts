@@ -72,9 +72,8 @@ function isToggle(element: Element): boolean {
   const { tag, flags, descendantFlags, classFlags, size } = element;
   if (classFlags & FOLD || element.attribute('aria-expanded') !== undefined) return true;
   if ((flags & HEADING && descendantFlags & CONTROL) || (tag === 'button' && descendantFlags & HEADING)) return true;
-  return (
-    tag !== 'p' && size > 0 && size < QUESTION_LENGTH && /[?？؟][\s+]*$/.test(textOf(element).trimEnd().slice(-20))
-  );
+  if (tag === 'p' || size === 0 || size >= QUESTION_LENGTH) return false;
+  return /[?？؟][\s+]*$/.test(textOf(element).trimEnd().slice(-20));
 }
 
 /** A control such as "Read more" that acts on this page, or a wrapper that holds only that. */

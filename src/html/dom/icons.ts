@@ -57,12 +57,8 @@ export function ratingLabel(element: Element): string | undefined {
 /** An element whose text, if any, is what an icon font draws. */
 export function isIconFont({ classFlags, flags, ariaHidden, children }: Element): boolean {
   if (classFlags & LIGATURE) return children.length < 2 && typeof children[0] !== 'object';
-  return (
-    (classFlags & ICON) !== 0 &&
-    ariaHidden &&
-    !(flags & (BLOCK | IMAGE)) &&
-    children.every((node) => typeof node === 'string')
-  );
+  if (!(classFlags & ICON) || !ariaHidden || flags & (BLOCK | IMAGE)) return false;
+  return children.every((node) => typeof node === 'string');
 }
 
 /** Writes a row of stars as its label. */

@@ -21,11 +21,8 @@ export function isInlineNote(element: Element, before: string): boolean {
   if (classFlags & NOTE_NAMED && size > SHORTEST_NOTE && parent?.size && /[\p{L}\p{N}.,]/u.test(before.slice(-1))) {
     return !(flags & BLOCK);
   }
-  if (!(classFlags & TOOLTIP)) {
-    return (
-      (css & OUT_OF_FLOW) !== 0 && size > SHORTEST_NOTE && !(flags & BLOCK) && parent?.tag === 'p' && parent.size > 0
-    );
-  }
+  const isInParagraph = !(flags & BLOCK) && parent?.tag === 'p' && parent.size > 0;
+  if (!(classFlags & TOOLTIP)) return (css & OUT_OF_FLOW) !== 0 && size > SHORTEST_NOTE && isInParagraph;
   if (POPUP_CLASS.test(className) || css & OUT_OF_FLOW) return true;
   // A class such as `tooltip` is on the term on some sites and on the popup on others. A popup is inside its term or touches it.
   if (!parent || parent.size === 0 || TRIGGER_CLASS.test(className)) return false;

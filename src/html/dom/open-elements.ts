@@ -33,10 +33,8 @@ export class OpenElements {
   /** The index of each open element's tag, and how many of each tag are open. */
   readonly #tagIndexes: number[] = [];
   readonly #counts: number[] = new Array(KNOWN_TAGS).fill(0);
-  readonly #root: Element;
 
-  constructor(root: Element) {
-    this.#root = root;
+  constructor(private readonly root: Element) {
     this.current = root;
   }
 
@@ -87,7 +85,7 @@ export class OpenElements {
     const barrier = name === 'template' ? 0 : ofTable ? TABLE : SCOPE;
     let crossedBlock = false;
     for (let at = this.#stack.length - 1; at >= 0; at--) {
-      const element = this.#stack[at] ?? this.#root;
+      const element = this.#stack[at] ?? this.root;
       if (element.tag === name || element.flags & flags & HEADING) {
         if (crossedBlock && flags & FORMATTING) {
           this.#stack.splice(at, 1);
@@ -104,7 +102,7 @@ export class OpenElements {
 
   #endItem(first: string, second: string): void {
     for (let at = this.#stack.length - 1; at >= 0; at--) {
-      const { tag, flags } = this.#stack[at] ?? this.#root;
+      const { tag, flags } = this.#stack[at] ?? this.root;
       if (tag === first || tag === second) {
         this.#truncate(at);
         return;
@@ -115,7 +113,7 @@ export class OpenElements {
 
   #endTableParts(level: number): void {
     for (let at = this.#stack.length - 1; at >= 0; at--) {
-      const { tag, flags } = this.#stack[at] ?? this.#root;
+      const { tag, flags } = this.#stack[at] ?? this.root;
       if (tag === 'template') return;
       if (flags & (TABLE | TABLE_PART) && tag !== 'caption' && (TABLE_LEVELS[tag] ?? 0) < level) {
         // A row group or row may sit in a form or a streaming boundary, which stays open.
@@ -132,7 +130,7 @@ export class OpenElements {
       this.#stack.pop();
       this.#tally(this.#tagIndexes.pop() ?? 0, -1);
     }
-    this.current = length > 0 ? (this.#stack[length - 1] ?? this.#root) : this.#root;
+    this.current = length > 0 ? (this.#stack[length - 1] ?? this.root) : this.root;
   }
 
   #tally(index: number, change: number): void {

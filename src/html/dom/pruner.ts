@@ -39,18 +39,16 @@ export class Pruner {
   readonly hidden = new Map<Element, Node[]>();
   /** Whether an `h1` is visible. */
   hasTitle = false;
-  readonly #document: Document;
   readonly #styles: StyleResolver;
   readonly #recent = new RecentText();
   readonly #iconCells = new IconCells();
 
-  constructor(document: Document) {
-    this.#document = document;
+  constructor(private readonly document: Document) {
     this.#styles = new StyleResolver(document);
   }
 
   pruneRoot(): void {
-    const { root } = this.#document;
+    const { root } = this.document;
     this.#styles.enter(root);
     // The body's classes describe the page, not the text in it.
     root.classFlags = 0;
@@ -97,7 +95,7 @@ export class Pruner {
   /** Whether the element, which is `siblings[index]`, stays in the tree. */
   #admit(element: Element, before: Element | undefined, siblings: Node[], index: number, depth: number): boolean {
     if (isDecorative(element)) return false;
-    if (isHidden(element) && !unfolds(element, before, siblings[skipBlank(siblings, index + 1)], this.#document)) {
+    if (isHidden(element) && !unfolds(element, before, siblings[skipBlank(siblings, index + 1)], this.document)) {
       if (!(element.flags & BLOCK)) return false;
       this.hidden.set(element, element.children);
       element.children = [];

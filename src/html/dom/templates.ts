@@ -1,14 +1,9 @@
-import { type Document, descend, type Element, isBlank, type Node } from './tree.js';
+import { groupBy } from '../../core/collections.js';
+import { type Document, descend, type Element, isBlank } from './tree.js';
 
 function fillSlots(shadow: Element, host: Element): void {
-  const assigned = new Map<string, Node[]>();
-  for (const node of host.children) {
-    if (node === shadow) continue;
-    const name = typeof node === 'string' ? '' : (node.attribute('slot') ?? '');
-    const nodes = assigned.get(name);
-    if (nodes) nodes.push(node);
-    else assigned.set(name, [node]);
-  }
+  const content = host.children.filter((node) => node !== shadow);
+  const assigned = groupBy(content, (node) => (typeof node === 'string' ? '' : (node.attribute('slot') ?? '')));
   const slots: Element[] = [];
   descend(shadow, (node) => {
     if (typeof node !== 'string' && node.tag === 'slot') slots.push(node);

@@ -48,10 +48,8 @@ function revealWrapper(pruner: Pruner, root: Element): void {
     const fillsMain = wrapper.parent?.tag === 'main' && wrapper.parent.size === 0;
     if (pruner.hasTitle && !fillsMain) continue;
     wrapper.children = children;
-    if (
-      (fillsMain || find(wrapper, ({ tag }) => tag === 'h1')) &&
-      textOf(wrapper).length > Math.max(SMALLEST_BODY, fillsMain ? 0 : root.size)
-    ) {
+    const mayBeBody = fillsMain || find(wrapper, ({ tag }) => tag === 'h1');
+    if (mayBeBody && textOf(wrapper).length > Math.max(SMALLEST_BODY, fillsMain ? 0 : root.size)) {
       pruner.prune(wrapper, MAX_DEPTH);
       if (wrapper.parent) {
         wrapper.parent.descendantFlags |= wrapper.flags | wrapper.descendantFlags;

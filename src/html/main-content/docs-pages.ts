@@ -1,9 +1,9 @@
 // Manuals and other plain documents, where whatever is not marked as boilerplate is content.
 
+import { maxBy } from '../../core/collections.js';
 import type { Block } from '../blocks/block.js';
 import type { Element } from '../dom/tree.js';
 import type { SegmentedPage } from '../segmented-page.js';
-import { maxBy } from '../values/collections.js';
 import type { Container } from './features/containers.js';
 import { PROSE } from './features/row.js';
 import { type PrefixSums, sumEach } from './prefix-sums.js';

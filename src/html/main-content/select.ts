@@ -1,6 +1,6 @@
+import { maxBy } from '../../core/collections.js';
 import type { Block } from '../blocks/block.js';
 import type { SegmentedPage } from '../segmented-page.js';
-import { maxBy } from '../values/collections.js';
 import { completeReference, isPlain, keepDocument, selectDocsPage } from './docs-pages.js';
 import type { Container } from './features/containers.js';
 import { regionBits } from './features/names.js';

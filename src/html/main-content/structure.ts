@@ -1,8 +1,8 @@
+import { sumBy } from '../../core/collections.js';
 import type { Block, DefinitionRange } from '../blocks/block.js';
 import { BLOCK, LIST, PRE } from '../dom/tags.js';
 import type { Element } from '../dom/tree.js';
 import type { SegmentedPage } from '../segmented-page.js';
-import { sumBy } from '../values/collections.js';
 import { closest } from '../values/page-text.js';
 import type { ContainerTree } from './features/containers.js';
 import { regionBits } from './features/names.js';

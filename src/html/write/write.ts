@@ -1,3 +1,4 @@
+import { sumBy } from '../../core/collections.js';
 import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
 import type { Anchor, Definition } from '../../core/page.js';
 import { fencedCode } from '../../markdown/escape.js';
@@ -15,7 +16,7 @@ export interface Written {
 
 function tableText({ rows, hasHeader }: Table, context: InlineContext): string {
   const cells = rows.map((row) => row.map((runs) => writeInline(runs, context, '<br>')));
-  const maxFilling = 10_000 + 20 * rows.reduce((count, row) => count + row.length, 0);
+  const maxFilling = 10_000 + 20 * sumBy(rows, (row) => row.length);
   return writeTable(hasHeader ? cells : [[], ...cells], { isCompact: true, maxFilling });
 }
 
@@ -30,9 +31,8 @@ function blockText(block: Block, context: InlineContext): string {
 /** What goes before a line in `nesting`: markers on the first line of the block at `opening`, else indentation. */
 function linePrefix(nesting: Nesting | undefined, opening: number): string {
   if (!nesting) return '';
-  return (
-    linePrefix(nesting.outer, opening) + (nesting.element.firstBlock === opening ? nesting.marker : nesting.indent)
-  );
+  const { outer, element, marker, indent } = nesting;
+  return linePrefix(outer, opening) + (element.firstBlock === opening ? marker : indent);
 }
 
 function separator(previous: Block, block: Block, index: number): string {

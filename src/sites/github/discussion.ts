@@ -74,7 +74,7 @@ export async function readIssue(context: ReadContext): Promise<Page> {
   return toPage(context, {
     title: issue.title,
     intro: [factLine(`Issue ${repositoryName(context)}#${number}`, ...issueFacts(issue, issue.state + reason))],
-    sections: [toPost(issue, `issue-${issue.id}`), ...comments.items.map(toComment)],
+    sections: [toPost(issue, [`issue-${issue.id}`]), ...comments.items.map(toComment)],
     notices: cutNotices(comments, 'comments', issue.comments),
   });
 }
@@ -95,7 +95,7 @@ export async function readPullRequest(context: ReadContext): Promise<Page> {
     ...reviews.items.map((review) => ({ at: review.submitted_at, posts: toReview(review) })),
     ...groupReplies(lineComments.items).map(([first, ...replies]) => ({
       at: submitted.get(first.pull_request_review_id ?? 0) ?? first.created_at,
-      posts: [toLineComment(first), ...replies.map((reply) => ({ ...toPost(reply, ...lineIds(reply)), depth: 1 }))],
+      posts: [toLineComment(first), ...replies.map((reply) => ({ ...toPost(reply, lineIds(reply)), depth: 1 }))],
     })),
   ];
   const time = ({ at = '' }: { at?: string }): number => Date.parse(at) || Number.MAX_SAFE_INTEGER;
@@ -106,7 +106,7 @@ export async function readPullRequest(context: ReadContext): Promise<Page> {
       `Diff: ${autolink(`${url.origin}/${repositoryName(context)}/pull/${params.number}/files`)}`,
     ],
     sections: [
-      toPost(pull, `issue-${pull.id}`),
+      toPost(pull, [`issue-${pull.id}`]),
       ...events.sort((a, b) => time(a) - time(b)).flatMap(({ posts }) => posts),
     ],
     notices: [
@@ -137,27 +137,28 @@ function loadComments(context: ReadContext, { comments: count }: Issue): Promise
   return loadList(context, `/issues/${context.params.number}/comments`, { schema: commentSchema, idOf, count });
 }
 
-function toPost(post: z.infer<typeof postSchema>, ...ids: string[]): DocumentSection {
+/** `labels` follow the author's role. */
+function toPost(post: z.infer<typeof postSchema>, ids: string[], ...labels: string[]): DocumentSection {
   const role = /^(?:OWNER|MEMBER|COLLABORATOR)$/.exec(post.author_association ?? '');
   return {
     author: post.user ?? 'ghost',
     date: post.created_at,
     score: post.reactions?.['+1'] || undefined,
-    labels: role ? [toWords(role[0])] : [],
+    labels: role ? [toWords(role[0]), ...labels] : labels,
     markdown: post.body,
     ids,
   };
 }
 
 function toComment(comment: Comment): DocumentSection {
-  return toPost(comment, `issuecomment-${comment.id}`);
+  return toPost(comment, [`issuecomment-${comment.id}`]);
 }
 
 /** GitHub makes an empty review for each lone line comment. */
 function toReview(review: Review): DocumentSection[] {
   if (review.state === 'COMMENTED' && !review.body.trim()) return [];
-  const post = toPost(review, `pullrequestreview-${review.id}`);
-  return [{ ...post, date: review.submitted_at, labels: [...(post.labels ?? []), `review: ${toWords(review.state)}`] }];
+  const post = toPost(review, [`pullrequestreview-${review.id}`], `review: ${toWords(review.state)}`);
+  return [{ ...post, date: review.submitted_at }];
 }
 
 /** The comment that opens a conversation, under the lines that it is about. `line` is null once they have changed. */
@@ -169,18 +170,10 @@ function toLineComment(comment: LineComment): DocumentSection {
   const place = `${comment.path}${end ? `:${start && start !== end ? `${start}-` : ''}${end}` : ''}`;
   const isLong = place.length > MAX_PLACE_LENGTH;
   const hunk = comment.diff_hunk?.split('\n').slice(-(HUNK_LINES + (start && end ? end - start : 0)));
-  const post = toPost(comment, ...lineIds(comment));
-  return {
-    ...post,
-    labels: [
-      ...(post.labels ?? []),
-      isLong ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place,
-      isOutdated ? 'outdated' : '',
-    ],
-    markdown: [isLong && codeSpan(place), hunk?.join('') && codeBlock(hunk.join('\n'), 'diff'), comment.body]
-      .filter(Boolean)
-      .join('\n\n'),
-  };
+  const shownPlace = isLong ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place;
+  const post = toPost(comment, lineIds(comment), shownPlace, isOutdated ? 'outdated' : '');
+  const parts = [isLong && codeSpan(place), hunk?.join('') && codeBlock(hunk.join('\n'), 'diff'), comment.body];
+  return { ...post, markdown: parts.filter(Boolean).join('\n\n') };
 }
 
 function lineIds({ id }: LineComment): string[] {

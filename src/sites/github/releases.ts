@@ -47,10 +47,7 @@ export async function readReleases(context: ReadContext): Promise<Page | undefin
   const page = Math.max(1, Number.parseInt(url.searchParams.get('page') ?? '', 10) || 1);
   const response = await api.get(repositoryPath(context, '/releases'), { per_page: RELEASES_PER_PAGE, page });
   const releases = await api.parse(response, z.array(releaseSchema));
-  const older = notice(
-    'items_missing',
-    `Older releases are missing: end the URL with ?page=${page + 1} for the next ones.`,
-  );
+  const older = `Older releases are missing: end the URL with ?page=${page + 1} for the next ones.`;
   const tagsUrl = `${url.origin}/${repositoryName(context)}/releases/tag/`;
   return toPage(context, {
     title: `Releases of ${repositoryName(context)}`,
@@ -58,7 +55,7 @@ export async function readReleases(context: ReadContext): Promise<Page | undefin
     sections: releases.map(toPost),
     metadata: {},
     links: releases.map(({ tag_name }) => ({ url: tagsUrl + encodeURIComponent(tag_name), text: '' })),
-    notices: nextPageQuery(response.headers.link) ? [older] : [],
+    notices: nextPageQuery(response.headers.link) ? [notice('items_missing', older)] : [],
   });
 }
 

@@ -18,10 +18,7 @@ import { repositoryName, repositoryPath } from './api.js';
 const MAX_ENTRIES = 1000;
 const MAX_REF_SEGMENTS = 4;
 const MAX_DESCRIPTION = 300;
-const FOLDER_CUT = notice(
-  'items_missing',
-  `GitHub lists only a folder's first ${MAX_ENTRIES} entries. Any others are missing.`,
-);
+const FOLDER_CUT = `GitHub lists only a folder's first ${MAX_ENTRIES} entries. Any others are missing.`;
 
 const repositorySchema = z.object({
   full_name: z.string(),
@@ -95,12 +92,8 @@ export async function readFolder(context: ReadContext): Promise<Page> {
   const name = entries.find(({ name, type }) => type === 'file' && /^readme(?:\.\w+)?$/i.test(name))?.name;
   const readme = name ? await readReadme(context, `/contents${place.path}/${name}`, place) : [];
   const files = listFiles(context, place, entries);
-  return toPage(context, {
-    ...files,
-    title: percentDecode(`${repositoryName(context)}${place.path} at ${place.ref}`),
-    intro: [],
-    sections: [...files.sections, ...readme],
-  });
+  const title = percentDecode(`${repositoryName(context)}${place.path} at ${place.ref}`);
+  return toPage(context, { ...files, title, intro: [], sections: [...files.sections, ...readme] });
 }
 
 /** For a private repository or GitHub Enterprise. A public file has already come from the raw host, with no quota. */
@@ -153,18 +146,14 @@ function listFiles(
 ): Required<Pick<ReaderDocument, 'sections' | 'links' | 'notices'>> {
   const urlOf = (name: string, isFolder: boolean): string =>
     siteUrl(context, isFolder ? 'tree' : 'blob', { ref, path: `${path}/${encodePath(name)}` });
-  const lines = entries
-    .toSorted((a, b) => Number(b.type === 'dir') - Number(a.type === 'dir'))
-    .map(({ name, type, size = 0 }) =>
-      type === 'dir'
-        ? `- ${factLine(name)}/`
-        : `- ${factLine(name)} (${type === 'file' ? byteSize(size) : factLine(type)})`,
-    );
+  const describe = ({ name, type, size = 0 }: Entries[number]): string =>
+    `- ${factLine(name)}${type === 'dir' ? '/' : ` (${type === 'file' ? byteSize(size) : factLine(type)})`}`;
+  const lines = entries.toSorted((a, b) => Number(b.type === 'dir') - Number(a.type === 'dir')).map(describe);
   const howTo = `A file is at ${autolink(urlOf('NAME', false))}. For a folder, put tree in place of blob.`;
   return {
     sections: entries.length > 0 ? [{ heading: 'Files', markdown: `${lines.join('\n')}\n\n${howTo}` }] : [],
     links: entries.map(({ name, type }) => ({ url: urlOf(name, type === 'dir'), text: oneLine(name) })),
-    notices: entries.length >= MAX_ENTRIES ? [FOLDER_CUT] : [],
+    notices: entries.length >= MAX_ENTRIES ? [notice('items_missing', FOLDER_CUT)] : [],
   };
 }
 

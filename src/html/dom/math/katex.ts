@@ -1,5 +1,6 @@
 // Reads KaTeX's HTML output, where it has no MathML beside it. KaTeX stacks things in a `vlist`, lowest first.
 
+import { groupBy } from '../../../core/collections.js';
 import { fraction, matrix, over, root, row, scripted, scripts, symbol, words } from '../../../markdown/tex.js';
 import { childElements, type Element, find, type Node, textOf } from '../tree.js';
 
@@ -83,16 +84,10 @@ class KatexReader {
 
   /** A table is written column by column, and the cells of a row are at one height. */
   #readTable(table: Element): string {
-    const rows = new Map<number, string[]>();
-    for (const column of childElements(table).filter(({ className }) => className.startsWith('col-align'))) {
-      for (const cell of layers(column)) {
-        const cells = rows.get(rise(cell)) ?? [];
-        cells.push(this.read(cell));
-        rows.set(rise(cell), cells);
-      }
-    }
-    if (rows.size === 0) this.isComplete = false;
-    return matrix([...rows.values()]);
+    const columns = childElements(table).filter(({ className }) => className.startsWith('col-align'));
+    const rows = [...groupBy(columns.flatMap(layers), rise).values()];
+    if (rows.length === 0) this.isComplete = false;
+    return matrix(rows.map((cells) => cells.map((cell) => this.read(cell))));
   }
 }
 

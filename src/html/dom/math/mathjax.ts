@@ -2,7 +2,7 @@
 // that each part draws and the code point of each character, but put the parts in the order of drawing.
 
 import { fraction, matrix, over, root, row, scripted, symbol, under, words } from '../../../markdown/tex.js';
-import { type Element, find, type Node } from '../tree.js';
+import { childElements, type Element, find, type Node } from '../tree.js';
 
 const TOKENS = new Set(['mi', 'mn', 'mo', 'ms', 'mtext']);
 const HTML_PART = /^mjx-(math|texatom|m(?!id$|ark$)[a-z]+)$/;
@@ -57,10 +57,10 @@ class MathJaxReader {
     if (name === 'mtable') return matrix(parts.map((line) => partsIn(line).map((cell) => this.read(cell))));
     const texs = parts.map((part) => this.read(part));
     const [first = '', second = '', third = ''] = texs;
-    const startsAbove = element.children.some((node) => typeof node !== 'string' && node.tag === 'mjx-over');
+    const inner = childElements(element);
+    const startsAbove = inner.some(({ tag }) => tag === 'mjx-over');
     switch (name) {
       case 'mfrac': {
-        const inner = element.children.filter((node) => typeof node !== 'string');
         const hasBar = isSvg ? inner.some(({ tag }) => tag === 'rect') : inner[0]?.attribute('atop') !== 'true';
         return fraction(first, second, hasBar);
       }

@@ -47,9 +47,8 @@ function enclose(element: Element, tex: string): string {
 
 function fence(element: Element, parts: string[]): string {
   const separators = [...(element.attribute('separators') ?? ',').replace(/\s/g, '')];
-  const inside = parts.map(
-    (part, at) => (at === 0 ? '' : escapeTex(separators[at - 1] ?? separators.at(-1) ?? ' ')) + part,
-  );
+  const separatorAfter = (at: number): string => escapeTex(separators[at] ?? separators.at(-1) ?? ' ');
+  const inside = parts.map((part, at) => (at === 0 ? part : separatorAfter(at - 1) + part));
   return escapeTex(element.attribute('open') ?? '(') + inside.join('') + escapeTex(element.attribute('close') ?? ')');
 }
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../../../core/collections.js';
 import type { Element } from '../../dom/tree.js';
-import { groupBy } from '../../values/collections.js';
 import { mix, type Name, NameTable, regionsOf } from './names.js';
 
 /** An element that holds text, reduced to what the model reads. */

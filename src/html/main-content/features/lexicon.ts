@@ -1,4 +1,4 @@
-import { sumBy } from '../../values/collections.js';
+import { sumBy } from '../../../core/collections.js';
 import type { Container } from './containers.js';
 import type { Name } from './names.js';
 import type { PageStats } from './page-stats.js';

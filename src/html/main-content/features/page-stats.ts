@@ -1,8 +1,8 @@
+import { groupBy, maxBy } from '../../../core/collections.js';
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
 import { type Hints, readDescriptions } from '../../metadata/hints.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { groupBy, maxBy } from '../../values/collections.js';
 import { type PrefixSums, type RowRange, sumEach, sumLengths } from '../prefix-sums.js';
 import { type Container, ContainerTree } from './containers.js';
 import { type HeadingSection, PROSE, Row, StyleGroup } from './row.js';

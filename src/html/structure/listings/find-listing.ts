@@ -1,12 +1,12 @@
 // Finds the items of a category, search or index page, and tells them from the teasers beside an article.
 
+import { sumBy } from '../../../core/collections.js';
 import type { Block } from '../../blocks/block.js';
 import { LIST } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
 import { type PrefixSums, sumEach, sumLengths } from '../../main-content/prefix-sums.js';
 import { closestMain } from '../../main-content/regions.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { sumBy } from '../../values/collections.js';
 import { holdsBlock, isNamed } from '../../values/page-text.js';
 import { MAY_HOLD_PRICE } from '../../values/parse-price.js';
 import { firstText, hasType } from '../../values/schema-org.js';

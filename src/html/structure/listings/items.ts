@@ -1,10 +1,10 @@
 // Reads one card of a grid: where it leads, what it is called, and what it costs.
 
+import { groupBy, maxBy } from '../../../core/collections.js';
 import { withoutFragment } from '../../../core/hosts.js';
 import type { Block } from '../../blocks/block.js';
 import { descend, type Element } from '../../dom/tree.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { groupBy, maxBy } from '../../values/collections.js';
 import { isNamed, toWords } from '../../values/page-text.js';
 import { findPrices } from '../../values/parse-price.js';
 import { pathTo } from '../signature.js';

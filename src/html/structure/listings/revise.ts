@@ -1,7 +1,7 @@
+import { groupBy } from '../../../core/collections.js';
 import { type Block, copyBlock, copyRun, type Nesting, type Run, STRUCK } from '../../blocks/block.js';
 import { tagNamed } from '../../dom/tags.js';
 import { Element } from '../../dom/tree.js';
-import { groupBy } from '../../values/collections.js';
 import type { Revision } from '../revision.js';
 import { signatureOf } from '../signature.js';
 import type { ItemGrid } from './find-listing.js';

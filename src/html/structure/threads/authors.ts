@@ -1,6 +1,6 @@
+import { maxBy } from '../../../core/collections.js';
 import { BLOCK } from '../../dom/tags.js';
 import { type Element, find } from '../../dom/tree.js';
-import { maxBy } from '../../values/collections.js';
 import { type Line, MAX_LINE } from '../../values/lines.js';
 import { closest, isNamed, isSentence, shortText, toKey } from '../../values/page-text.js';
 import { contains, pathTo, signatureOf } from '../signature.js';

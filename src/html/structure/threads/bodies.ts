@@ -1,8 +1,8 @@
 // Tells a post's text from the member's card, the buttons and the signature around it.
 
+import { groupBy, maxBy, sumBy } from '../../../core/collections.js';
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
-import { groupBy, maxBy, sumBy } from '../../values/collections.js';
 import { holdsBlock, isNamed, isSentence } from '../../values/page-text.js';
 import { contains, pathTo, signatureOf } from '../signature.js';
 import { blockOf, type Field, type PostCandidate } from './candidate.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../../core/collections.js';
 import type { Document, Element } from '../../dom/tree.js';
-import { groupBy } from '../../values/collections.js';
 import { type Line, readNearbyLines } from '../../values/lines.js';
 import { closest, isNamed } from '../../values/page-text.js';
 import { byPosition } from '../signature.js';

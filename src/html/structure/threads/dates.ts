@@ -1,7 +1,7 @@
+import { maxBy } from '../../../core/collections.js';
 import type { Block } from '../../blocks/block.js';
 import { TIME } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { maxBy } from '../../values/collections.js';
 import { elementAt, type Line, labelAbove, MAX_LINE } from '../../values/lines.js';
 import { isNamed } from '../../values/page-text.js';
 import { DATE_CLASS, findDates, JOINED_WORDS, MAY_HOLD_TIME, parseDate } from '../../values/parse-date.js';

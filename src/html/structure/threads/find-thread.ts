@@ -1,11 +1,11 @@
 // Finds a discussion's posts. repeats.ts and stated.ts propose groups of elements, posts.ts reads each group's
 // authors, dates, votes and texts, and a `Thread` takes the groups that read well.
 
+import { groupBy, sumBy } from '../../../core/collections.js';
 import type { Block } from '../../blocks/block.js';
 import type { Element } from '../../dom/tree.js';
 import { sumLengths } from '../../main-content/prefix-sums.js';
 import type { SegmentedPage } from '../../segmented-page.js';
-import { groupBy, sumBy } from '../../values/collections.js';
 import { holdsBlock, isNamed, textLength } from '../../values/page-text.js';
 import { hasType } from '../../values/schema-org.js';
 import { pathTo, signatureOf } from '../signature.js';

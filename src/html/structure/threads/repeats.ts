@@ -1,10 +1,10 @@
 // Finds the elements that a page repeats around a byline and some text. Each such group may be the posts of a thread.
 
+import { groupBy } from '../../../core/collections.js';
 import type { Block } from '../../blocks/block.js';
 import { TIME, tagNamed } from '../../dom/tags.js';
 import { Element } from '../../dom/tree.js';
 import { type PrefixSums, sumEach } from '../../main-content/prefix-sums.js';
-import { groupBy } from '../../values/collections.js';
 import { MAY_HOLD_TIME } from '../../values/parse-date.js';
 import { byPosition, contains, RUN_TAG, signatureOf } from '../signature.js';
 import { AUTHOR_CLASS, isProfileLink, REPLY_CLASS } from './patterns.js';

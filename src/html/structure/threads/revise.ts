@@ -1,9 +1,10 @@
 // Rewrites the main content of a discussion: a header for each post, then its text and nothing else.
+
+import { groupBy, sumBy } from '../../../core/collections.js';
 import { formatPostHeading, levelInPost, withReplyTo } from '../../../markdown/posts.js';
 import { type Block, BOLD, copyBlock, copyRun, type Nesting, type Run } from '../../blocks/block.js';
 import { HEADING } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { groupBy, sumBy } from '../../values/collections.js';
 import { isSentence, toKey } from '../../values/page-text.js';
 import type { Revision } from '../revision.js';
 import { pathTo } from '../signature.js';

@@ -1,9 +1,9 @@
 // A template shows each part of a post in the same place, its slot. Choosing one slot for all the posts keeps a name
 // or a date that stands elsewhere in one of them, as an editor's or a mention does, from being taken for its own.
 
+import { groupBy, maxBy } from '../../../core/collections.js';
 import { BLOCK } from '../../dom/tags.js';
 import type { Element } from '../../dom/tree.js';
-import { groupBy, maxBy } from '../../values/collections.js';
 import { pathTo } from '../signature.js';
 import type { Field, PostCandidate } from './candidate.js';
 

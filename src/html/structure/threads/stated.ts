@@ -1,9 +1,9 @@
 // The posts that a page declares with schema.org, as microdata or as JSON-LD.
 
+import { groupBy } from '../../../core/collections.js';
 import type { PostHeader } from '../../../markdown/posts.js';
 import type { Block } from '../../blocks/block.js';
 import type { Document, Element } from '../../dom/tree.js';
-import { groupBy } from '../../values/collections.js';
 import { toKey } from '../../values/page-text.js';
 import { parseDate } from '../../values/parse-date.js';
 import { dereference, firstText, hasType, isThing, type Thing, toText, values } from '../../values/schema-org.js';
