@@ -8,7 +8,7 @@ import type { AccessScope, Provenance } from '../fetch/types.js';
 import { toIndexError } from './failures.js';
 import type { Reader } from './reads.js';
 import type { Removal } from './removal.js';
-import { keepReserve, releaseReserve } from './reserve.js';
+import { keepReserve, releaseReserve, reserveBytes } from './reserve.js';
 import { INDEX_FILE } from './schema.js';
 import { hasUrl, type SiteSelector } from './site-selector.js';
 import { type OperationInput, type OperationName, type OperationResult, ThreadClient } from './thread-client.js';
@@ -42,7 +42,7 @@ export class PageIndex implements PageHooks {
     this.path = join(dir, INDEX_FILE);
     this.maxBytes = maxBytes;
     this.#addedOnly = addedOnly;
-    this.#client = new ThreadClient({ path: this.path, maxBytes });
+    this.#client = new ThreadClient({ path: this.path, maxBytes: maxBytes - reserveBytes(maxBytes) });
   }
 
   get hasFile(): boolean {
