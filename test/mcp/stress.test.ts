@@ -16,6 +16,7 @@ const GIGABYTE = Buffer.concat(Array(100).fill(gzipSync(Buffer.alloc(10e6, ' '))
 const FAULTS = `
 import dns from 'node:dns';
 import { syncBuiltinESMExports } from 'node:module';
+import { inspect } from 'node:util';
 import threads from 'node:worker_threads';
 const { lookup } = dns;
 dns.lookup = (host, ...rest) => (host.endsWith('.test') ? undefined : lookup(host, ...rest));
@@ -29,7 +30,7 @@ const { postMessage } = threads.MessagePort.prototype;
 let hasKilled = false;
 threads.MessagePort.prototype.postMessage = function (message, ...rest) {
   postMessage.call(this, message, ...rest);
-  if (hasKilled || !message?.task?.[0]?.input?.[0]?.url?.endsWith('/fatal')) return;
+  if (hasKilled || !inspect(message?.task, { depth: 5 }).includes('/fatal')) return;
   hasKilled = true;
   for (const thread of running) thread.terminate();
 };
