@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { filesHolding } from '../recall/support.js';
-import { connectHttp, hasProgram, startService } from '../support/program.js';
+import { connectHttp, hasProgram, startService, startServiceHere } from '../support/program.js';
 import { startBrave } from '../support/providers.js';
-import { startRedis, startWorker } from '../support/redis.js';
+import { startRedis, startWorker, startWorkerHere } from '../support/redis.js';
 import { collect, failureOf, html, openWeb, page, site, tempFolder, text, until } from '../support/web.js';
 
 const PATHS = Array.from({ length: 60 }, (_, index) => `/p${index}`);
@@ -38,7 +38,7 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
     const doomed = await startWorker(redis.url);
     await crawlThrough(redis.url, docs.origin, async () => {
       doomed.child.kill('SIGKILL');
-      await startWorker(redis.url);
+      await startWorkerHere(redis.url);
     });
   });
 
@@ -46,7 +46,7 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
     'every page is delivered once though Redis restarts, with appendonly %s',
     async (appendonly) => {
       const [redis, docs] = [await startRedis({ appendonly }), await slowSite()];
-      await Promise.all([startWorker(redis.url), startWorker(redis.url)]);
+      await Promise.all([startWorkerHere(redis.url), startWorkerHere(redis.url)]);
       await crawlThrough(redis.url, docs.origin, () => redis.kill().then(redis.revive));
     },
   );
@@ -66,9 +66,9 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
   it('any replica continues a cursor or a page', async () => {
     const [redis, docs] = [await startRedis(), await slowSite(0)];
     docs.routes['/long'] = text('An old line.\n'.repeat(2000), { 'cache-control': 'no-cache' });
-    await startWorker(redis.url);
-    const replica = async () => connectHttp((await startService({ WEBTRAWL_REDIS_URL: redis.url })).url);
-    const [one, other] = await Promise.all([replica(), replica()]);
+    await startWorkerHere(redis.url);
+    const replicas = [startServiceHere({ redisUrl: redis.url }), startService({ WEBTRAWL_REDIS_URL: redis.url })];
+    const [one, other] = await Promise.all(replicas.map(async (replica) => connectHttp((await replica).url)));
 
     const [, cursor] = /cursor=([\da-f]{32})$/.exec(
       (await one.call('web_crawl', { url: docs.origin, max_pages: 31 })).text,
@@ -106,7 +106,7 @@ describe.skipIf(!hasProgram('redis-server'))('on several machines', () => {
 
   it("a worker's pages reach the caller's index", async () => {
     const [redis, docs] = [await startRedis(), await site({ '/': page('Front', '', ['/a']), '/a': page('Otters') })];
-    await startWorker(redis.url, { WEBTRAWL_INDEX: 'false' });
+    await startWorkerHere(redis.url, { index: false });
     const web = openWeb({ redisUrl: redis.url, index: { dir: tempFolder() } });
     await web.grep(docs.origin, 'absent', { maxPages: 5 });
     await until(async () => expect((await web.recall('otters')).pages).toMatchObject([{ url: `${docs.origin}/a` }]));

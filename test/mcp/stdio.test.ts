@@ -1,16 +1,15 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { connectStdio, environment, MAIN, MODERN, start } from '../support/program.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { connectHttp, connectStdio, environment, MAIN, MODERN, start, startServiceHere } from '../support/program.js';
 import { BRAVE_KEY, startBrave, startTavily } from '../support/providers.js';
 import { hasSearx, startSearx } from '../support/searx.js';
-import { page, site, tempFile, until } from '../support/web.js';
+import { page, site, tempFile, tempFolder, until } from '../support/web.js';
 
-async function connectLegacy(env) {
+async function connectLegacy(transport) {
   const client = new Client({ name: 'test', version: '1' });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [MAIN], env: environment(env), stderr: 'ignore' }),
-  );
+  await client.connect(transport);
   onTestFinished(() => client.close());
   const call = async (name, args) => ({ text: (await client.callTool({ name, arguments: args })).content[0].text });
   return { client, call };
@@ -18,41 +17,70 @@ async function connectLegacy(env) {
 
 const names = async ({ client }) => (await client.listTools()).tools.map(({ name }) => name);
 
-describe.each([
-  ['the 1.x client', connectLegacy],
-  ['the v2 client on the 2025 protocol', (env) => connectStdio(env, { options: {} })],
-  ['the v2 client on the 2026 protocol', (env) => connectStdio(env, { options: MODERN })],
-])('%s', (_name, connect) => {
+const CLIENTS = [
+  {
+    name: 'the 1.x client',
+    spawnsFor: 'Brave',
+    overStdio: (env) =>
+      connectLegacy(
+        new StdioClientTransport({ command: process.execPath, args: [MAIN], env: environment(env), stderr: 'ignore' }),
+      ),
+    overHttp: (url) => connectLegacy(new StreamableHTTPClientTransport(new URL(url))),
+  },
+  ...[
+    { year: 2025, options: {}, spawnsFor: 'Tavily' },
+    { year: 2026, options: MODERN, spawnsFor: 'searx' },
+  ].map(({ year, options, spawnsFor }) => ({
+    name: `the v2 client on the ${year} protocol`,
+    spawnsFor,
+    overStdio: (env) => connectStdio(env, { options }),
+    overHttp: (url) => connectHttp(url, { options }),
+  })),
+];
+
+let searx = null;
+afterAll(() => searx?.close());
+
+describe.each(CLIENTS)('$name', ({ spawnsFor, overStdio, overHttp }) => {
+  // Each client and each provider goes over stdio once. The other pairs need no process.
+  const connect = async (provider, search, env) =>
+    provider === spawnsFor
+      ? overStdio(env)
+      : overHttp((await startServiceHere({ search, index: { dir: tempFolder() } })).url);
+
   it.each([
     ['Brave', startBrave],
     ['Tavily', startTavily],
-  ])('searches with %s and reads the result', async (_provider, startProvider) => {
+  ])('searches with %s and reads the result', async (name, startProvider) => {
     const docs = await site({ '/': page('Otters', '<pre><code class="language-js">swim(  1 );</code></pre>') });
     const provider = await startProvider({
       results: () => [{ title: 'Otters', url: `${docs.origin}/`, snippet: 'Wet' }],
     });
-    const mcp = await connect({ WEBTRAWL_SEARCH: JSON.stringify(provider.options) });
+    const mcp = await connect(name, provider.options, { WEBTRAWL_SEARCH: JSON.stringify(provider.options) });
     expect(await names(mcp)).toEqual(['web_search', 'web_fetch', 'web_grep', 'web_crawl', 'web_recall']);
     const [url] = /http:\S+/.exec((await mcp.call('web_search', { query: 'otters' })).text);
     expect((await mcp.call('web_fetch', { url })).text).toContain('```js\nswim(  1 );\n```');
   });
 
   it.skipIf(!hasSearx())('searches with a real searx', async () => {
-    const searx = await startSearx();
-    onTestFinished(searx.close);
-    const mcp = await connect({ SEARXNG_URL: searx.origin });
+    searx ??= await startSearx();
+    const mcp = await connect('searx', { provider: 'searxng', baseUrl: searx.origin }, { SEARXNG_URL: searx.origin });
     expect((await mcp.call('web_search', { query: 'otters' })).text).toMatch(/About otters\n.*\nFish & café/);
   });
 });
 
 describe('the tool list', () => {
-  it('is short, flat and read-only', async () => {
-    const { client } = await connectStdio({ WEBTRAWL_OFFER_SEARCH: 'always' });
+  it('is short, flat and read-only, with a search that explains itself under offerSearch "always"', async () => {
+    const { client, call } = await connectStdio({ WEBTRAWL_OFFER_SEARCH: 'always' });
     const listed = await client.listTools();
     expect(JSON.stringify(listed).length).toBeLessThan(6700);
     expect(JSON.stringify(listed)).not.toMatch(/"(\$ref|\$schema|format|exclusiveMinimum|anyOf|oneOf|outputSchema)"/);
     for (const tool of listed.tools)
       expect(tool.annotations).toMatchObject({ readOnlyHint: true, openWorldHint: tool.name !== 'web_recall' });
+    expect(await call('web_search', { query: 'x' })).toMatchObject({
+      isError: true,
+      text: expect.stringContaining('SEARXNG_URL'),
+    });
   });
 
   it('leaves search out with no provider, and says why in one line', async () => {
@@ -61,14 +89,6 @@ describe('the tool list', () => {
     expect(mcp.stderr).toMatch(
       /^webtrawl: settings file: none at .*; variables: .*WEBTRAWL_ALLOW_PRIVATE.*\nwebtrawl: web_search is off\. .*BRAVE_API_KEY.*\n$/,
     );
-  });
-
-  it('has a search that explains itself under offerSearch "always"', async () => {
-    const { call } = await connectStdio({ WEBTRAWL_OFFER_SEARCH: 'always' });
-    expect(await call('web_search', { query: 'x' })).toMatchObject({
-      isError: true,
-      text: expect.stringContaining('SEARXNG_URL'),
-    });
   });
 });
 
@@ -90,7 +110,7 @@ describe('a connection', () => {
     expect(server.stderr).toMatch(/loaded\nsearching/);
   });
 
-  it('stops the download when the client cancels', async () => {
+  it('stops the download when the client cancels, and then reports the progress of a crawl', async () => {
     let isClosed = false;
     const slow = await site({ '/': (_request, response) => response.on('close', () => (isClosed = true)) });
     const { call } = await connectStdio();
@@ -100,11 +120,8 @@ describe('a connection', () => {
     controller.abort();
     expect(await pending).toBe('cancelled');
     await until(() => expect(isClosed).toBe(true));
-  });
 
-  it("reports a crawl's progress", async () => {
     const docs = await site({ '/': page('Front', '', ['/a']), '/a': page('A') });
-    const { call } = await connectStdio();
     const seen = [];
     await call('web_crawl', { url: docs.origin }, { onprogress: (progress) => seen.push(progress) });
     expect(seen[0]).toMatchObject({ progress: 1, total: 25 });

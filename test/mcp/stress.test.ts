@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { makeOfficeBomb } from '../support/documents.js';
 import { connectStdio, start } from '../support/program.js';
+import { toolsOf } from '../support/tools.js';
 import { html, page, reply, site, tempFile, until } from '../support/web.js';
 
 // The heap is capped, and what lies outside it (buffers, threads, WebAssembly) is checked against this.
@@ -41,11 +42,13 @@ async function stressed(routes, env = {}) {
   const nodeFlags = ['--max-old-space-size=512', '--import', pathToFileURL(tempFile('faults.mjs', FAULTS)).href];
   const mcp = await connectStdio({ WEBTRAWL_TIMEOUT: '25', ...env }, { nodeFlags });
   const fetch = (path, input) => mcp.call('web_fetch', { url: web.origin + path, ...input });
-  async function expectHealthy() {
-    expect((await fetch('/small?afterwards')).text).toContain('This page is about Small');
+  let checks = 0;
+  async function expectHealthy(after = undefined) {
+    expect((await fetch(`/small?afterwards${++checks}`)).text, after).toContain('This page is about Small');
     process.kill(mcp.transport.pid, 'SIGUSR2');
-    await until(() => expect(mcp.stderr).toMatch(/peak \d+\n/));
-    expect(Number(/peak (\d+)/.exec(mcp.stderr)[1])).toBeLessThan(MEMORY_CAP_BYTES);
+    const peaks = () => mcp.stderr.match(/(?<=peak )\d+(?=\n)/g) ?? [];
+    await until(() => expect(peaks()).toHaveLength(checks));
+    expect(Number(peaks().at(-1)), after).toBeLessThan(MEMORY_CAP_BYTES);
   }
   return { web, mcp, fetch, expectHealthy };
 }
@@ -67,19 +70,30 @@ const paragraphs = (count) =>
 const utf16 = Buffer.from(`\ufeff${page('Größe 大小')}`, 'utf16le');
 
 describe.skipIf(process.platform === 'win32')('under stress', () => {
-  it.each([
+  const TOO_LARGE = [
     ['an endless body', endless, /^\S+ is larger than 50 MB/],
     ['a gzip that inflates to 1 GB', html(GIGABYTE, { 'content-encoding': 'gzip' }), /^\S+ is larger than 50 MB/],
     ['an Office file that does', reply(200, {}, makeOfficeBomb()), /unpack|inflate/],
+  ];
+  const MALFORMED = [
     ['deep nesting', page('Deep', `${'<div><b>'.repeat(50_000)}The words at the bottom.`), /words at the bottom/],
     ['a 10 MB attribute', page('Wide', `<p class="${'a '.repeat(5e6)}">The words after it.</p>`), /words after it/],
     ['UTF-16', reply(200, { 'content-type': 'text/html' }, utf16), /about Größe 大小/],
     ['no content type', reply(200, {}, page('Untyped')), /\nThis page is about Untyped/],
     ['a reply that is not HTTP', (request) => request.socket.end('SSH-2.0\r\n'), /did not answer in valid HTTP/],
-  ])('%s ends honestly', async (_name, route, expected) => {
-    const { fetch, expectHealthy } = await stressed({ '/': route });
-    expect((await fetch('/')).text).toMatch(expected);
-    await expectHealthy();
+  ];
+
+  it.each([
+    ['bodies that are too large', TOO_LARGE],
+    ['malformed replies', MALFORMED],
+  ])('%s end honestly, one after another', async (_kind, cases) => {
+    const { fetch, expectHealthy } = await stressed(
+      Object.fromEntries(cases.map(([, route], at) => [`/${at}`, route])),
+    );
+    for (const [at, [name, , expected]] of cases.entries()) {
+      expect((await fetch(`/${at}`)).text, name).toMatch(expected);
+      await expectHealthy(name);
+    }
   });
 
   it('a dripping body ends at the time-out', async () => {
@@ -96,9 +110,10 @@ describe.skipIf(process.platform === 'win32')('under stress', () => {
   });
 
   it('non-ASCII and spaced URLs reach their page', async () => {
-    const { fetch } = await stressed({ '/caf%C3%A9%20menu?q=%E6%97%A5%20x': page('Menu') });
+    const { origin } = await site({ '/caf%C3%A9%20menu?q=%E6%97%A5%20x': page('Menu') });
+    const call = toolsOf();
     for (const path of ['/café menu?q=日 x', '/caf%C3%A9%20menu?q=%E6%97%A5%20x']) {
-      expect((await fetch(path)).text).toContain('about Menu');
+      expect((await call('web_fetch', { url: origin + path })).text).toContain('about Menu');
     }
   });
 

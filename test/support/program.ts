@@ -6,9 +6,11 @@ import { fileURLToPath } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, vi } from 'vitest';
+import { resolveSettings } from '../../dist/api/settings/resolve.js';
 import { runProgram } from '../../dist/cli/run-program.js';
+import { serveOverHttp } from '../../dist/mcp/http/service.js';
 import { available } from './server.js';
-import { pool, tempFolder, until } from './web.js';
+import { openWeb, pool, tempFolder, until } from './web.js';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const MODERN = { versionNegotiation: { mode: { pin: '2026-07-28' } } };
@@ -118,8 +120,34 @@ export async function connectStdio(env = {}, { nodeFlags = [], options = MODERN 
   return Object.assign(connection, await connected(new Client({ name: 'test', version: '1' }, options), transport));
 }
 
-export async function startService(env = {}) {
-  const service = start(['serve', '--http', '--port', '0'], { env });
+/** `serve --http`, in a process of its own. */
+export function startService(env = {}) {
+  return listening(start(['serve', '--http', '--port', '0'], { env }));
+}
+
+/** The HTTP service in this process, on a real socket and the shared threads. It takes over stderr, so a test has one. */
+export function startServiceHere(settings = {}) {
+  const [service, web, stop] = [{ stderr: '' }, openWeb(settings), new AbortController()];
+  const write = vi.spyOn(process.stderr, 'write').mockImplementation((chunk) => {
+    service.stderr += chunk;
+    return true;
+  });
+  const notes = vi.spyOn(console, 'error').mockImplementation((line) => process.stderr.write(`${line}\n`));
+  const served = serveOverHttp(
+    web,
+    resolveSettings(settings),
+    { host: '127.0.0.1', port: 0, sources: '' },
+    stop.signal,
+  );
+  onTestFinished(async () => {
+    stop.abort();
+    await Promise.all([served, web.close()]);
+    for (const spy of [write, notes]) spy.mockRestore();
+  });
+  return listening(service);
+}
+
+async function listening(service) {
   await until(() => expect(service.stderr).toContain('"listening"'));
   const [, url] = /"url":"([^"]+)"/.exec(service.stderr);
   const logs = () => service.stderr.split('\n').flatMap((line) => (line.startsWith('{') ? JSON.parse(line) : []));

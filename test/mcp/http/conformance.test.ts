@@ -3,13 +3,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import { startService } from '../../support/program.js';
-import { available } from '../../support/server.js';
+import { startServiceHere } from '../../support/program.js';
 import { tempFolder } from '../../support/web.js';
 
 const SUITE = fileURLToPath(new URL('../../../node_modules/.bin/conformance', import.meta.url));
-// The suite needs a newer Node than the service under test does.
-const NODE = Number.parseInt(process.versions.node, 10) >= 22 ? process.execPath : process.env.NODE_24;
+// The suite needs Node 22 or later. CI runs this file on Node 24.
+const IS_OLD_NODE = Number.parseInt(process.versions.node, 10) < 22;
 
 /** The scenarios that apply, and their checks that need the suite's own tools, a tool list that changes, or prompts and resources. */
 const SCENARIOS = {
@@ -32,11 +31,11 @@ const SCENARIOS = {
   ),
 };
 
-describe.skipIf(!available('Node 22 or later (name one in NODE_24)', NODE))('the official conformance suite', () => {
+describe.skipIf(IS_OLD_NODE)('the official conformance suite', () => {
   it.each(Object.entries(SCENARIOS))('passes %s', async (scenario, inapplicable) => {
-    const [{ url }, folder] = [await startService(), tempFolder()];
+    const [{ url }, folder] = [await startServiceHere(), tempFolder()];
     await new Promise((resolve) =>
-      execFile(NODE, [SUITE, 'server', '--url', url, '--scenario', scenario, '-o', folder], resolve),
+      execFile(process.execPath, [SUITE, 'server', '--url', url, '--scenario', scenario, '-o', folder], resolve),
     );
     const checks = JSON.parse(readFileSync(join(folder, readdirSync(folder)[0], 'checks.json'), 'utf8'));
     expect(checks.length).toBeGreaterThan(inapplicable.length);

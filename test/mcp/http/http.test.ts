@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { connectHttp, run, startService } from '../../support/program.js';
+import { connectHttp, run, startService, startServiceHere } from '../../support/program.js';
 import { html, page, site, until } from '../../support/web.js';
 
 const TOKEN = 'a-secret-token';
@@ -30,7 +30,7 @@ async function heldSite() {
 describe('the HTTP service', () => {
   it('serves 2026 and 2025 clients', async () => {
     const docs = await site({ '/': page('Otters') });
-    const { url } = await startService();
+    const { url } = await startServiceHere();
     const legacy = new Client({ name: 'test', version: '1' });
     await legacy.connect(new StreamableHTTPClientTransport(new URL(url)));
     onTestFinished(() => legacy.close());
@@ -57,7 +57,7 @@ describe('the HTTP service', () => {
 
   it("honours a 2025 client's cancellation, for that client's call alone", async () => {
     const docs = await heldSite();
-    const service = await startService();
+    const service = await startServiceHere();
     const startCall = async (path, signal = undefined) => {
       const client = new Client({ name: 'test', version: '1' });
       await client.connect(new StreamableHTTPClientTransport(new URL(service.url)));
@@ -74,7 +74,7 @@ describe('the HTTP service', () => {
   });
 
   it("tells a client that probes for OAuth what to send, in OAuth's error shape", async () => {
-    const { origin } = await startService({ WEBTRAWL_TOKEN: TOKEN });
+    const { origin } = await startServiceHere({ token: TOKEN });
     const { status, text } = await ask(`${origin}/register`, { body: '{}' });
     expect([status, JSON.parse(text)]).toEqual([
       401,
@@ -128,7 +128,7 @@ describe('the HTTP service', () => {
 
   it('refuses a large body, and calls beyond its limit', async () => {
     const slow = await heldSite();
-    const { url } = await startService({ WEBTRAWL_MAX_CALLS: '2' });
+    const { url } = await startServiceHere({ maxCalls: 2 });
     expect((await ask(url, { body: LIST.padEnd(300_000) })).status).toBe(413);
     const { call } = await connectHttp(url);
     const running = [1, 2].map((n) => call('web_fetch', { url: `${slow.origin}/${n}` }));
@@ -146,7 +146,7 @@ describe('the HTTP service', () => {
     ['2025', {}],
   ])('cancels the work when a %s client disconnects', async (_era, options) => {
     const slow = await heldSite();
-    const service = await startService();
+    const service = await startServiceHere();
     const { client, call } = await connectHttp(service.url, { options });
     call('web_fetch', { url: slow.origin }).catch(() => {});
     await until(() => expect(slow.held).toHaveLength(1));
