@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, symlinkS
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { filesHolding, user } from '../recall/support.js';
-import { run, runProcess, start } from '../support/program.js';
+import { run, start } from '../support/program.js';
 import { failureOf, html, openWeb, page, redirect, reply, site, tempFolder, until } from '../support/web.js';
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
@@ -37,7 +37,7 @@ async function manual(length, onRequest = () => false) {
 describe('crawl --out', () => {
   it('writes a file a page, a manifest and an index', async () => {
     const { server, dir, args } = await manual(30);
-    expect(await runProcess(args)).toMatchObject({ code: 0, stdout: `30 pages in ${dir} (30 written)\n` });
+    expect(await run(args)).toMatchObject({ code: 0, stdout: `30 pages in ${dir} (30 written)\n` });
     expect(readdirSync(dir)).toHaveLength(32);
     expect(read(dir, '7.md')).toContain(`---\nurl: "${server.origin}/docs/7"\ntitle: "Page 7"\n---\n\n`);
     expect(read(dir, 'llms.txt')).toContain('- [Page 7](7.md): This page is about Page 7');

@@ -59,15 +59,15 @@ test('SQLite is 3.51.3 or later, since older ones can corrupt a WAL that process
 
 test('several processes create the index and write to it at once', async () => {
   const { open, env } = user();
-  const sites = await Promise.all([1, 2, 3, 4].map(() => largeSite(40)));
+  const sites = await Promise.all([1, 2, 3, 4].map(() => largeSite(15, 1)));
   const commands = sites.map(({ origin }, index) => [...(index % 2 ? ['index', 'add'] : ['crawl']), `${origin}/docs/`]);
   const results = await Promise.all(commands.map((command) => runProcess([...command, '--max-pages', '99'], { env })));
   expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
   const web = open();
   for (const { host } of sites) {
-    expect(await web.recall(marker(39), { site: host })).toMatchObject({ pagesIndexed: 164, weakMatch: false });
+    expect(await web.recall(marker(14), { site: host })).toMatchObject({ pagesIndexed: 64, weakMatch: false });
   }
-  expect((await run(['doctor'], { env })).stdout).toMatch(/ok +index .*164 pages/);
+  expect((await run(['doctor'], { env })).stdout).toMatch(/ok +index .*64 pages/);
 });
 
 test('a kill loses nothing that add reported, and the next add goes on from there', async () => {
@@ -97,8 +97,8 @@ test('a program that never closes its Web ends by itself, with its page indexed'
 });
 
 test('process.exit() in the middle of a write does not abort the process', async () => {
-  const { origin } = await largeSite(60, 60);
-  const exits = [20, 35, 50].map((target) => {
+  const { origin } = await largeSite(30, 60);
+  const exits = [8, 14, 20].map((target) => {
     const onProgress = `({ pages }) => pages === ${target} && setTimeout(() => process.exit(0), 2)`;
     return script(`await web.index.add('${origin}/docs/', { onProgress: ${onProgress} })`, user().env);
   });

@@ -240,7 +240,7 @@ test('webtrawl recall finds what a one-shot fetch read, and exits 1 on a miss', 
   const [flag, json, miss, typo] = await Promise.all([
     run(['recall', '--no-verify'], { env }),
     run(['recall', 'skip', 'hooks', '--site', origin, '--json'], { env }),
-    runProcess(['recall', 'sourdough'], { env }),
+    run(['recall', 'sourdough'], { env }),
     run(['recall', 'hooks', '--sit', origin], { env }),
   ]);
   expect(flag).toMatchObject({ code: 0, stdout: expect.stringContaining('skip the hooks') });
