@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'too_large'
   | 'unsupported'
   | 'challenge'
+  | 'login'
   | 'not_configured'
   | 'auth'
   | 'rate_limited'

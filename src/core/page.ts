@@ -56,6 +56,10 @@ export interface Page {
   definitions: Definition[];
   /** From the whole page, navigation included; each URL once. */
   links: Link[];
+  /** The URL that continues this page, from a pager, `rel="next"` or a `Link` header. */
+  nextPage?: string;
+  /** `nextPage` is the next document of a series, such as a manual's next chapter, and not the rest of this one. */
+  nextIsSeparate?: boolean;
   /** The page's robots metadata asks that its links be left alone. */
   nofollow?: boolean;
   /** Characters of visible text that the main view left out. */
