@@ -53,6 +53,8 @@ export interface Page {
   /** False for source code, JSON and the raw view, where `#` and backslashes mean nothing. */
   isMarkdown: boolean;
   anchors: Anchor[];
+  /** The anchor at which reading starts if the URL has no fragment, where its path or query names a place. */
+  opensAt?: string;
   definitions: Definition[];
   /** From the whole page, navigation included; each URL once. */
   links: Link[];

@@ -263,7 +263,7 @@ export class Crawler {
     const source = { url: page.url, depth, relevance, hasMatch, nofollow: page.nofollow, isRendered: rendered };
     this.#recordFound(state.addLinks(page.links, source));
     this.#selectorFailure ??= page.unmatched;
-    if (page.notices.some(({ code }) => code === 'links_unknown')) state.markLoss();
+    if (page.notices.some(({ code }) => code === 'links_unknown' || code === 'items_missing')) state.markLoss();
     if (page.unmatched) run.saved?.onLost(url, { isPermanent: true });
     if (!isNew) return void state.skip(page.unmatched ? 'without a match for the selector' : 'duplicates');
     run.observer.onPage(page, provenance);

@@ -14,6 +14,10 @@ import { isRedirect } from './response-headers.js';
 interface ClientRequest extends DownloadRequest {
   /** The request takes a permit under this limit, which it shares with all calls to the host. */
   rateLimit?: RateLimit;
+  /** A stored copy is fresh for at least this many seconds, unless the caller gave `maxAge`. */
+  minTtl?: number;
+  /** A 429 is retried only at the time that it gives, since the server may ban a client that keeps asking. */
+  hasQuota?: boolean;
   /** Called if the cache cannot answer. It may wait, or throw to prevent the download. */
   beforeDownload?(): Promise<void>;
 }
@@ -44,10 +48,13 @@ export class CachingClient {
   }
 
   async #get(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<ClientResult> {
-    const { url, variant, cookie, validators } = request;
+    const { url, variant, cookie, validators, minTtl = 0 } = request;
     const mayReuse = !context.skipsCache && !cookie && !validators;
     const stored = mayReuse ? await this.cache?.get({ url: url.href, variant }, !context.inCrawl) : undefined;
-    if (stored && isFresh(stored.checkedAt, stored.freshUntil, context.maxAge)) {
+    if (
+      stored &&
+      isFresh(stored.checkedAt, Math.max(stored.freshUntil, stored.checkedAt + minTtl * 1000), context.maxAge)
+    ) {
       return { response: stored, cookies: [], fromCache: true };
     }
 
@@ -117,13 +124,14 @@ export class CachingClient {
   }
 
   async #waitToRetry(
-    { url, rateLimit }: ClientRequest,
+    { url, rateLimit, hasQuota }: ClientRequest,
     response: CachedResponse,
     attempt: number,
     { budget, inCrawl }: LoadContext,
   ): Promise<boolean> {
     if (!isBusy(response)) return false;
     const seconds = parseRetryAfter(response.headers);
+    if (hasQuota && response.status === 429 && seconds === undefined) return false;
     if (inCrawl && rateLimit) {
       if (attempt >= CRAWL_ATTEMPTS || (seconds ?? 0) > LONGEST_BACKOFF_SECONDS) return false;
       if (seconds === undefined) await this.rateLimiter.pause(hostKey(url), 2 ** (attempt - 1));

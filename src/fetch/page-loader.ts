@@ -128,7 +128,8 @@ export class PageLoader {
   /** Runs one reader with no cached copy and no fallback to the page, to see whether its route works. */
   async checkReader(reader: SiteReader, url: URL, signal: AbortSignal): Promise<Page | undefined> {
     const context = { ...this.#context({ view: 'main', signal }), skipsCache: true };
-    return (await runReader(reader, url, context, this.#deps))?.page;
+    const result = await runReader(reader, url, context, this.#deps);
+    return result instanceof URL ? undefined : result?.page;
   }
 
   /** Closes its connections. Loads in flight finish first. */

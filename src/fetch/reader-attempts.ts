@@ -1,10 +1,11 @@
 import { toWebError, WebError } from '../core/errors.js';
 import { type Notice, notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
+import { uniqueLinks } from '../markdown/links.js';
 import type { AccessRules } from './access.js';
 import { hostRateLimit, type LoadContext } from './load-context.js';
 import { toLoadedPage, withChanges } from './loaded-page.js';
-import type { Hop } from './redirects.js';
+import { type Hop, Redirect } from './redirects.js';
 import { appliesTo, type ReaderDeps, runReader, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
 import type { LoadedPage, LoaderSettings, Robots, Trail } from './types.js';
@@ -42,13 +43,14 @@ export class ReaderAttempts {
     robots: Robots | undefined,
     matches: (reader: SiteReader) => boolean,
     original?: Page,
-  ): Promise<LoadedPage | undefined> {
+  ): Promise<LoadedPage | Redirect | undefined> {
     const { options, budget } = this.#context;
     for (const reader of this.#deps.readers) {
       if (this.#tried.has(reader) || !appliesTo(reader, options) || !matches(reader)) continue;
       this.#tried.set(reader, undefined);
       try {
         const loaded = await this.#runReader(reader, hop, robots, original);
+        if (loaded instanceof Redirect) this.#tried.delete(reader);
         if (loaded) return loaded;
       } catch (error) {
         if (budget.signal.aborted || reader.hasNoFallback) throw error;
@@ -58,7 +60,7 @@ export class ReaderAttempts {
     return undefined;
   }
 
-  async readArchive(hop: Hop): Promise<LoadedPage> {
+  async readArchive(hop: Hop): Promise<LoadedPage | Redirect> {
     const reader = this.#deps.readers.find(({ isArchive }) => isArchive);
     if (!reader) {
       const message = 'The Wayback Machine reader is off (the sites setting). Leave out `archived`.';
@@ -78,7 +80,7 @@ export class ReaderAttempts {
     hop: Hop,
     robots: Robots | undefined,
     original?: Page,
-  ): Promise<LoadedPage | undefined> {
+  ): Promise<LoadedPage | Redirect | undefined> {
     const { settings, access } = this.#deps;
     const { options, inCrawl } = this.#context;
     const share = reader.givesDocument || reader.isArchive || reader.hasNoFallback ? 1 : READER_TIME_SHARE;
@@ -92,12 +94,13 @@ export class ReaderAttempts {
       hostRateLimit(settings, robots),
     );
     if (!result) return undefined;
+    if (result instanceof URL) return new Redirect(result.href, 302, []);
     // A crawl's scope and frontier go by the page's own URL and links, wherever the text came from.
     const ownUrl = hop.url.href;
-    const page = withChanges(result.page, (view) => ({
-      ...(inCrawl && { url: ownUrl }),
-      ...(original && { links: mergeLinks(view, original) }),
-    }));
+    const page = withChanges(result.page, (view) => {
+      const links = original ? mergeLinks(view, original) : view.links;
+      return inCrawl ? { url: ownUrl, links: crawlLinks(reader, links, url) } : { links };
+    });
     const contacts = [{ url: ownUrl, privateAddresses: [] }, ...result.redirects];
     const provenance = {
       ...access.describe(page.url, result.responses, { trail: this.#trail, contacts, reader }),
@@ -132,6 +135,12 @@ export class ReaderAttempts {
     }
     return error;
   }
+}
+
+function crawlLinks({ crawlUrl }: SiteReader, links: Page['links'], { origin }: URL): Page['links'] {
+  if (!crawlUrl) return links;
+  const rewrite = (href: string): string => (href.startsWith(`${origin}/`) && crawlUrl(new URL(href))?.href) || href;
+  return uniqueLinks(links.map((link) => ({ ...link, url: rewrite(link.url) })));
 }
 
 function mergeLinks(first: Page, second: Page): Page['links'] {

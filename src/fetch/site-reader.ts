@@ -30,9 +30,11 @@ export interface SiteReader {
   matchResponse?(response: SiteResponse): boolean;
   /**
    * The page, or undefined to read the URL as usual and say nothing. If it throws, the URL is read as usual too, with
-   * a notice that repeats a `WebError`'s message, so keep the site's words in the error's `quote`.
+   * a notice that repeats a `WebError`'s message, so keep the site's words in the error's `quote`. A URL is taken as a redirect.
    */
-  read(url: URL, http: SiteHttp): Promise<Page | undefined>;
+  read(url: URL, http: SiteHttp): Promise<Page | URL | undefined>;
+  /** For a link on a page that it has read: the URL under which a crawl reads that text, if many URLs give it. */
+  crawlUrl?(link: URL): URL | undefined;
   /** It reads the web page itself, so there is nothing to fall back to: its failure is the call's. */
   hasNoFallback?: boolean;
   /** A public page that `doctor --online` reads with it. */
@@ -64,6 +66,12 @@ export interface GetOptions {
   follows?(target: URL): boolean;
   /** When the server will take requests again, in epoch milliseconds. Until then the cache answers, or the request waits or fails. */
   notBefore?: number;
+  /** Called before a download. It counts the request and gives nothing, or gives the time at which to call it again. */
+  reserve?(): number | undefined;
+  /** A cached copy is fresh for at least this many seconds, unless the caller gave `maxAge`. */
+  minTtl?: number;
+  /** A 429 is retried only at the time that it gives. */
+  hasQuota?: boolean;
 }
 
 /** A reader's only way to the network and the worker threads. Its requests share one timeout. */
@@ -101,6 +109,8 @@ interface ReaderResult {
 
 /** Stack Exchange's usual backoff. */
 const LONGEST_WAIT_SECONDS = 10;
+/** A crawl sits out a limit by the minute. */
+const LONGEST_CRAWL_WAIT_SECONDS = 60;
 
 /** Whether a reader may stand in for the page. A caller who asks for its source, its elements or a browser means the page. */
 export function appliesTo(reader: SiteReader, { view, selector, render }: PageOptions): boolean {
@@ -113,7 +123,7 @@ export async function runReader(
   context: LoadContext,
   { guard, client, converter, pool }: ReaderDeps,
   rateLimit?: RateLimit,
-): Promise<ReaderResult | undefined> {
+): Promise<ReaderResult | URL | undefined> {
   const { options, budget, inCrawl, linked } = context;
   const seconds = budget.secondsLeft;
   const deadline = Date.now() + seconds * 1000;
@@ -121,23 +131,38 @@ export async function runReader(
   const redirects: CachedResponse[] = [];
   let fromCache = false;
 
-  const waitUntil = async (time: number): Promise<void> => {
+  const waitUntil = async (time: number, isOwnPace = false): Promise<void> => {
     const wait = time - Date.now();
     if (wait <= 0) return;
+    if (isOwnPace && inCrawl && wait <= LONGEST_CRAWL_WAIT_SECONDS * 1000) return sleep(wait, budget.signal);
     if (wait <= LONGEST_WAIT_SECONDS * 1000 && time < deadline) return sleep(wait, budget.signal);
     const retryAfter = Math.ceil(wait / 1000);
     throw new WebError('rate_limited', `Its API's rate limit was reached. Try again in ${retryAfter} s.`, {
       retryAfter,
     });
   };
-  const get: SiteHttp['get'] = (target, { headers, withoutToken, follows = () => true, notBefore = 0 } = {}) => {
+  const get: SiteHttp['get'] = (target, getOptions = {}) => {
+    const { headers, withoutToken, follows = () => true, notBefore = 0, reserve, minTtl, hasQuota } = getOptions;
+    const beforeDownload = async (): Promise<void> => {
+      await waitUntil(notBefore);
+      for (let time = reserve?.(); time; time = reserve?.()) await waitUntil(time, true);
+    };
     let secrets = withoutToken ? undefined : reader.credentials;
     let isPrivate = false;
     return followRedirects<SiteResponse>(new URL(target), { guard, linked: true }, async (hop) => {
       if (hop.url.origin !== secrets?.origin) secrets = undefined;
       const variant = `reader:${digest(headers, secrets)}` as const;
-      const beforeDownload = (): Promise<void> => waitUntil(notBefore);
-      const request = { ...hop, variant, headers, secrets, pageUrl: url.href, rateLimit, beforeDownload };
+      const request = {
+        ...hop,
+        variant,
+        headers,
+        secrets,
+        pageUrl: url.href,
+        rateLimit,
+        beforeDownload,
+        minTtl,
+        hasQuota,
+      };
       const result = await client.get(request, isPrivate ? { ...context, skipsCache: true } : context);
       const { response, cookies } = result;
       const next = isRedirect(response) && URL.parse(redirectLocation(response.headers), hop.url.href);
@@ -185,6 +210,7 @@ export async function runReader(
 
   try {
     const page = await reader.read(url, http);
+    if (page instanceof URL) return page;
     return page && { page, responses, redirects, fromCache };
   } catch (error) {
     if (budget.signal.aborted) throw abortError(budget.signal);

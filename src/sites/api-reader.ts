@@ -8,6 +8,7 @@ import { withChanges, withNotices } from '../fetch/loaded-page.js';
 import type { SiteHttp, SiteReader, SiteResponse } from '../fetch/site-reader.js';
 import { uniqueLinks } from '../markdown/links.js';
 import type { ApiEndpoint } from './api-client.js';
+import { Pace } from './pace.js';
 import { missingTokenMessage, readToken } from './token.js';
 import type { ReaderSettings, Site } from './types.js';
 
@@ -38,6 +39,7 @@ function createReader(name: string, site: Site, { url: ownUrl, apiUrl, tokenEnv 
     hasSmallQuota: site.hasSmallQuota,
     isConfigured: Boolean(apiUrl || token),
     pausedUntil: new Map(),
+    pace: site.windows && new Pace(site.windows),
   };
   const ownOrigin = ownUrl && new URL(ownUrl).origin;
   const isOnSite = (url: URL): boolean => (ownOrigin ? url.origin === ownOrigin : !!site.hosts?.test(hostOf(url)));
@@ -49,6 +51,7 @@ function createReader(name: string, site: Site, { url: ownUrl, apiUrl, tokenEnv 
     name,
     credentials: secrets ? { ...secrets, origin: endpoint.bases[0]?.origin ?? site.origin } : undefined,
     sample: new URL((ownUrl ?? site.origin).replace(/\/+$/, '') + site.sample),
+    crawlUrl: site.crawlUrl,
     match: (url) => isOnSite(url) && Boolean(routeOf(url)),
     matchResponse: (response) =>
       !ownOrigin && Boolean(site.recognises && routeOf(new URL(response.url)) && site.recognises(response)),
@@ -61,12 +64,14 @@ function createReader(name: string, site: Site, { url: ownUrl, apiUrl, tokenEnv 
       }
       const [read, { ApiClient }] = await Promise.all([load(), import('./api-client.js')]);
       const api = new ApiClient(endpoint, url, http);
+      // The forum's limit counts the web page too, which is downloaded to recognise it or for a crawl's links.
+      if (http.inCrawl || !isOnSite(url)) endpoint.pace?.count(url.origin);
       let page = await read({ url, params: path.exec(url.pathname)?.groups ?? {}, api, http });
+      if (!page || page instanceof URL) return page;
       // A page that was recognised by its content has been downloaded, and the loader adds its links.
-      if (page && http.inCrawl && isOnSite(url)) page = await withPageLinks(page, url, http);
-      return page && tokenEnv && !token
-        ? withNotices(page, [notice('token_missing', missingTokenMessage(name))])
-        : page;
+      if (http.inCrawl && isOnSite(url)) page = await withPageLinks(page, url, http);
+      const tokenNotices = tokenEnv && !token ? [notice('token_missing', missingTokenMessage(name))] : [];
+      return withNotices(page, [...api.notices(), ...tokenNotices]);
     },
   };
 }

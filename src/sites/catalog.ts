@@ -1,5 +1,6 @@
 // Which URLs each site's reader takes. The code that reads one is imported when such a URL is first asked for.
 
+import { TOPIC_PATH, topicCrawlUrl } from './discourse-urls.js';
 import type { Site } from './types.js';
 
 /** First path segments of github.com that are not an owner. */
@@ -66,13 +67,13 @@ const discourse: Site = {
     'x-discourse-route' in headers || DISCOURSE_GENERATOR.test(body.toString('latin1', 0, HEAD_BYTES)),
   origin: 'https://meta.discourse.org',
   sendToken: (key) => ({ headers: { 'api-key': key } }),
-  routes: [
-    [
-      // A slug is never all digits, so /t/57/3 is post 3 of topic 57.
-      /^(?<folder>(?:\/[^/]+){0,3}?)\/t\/(?:(?!\d+\/)[^/]+\/)?(?<topic>\d+)(?:\/(?:(?<post>\d+)|last))?\/?$/,
-      async () => (await import('./discourse.js')).readTopic,
-    ],
+  // A forum allows 50 and 200 by default. The rest is left for its other pages.
+  windows: [
+    { requests: 46, seconds: 10 },
+    { requests: 185, seconds: 60 },
   ],
+  crawlUrl: topicCrawlUrl,
+  routes: [[TOPIC_PATH, async () => (await import('./discourse.js')).readTopic]],
   sample: '/t/1',
 };
 

@@ -42,6 +42,8 @@ export interface ReaderDocument {
   /** Besides those in the text. */
   links?: Link[];
   notices?: Notice[];
+  /** The id of the section at which reading starts. */
+  opensAt?: string;
 }
 
 /** Facts in plain text, as one line of Markdown. */

@@ -1,7 +1,7 @@
 // Google Docs, Sheets and Slides that anyone with the link can open, from their export URLs.
 
 import { unescape as percentDecode } from 'node:querystring';
-import { WebError } from '../core/errors.js';
+import { toWebError, WebError } from '../core/errors.js';
 import { hostOf } from '../core/hosts.js';
 import { notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
@@ -9,7 +9,7 @@ import { oneLine } from '../core/text.js';
 import { withNotices } from '../fetch/loaded-page.js';
 import { isRedirect } from '../fetch/response-headers.js';
 import type { SiteResponse } from '../fetch/site-reader.js';
-import { isHtml } from './api-client.js';
+import { isHtml, type Query } from './api-client.js';
 import type { ReadContext } from './types.js';
 import { exportToMarkdownTask } from './worker-tasks.js';
 
@@ -24,6 +24,8 @@ const NOT_SHARED =
   'Google asks for a login, so this file is not public. Ask its owner to share it with "Anyone with the link", or to send a copy.';
 const LINKED_SHEET = 'This is the one sheet that the URL names. Leave out its gid for all of them.';
 const FIRST_SHEET = "This is the first sheet only. For another, add that sheet's #gid= to the URL.";
+const LINKED_TAB = 'This is the one tab that the URL names. Leave out its tab= for the whole document.';
+const NO_SUCH_TAB = 'The tab that the URL names could not be exported, so this is the whole document.';
 
 type Export = SiteResponse & { format: string };
 
@@ -31,28 +33,40 @@ export async function readGoogleFile(context: ReadContext): Promise<Page> {
   const { url, params } = context;
   const { kind = '', id } = params;
   const gid = kind === 'spreadsheets' ? /[?#&]gid=(\d+)/.exec(url.hash + url.search)?.[1] : undefined;
-  const response = await download(context, `/${kind}/d/${id}/export`, gid ? ['csv'] : (FORMATS[kind] ?? []), gid);
+  const tab = kind === 'document' ? /[?#&]tab=([\w.-]+)/.exec(url.search + url.hash)?.[1] : undefined;
+  const exportOf = (part: Query): Promise<Export> =>
+    download(context, `/${kind}/d/${id}/export`, gid ? ['csv'] : (FORMATS[kind] ?? []), part);
+  // The export of one tab is not documented, so the document does not depend on it.
+  const ofTab = tab
+    ? await exportOf({ tab }).catch((error: unknown) => {
+        if (toWebError(error).code !== 'http_status') throw error;
+      })
+    : undefined;
+  const response = ofTab ?? (await exportOf({ gid }));
 
   // Each sheet is a page of its own, so its gid moves from the fragment to the query.
   const pageUrl = new URL(url);
   pageUrl.hash = '';
   if (gid) pageUrl.searchParams.set('gid', gid);
+  if (tab) pageUrl.searchParams.set('tab', tab);
   const converted = await convertExport(context, response, pageUrl.href);
   const page = {
     ...converted,
     title: fileTitle(response) || converted.title,
     anchors: [...converted.anchors, ...(gid ? [{ id: url.hash.slice(1), index: 0 }] : [])],
   };
+  if (tab)
+    return withNotices(page, [ofTab ? notice('one_tab', LINKED_TAB) : notice('fragment_not_found', NO_SUCH_TAB)]);
   const isOneSheet = kind === 'spreadsheets' && page.format !== 'xlsx';
   return isOneSheet ? withNotices(page, [notice('one_sheet', gid ? LINKED_SHEET : FIRST_SHEET)]) : page;
 }
 
-async function download(context: ReadContext, path: string, formats: string[], gid?: string): Promise<Export> {
+async function download(context: ReadContext, path: string, formats: string[], part: Query): Promise<Export> {
   const { url, params, api, http } = context;
   const [format = '', ...others] = formats;
   const options = { headers: { accept: '*/*' }, follows: (target: URL) => !isLogin(target) };
   // Older links need their resource key.
-  const query = { gid, resourcekey: url.searchParams.get('resourcekey') ?? undefined };
+  const query = { ...part, resourcekey: url.searchParams.get('resourcekey') ?? undefined };
   const response = await (params.kind === 'presentation'
     ? api.get(`${path}/${format}`, query, options)
     : api.get(path, { format, ...query }, options));
@@ -62,8 +76,8 @@ async function download(context: ReadContext, path: string, formats: string[], g
   if (status < 300 || status === 401 || status === 403 || isRedirect(response)) {
     throw new WebError('auth', NOT_SHARED, { status: status >= 400 ? status : undefined });
   }
-  if (others.length === 0 || status === 410 || status === 429) throw api.failure(response);
-  return download(context, path, others, gid);
+  if (others.length === 0 || status === 410) throw api.failure(response);
+  return download(context, path, others, part);
 }
 
 function isLogin(url: URL): boolean {

@@ -1,8 +1,9 @@
 import type { Page } from '../core/page.js';
 import type { Secrets } from '../fetch/downloader.js';
-import type { SiteHttp, SiteResponse } from '../fetch/site-reader.js';
+import type { SiteHttp, SiteReader, SiteResponse } from '../fetch/site-reader.js';
 import type { Headers } from '../net/client.js';
 import type { ApiClient } from './api-client.js';
+import type { RequestWindow } from './pace.js';
 
 /** One entry of the `sites` setting. */
 export interface ReaderSettings {
@@ -12,7 +13,7 @@ export interface ReaderSettings {
 }
 
 /** A site with a machine-readable route, as data. `createReaders` makes its readers. */
-export interface Site {
+export interface Site extends Pick<SiteReader, 'crawlUrl'> {
   /** The host names of its pages. */
   hosts?: RegExp;
   /** For software that runs on any host: whether it made this page. */
@@ -29,6 +30,8 @@ export interface Site {
   sendToken?(token: string): Secrets;
   /** Without a token, one crawl would use up the public API's quota. */
   hasSmallQuota?: boolean;
+  /** The limits on requests to one origin, which the reader keeps within. */
+  windows?: RequestWindow[];
   /** Patterns for a URL's path, each with a function that imports the code that reads it. */
   routes: [path: RegExp, load: () => Promise<ReadRoute>][];
   /** The path of a public page, which `doctor --online` reads. */
@@ -43,5 +46,5 @@ export interface ReadContext {
   http: SiteHttp;
 }
 
-/** Gives the page, or undefined to have the URL read as usual. */
-type ReadRoute = (context: ReadContext) => Promise<Page | undefined>;
+/** Gives the page, a URL to redirect to, or undefined to have the URL read as usual. */
+type ReadRoute = (context: ReadContext) => Promise<Page | URL | undefined>;

@@ -16,7 +16,7 @@ const MATHJAX_HEAD = '<head><script src="mathjax.js"></script></head>';
 
 /** Each body is converted on its own, so that an unclosed tag or fence ends with its post. */
 export function writeDocument(url: string, document: ReaderDocument): Page {
-  const { intro, sections, metadata, links = [], notices = [] } = document;
+  const { intro, sections, metadata, links = [], notices = [], opensAt } = document;
   const title = oneLine(document.title, MAX_TITLE);
   const anchors: Anchor[] = [];
   let text = [`# ${escapeInline(title)}`, ...intro].filter(Boolean).join('\n\n');
@@ -32,6 +32,7 @@ export function writeDocument(url: string, document: ReaderDocument): Page {
     text,
     isMarkdown: true,
     anchors,
+    ...(opensAt && { opensAt }),
     links: uniqueLinks([...links, ...findLinks(text, url)]),
     notices,
   });

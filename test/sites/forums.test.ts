@@ -123,6 +123,36 @@ Tape it.`);
     expect(api.paths()).toHaveLength(3);
   });
 
+  it("follows a duplicate to its original's answers, or says that it could not", async () => {
+    const duplicate = { ...question, question_id: 6, title: 'Drips', answer_count: 0, closed_reason: 'Дубликат' };
+    const closed_details = { original_questions: [{ question_id: 5, title: question.title }] };
+    const { read, api, pages } = await standIn('stackexchange', {
+      ...routes(),
+      '/filters/create': items([{ filter: '!a(b' }]),
+      '/questions/6': (request, response) =>
+        items([queryOf(request).get('filter') === '!a(b' ? { ...duplicate, closed_details } : duplicate])(
+          request,
+          response,
+        ),
+      '/posts/6/comments': items([]),
+    });
+    const { content, warnings } = await read('/q/6');
+    expect(content).toContain(`Duplicate of <${pages.origin}/q/5> Why "leak"?`);
+    expect(content).toMatch(/## Original question: Why.*accepted answer\n\nNew seal/s);
+    expect(warnings).toEqual([]);
+    api.routes['/filters/create'] = reply(500);
+    expect((await read('/q/6', { maxAge: 0 })).warnings).toEqual([expect.stringContaining('its original is missing')]);
+  });
+
+  it('links to where a question was migrated', async () => {
+    const migrated_to = { question_id: 9, other_site: { site_url: 'https://superuser.com' } };
+    const { read } = await standIn('stackexchange', {
+      ...routes(),
+      '/questions/5': items([{ ...question, migrated_to }]),
+    });
+    expect((await read('/q/5')).content).toContain('Moved to <https://superuser.com/q/9>');
+  });
+
   it('sends a key in the query', async () => {
     vi.stubEnv('SE_KEY', 'k3y((');
     const { read, api } = await standIn('stackexchange', routes(), { reader: { tokenEnv: 'SE_KEY' } });
@@ -170,6 +200,22 @@ describe('Hacker News', () => {
     expect((await read('/item?id=3')).content).toMatch(/^# Comment by cy\n\nFrom the thread <.*\/item\?id=1>/);
   });
 
+  it("says how many of the web page's comments the index lacks", async () => {
+    const { read, pages, api } = await standIn('hackernews', { '/items/1': story([item(2, 'bob', 'Nice.')]) });
+    const row = (id, body = '<div class="commtext c00">Hi</div>') =>
+      `<tr class="athing comtr" id="${id}"><td>${body}</td></tr>`;
+    const warningsFor = async (webPage) => {
+      pages.routes['*'] = webPage;
+      return (await read('/item?id=1', { maxAge: 0 })).warnings;
+    };
+    expect(await warningsFor(html(row(2) + row(3, '[flagged]')))).toEqual([]);
+    expect(await warningsFor(html(row(2) + row(3) + row(4)))).toEqual([expect.stringMatching(/^At least 2 comments/)]);
+    expect(await warningsFor(html(`<a>9&nbsp;comments</a>${row(2)}`))).toEqual([expect.stringMatching(/^At least 8/)]);
+    expect(await warningsFor(reply(500))).toEqual([]);
+    api.routes['/items/1'] = json({ ...item(1, 'ada', 'Hi'), created_at: new Date().toJSON() });
+    expect(await warningsFor(reply(500))).toEqual([expect.stringContaining('may be missing')]);
+  });
+
   it('reads a chain of any depth', async () => {
     const chain = times(1000, (n) => n).reduce((children, n) => [item(n + 1, `u${n}`, `Reply ${n}`, children)], []);
     const { read } = await standIn('hackernews', { '/items/1': story(chain) });
@@ -207,8 +253,8 @@ describe('Discourse', () => {
 
   it.each([
     ['', '/t/pumps/57'],
-    ['/forum', '/forum/t/pumps/57/3'],
-    ['', '/t/57/3'],
+    ['/forum', '/forum/t/pumps/57/1'],
+    ['', '/t/57/1'],
   ])('is recognised on any host, and read past 20 posts: %s %s', async (folder, path) => {
     const { content, warnings } = await read((await forum(45, folder)).origin + path);
     expect(content).toMatch(/^# Pumps\n\n45 posts · tags: water\n/);
@@ -221,7 +267,53 @@ describe('Discourse', () => {
     const { origin } = await forum(1500);
     const start = await read(`${origin}/t/pumps/57`);
     expect(start.warnings).toEqual([expect.stringMatching(/^600 of 1500 posts are missing.* \/57\/1500\.$/)]);
-    expect((await read(`${origin}/t/pumps/57/1500`)).content).toMatch(/Post 1\..*Post 901\..*Post 1500\.$/s);
+    expect((await read(`${origin}/t/pumps/57/1500#top`)).content).toMatch(/Post 1\..*Post 901\..*Post 1500\.$/s);
+  });
+
+  it.each([
+    [200, '?page=8', 141],
+    [200, '/150', 150],
+    [200, '/150?u=ada&page=2', 150],
+    [200, '/last', 200],
+    [200, '/150#post_7', 7],
+    [1000, '?page=48', 941],
+  ])('opens a topic of %i posts at the place that %s names', async (count, place, number) => {
+    const { content } = await read(`${(await forum(count)).origin}/t/pumps/57${place}`);
+    expect(content).toMatch(new RegExp(`^## user${number} `));
+  });
+
+  it('reads the linked post first, and says what a rate limit cut off', async () => {
+    const server = await forum(200);
+    const posts = server.routes['/t/57/posts.json'];
+    let left = 2;
+    server.routes['/t/57/posts.json'] = (...args) => (left-- > 0 ? posts : reply(429, { 'retry-after': '9' }))(...args);
+    const { content, warnings } = await read(`${server.origin}/t/pumps/57?page=8`);
+    expect(content).toMatch(/^## user141 /);
+    expect(warnings).toEqual([expect.stringMatching(/^140 of 200 posts are missing.*rate limit.*Try again in 9 s/)]);
+  });
+
+  it("keeps the requests of all calls within the forum's limit", async () => {
+    const server = await forum(600);
+    const web = openWeb({ timeout: 10, cache: false });
+    await web.fetch(`${server.origin}/t/pumps/57`);
+    const { warnings } = await web.fetch(`${server.origin}/t/pumps/57`, { maxAge: 0 });
+    const inTenSeconds = server.requests.length <= 50;
+    // On a slow machine the first requests may have left the window, and then nothing is cut.
+    if (warnings.length > 0)
+      expect([inTenSeconds, warnings[0]]).toEqual([true, expect.stringMatching(/missing.*rate limit/)]);
+    else expect(server.requests).toHaveLength(62);
+  });
+
+  it('is read once by a crawl, whichever of its posts and pages are linked', async () => {
+    const server = await forum(100);
+    const links = (...paths) => paths.map((path) => `<a href="/t/pumps/57${path}">Pumps ${path}</a>`).join(' ');
+    server.routes['/'] = page('Forum', links('/100', '?page=3'));
+    server.routes['*'] = html(page('Pumps', links('?page=2', '?page=4', '/7')), { 'x-discourse-route': 'topics/show' });
+    const pages = [];
+    for await (const each of openWeb({ cache: false }).crawl(`${server.origin}/`)) pages.push(each);
+    expect(pages.map(({ url }) => new URL(url).pathname)).toEqual(['/', '/t/pumps/57']);
+    expect(server.paths().filter((path) => path.includes('posts.json'))).toHaveLength(4);
+    expect(server.paths()).not.toContain('/t/pumps/57?page=2');
   });
 
   it('skips the page on an origin that the settings name, and tries it once', async () => {

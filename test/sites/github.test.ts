@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import {
   codes,
   githubComment,
@@ -11,7 +11,7 @@ import {
   standIn,
   times,
 } from '../support/sites.js';
-import { reply, text } from '../support/web.js';
+import { redirect, reply, text } from '../support/web.js';
 
 const R = '/repos/acme/pump';
 const ISSUE = '/acme/pump/issues/7';
@@ -76,6 +76,65 @@ Thanks.`,
       accept: 'application/vnd.github+json',
       'x-github-api-version': '2022-11-28',
     });
+  });
+
+  it('is read where it was transferred to', async () => {
+    const { read } = await standIn('github', {
+      [`${R}/issues/7`]: redirect('/repositories/2/issues/31'),
+      '/repositories/2/issues/31': json(
+        githubIssue({ comments: 1, html_url: 'https://github.com/acme/seal/issues/31' }),
+      ),
+      '/repos/acme/seal/issues/31/comments': githubList([githubComment(1, 'bob', 'Moved.')]),
+    });
+    expect((await read(ISSUE)).content).toMatch(/Issue acme\/seal#31 · moved from acme\/pump#7 .*Moved\.$/s);
+  });
+
+  it('leaves out hidden spam, and names the pull request that mentions it', async () => {
+    const fix = { html_url: 'https://github.com/acme/pump/pull/8', title: 'Fix', pull_request: { merged_at: '2024' } };
+    const { read } = await standIn('github', {
+      [`${R}/issues/7`]: json(githubIssue({ state: 'closed', comments: 2 })),
+      [`${R}/issues/7/comments`]: githubList([
+        githubComment(1, 'eve', 'Buy now.', { minimized: { reason: 'spam' } }),
+        githubComment(2, 'bob', 'Use 1.2.', { minimized: { reason: 'outdated' } }),
+      ]),
+      [`${R}/issues/7/timeline`]: githubList([
+        { event: 'cross-referenced', source: { issue: { html_url: 'https://github.com/acme/pump/issues/9' } } },
+        { event: 'cross-referenced', source: { issue: fix } },
+        { event: 'closed', commit_id: 'abc' },
+      ]),
+    });
+    const { content } = await read(ISSUE);
+    expect(content).toMatch(/commit\/abc>\n\nMentioned in pull request <.*pull\/8> · merged · Fix\n\n## ada/);
+    expect(content).toMatch(/hidden as spam\n\n## bob .* hidden as outdated\n\nUse 1\.2\.$/);
+  });
+
+  it('is reused for ten minutes without a token, and for longer while the API is limited', async () => {
+    const { read, api } = await standIn('github', {
+      [`${R}/issues/7`]: json(githubIssue(), { 'cache-control': 'max-age=60' }),
+    });
+    await read(ISSUE);
+    vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    vi.setSystemTime(Date.now() + 540_000);
+    expect([(await read(ISSUE)).warnings, api.paths().length]).toEqual([[], 1]);
+    vi.setSystemTime(Date.now() + 3_060_000);
+    api.routes[`${R}/issues/7`] = json({}, { 'x-ratelimit-remaining': '0' }, 403);
+    for (const _ of [1, 2])
+      expect((await read(ISSUE)).warnings).toEqual([expect.stringMatching(/copy from 6\d minutes ago.*rate limit/)]);
+    expect(codes(await read(ISSUE, { maxAge: 0 }))).toEqual(['reader_failed']);
+    expect(api.paths()).toHaveLength(2);
+  });
+
+  it('is not asked for during a secondary rate limit', async () => {
+    const limit = json(
+      { message: 'You have exceeded a secondary rate limit.' },
+      { 'x-ratelimit-remaining': '40' },
+      403,
+    );
+    const { read, api } = await standIn('github', { '*': limit });
+    expect((await read(ISSUE)).warnings).toEqual([expect.stringMatching(/rate limit .* 60 s/)]);
+    await read('/acme/pump/issues/8');
+    expect(api.paths()).toHaveLength(1);
   });
 
   it('takes one request when it has no comments', async () => {
@@ -261,4 +320,19 @@ it('reads a release, the latest one, and the list', async () => {
   expect((await read('/acme/pump/releases/latest')).title).toBe('cli/v1');
   expect((await read('/acme/pump/releases')).warnings).toEqual([expect.stringContaining('?page=2')]);
   expect(headings((await read('/acme/pump/releases?page=2')).content)).toHaveLength(3);
+});
+
+it('tells a submodule from an empty file, and says where it leads', async () => {
+  const html_url = 'https://github.com/acme/seal/tree/abc';
+  const { read } = await standIn('github', {
+    [`${R}/contents/lib`]: json([
+      { name: 'seal', type: 'file', size: 0, download_url: null, html_url },
+      { name: 'empty', type: 'file', size: 0, download_url: 'https://example.com/empty' },
+    ]),
+    [`${R}/contents/lib/seal`]: json({ type: 'submodule', submodule_git_url: 'git://example.com/seal', sha: 'abc' }),
+  });
+  expect((await read('/acme/pump/tree/main/lib')).content).toContain(
+    `- seal (submodule) <${html_url}>\n- empty (0 bytes)`,
+  );
+  expect((await read('/acme/pump/tree/main/lib/seal')).content).toContain('git://example.com/seal · commit abc');
 });

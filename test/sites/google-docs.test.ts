@@ -63,3 +63,13 @@ it('keeps stray quotes in a sheet, and says so when one never closes', async () 
   expect((await read('/spreadsheets/d/s/edit?gid=1')).content).toContain('| Copper | 5" wide |\n| Steel |  |');
   expect((await read('/spreadsheets/d/s/edit?gid=2')).warnings).toEqual([expect.stringContaining('googledocs')]);
 });
+
+it('reads the tab that a link names, or else the whole document', async () => {
+  const { read } = await standIn('googledocs', {
+    '/document/d/a/export?format=md&tab=t.x1': text('Second tab.'),
+    '/document/d/a/export?format=md': text('All tabs.'),
+  });
+  const [tab, gone] = [await read('/document/d/a/edit?tab=t.x1'), await read('/document/d/a/edit?tab=t.gone')];
+  expect([tab.content, codes(tab)]).toEqual(['Second tab.', ['one_tab']]);
+  expect([gone.content, codes(gone)]).toEqual(['All tabs.', ['fragment_not_found']]);
+});

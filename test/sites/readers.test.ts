@@ -130,7 +130,7 @@ describe('a token', () => {
     const results = [await read(ISSUE), await read('/acme/pump')];
     await web.close();
     expect([sent(api), sent(other), sent(pages)]).toEqual([
-      [`Bearer ${TOKEN}`, `Bearer ${TOKEN}`],
+      [`Bearer ${TOKEN}`, `Bearer ${TOKEN}`, `Bearer ${TOKEN}`],
       [undefined],
       [undefined],
     ]);
@@ -180,7 +180,10 @@ describe('a crawl', () => {
     await collect(web.crawl(url, { maxPages: 1 }));
     expect(pages.paths()).toContain(ISSUE);
     const withToken = pages.requests.filter(({ headers }) => headers.authorization);
-    expect(withToken.map((request) => request.url)).toEqual([`/api/v3${API_ISSUE}`]);
+    expect(withToken.map((request) => request.url.replace(/\/timeline.*/, ''))).toEqual([
+      `/api/v3${API_ISSUE}`,
+      `/api/v3${API_ISSUE}`,
+    ]);
   });
 
   it('spends a small public quota on its first page only', async () => {

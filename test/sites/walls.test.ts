@@ -53,6 +53,19 @@ describe('YouTube', () => {
     expect(await load('youtube', routes, '/watch?v=a')).toMatchObject({ title: 'Seals', notices: missing });
   });
 
+  it.each([
+    [
+      'a sign-in check',
+      `<title>YouTube</title><script>a = {"videoDetails":{"overlay":{"title":{}}},"title":"Sign in"}</script>`,
+    ],
+    ["a wall's own title", '<title>Before you continue</title><script>app()</script>'],
+    ['a rate limit', reply(429)],
+  ])('asks oEmbed behind %s, and says that the description is missing', async (_name, watch) => {
+    const routes = { '/watch': watch, '/oembed': json({ title: 'Seals' }) };
+    const { title, notices } = await load('youtube', routes, '/watch?v=a');
+    expect([title, notices[0].text]).toEqual(['Seals', expect.stringContaining('withheld')]);
+  });
+
   it('says so in a failure too', async () => {
     expect((await failureOf(load('youtube', { '*': reply(403) }, '/watch?v=a'))).message).toMatch(/403.*no transcript/);
   });

@@ -107,7 +107,7 @@ export async function readPart(
     query,
     section,
     outline,
-    fragment: loaded.fragment || undefined,
+    fragment: loaded.fragment || loaded.page.opensAt,
   };
   let result = await readLoadedPage(runtime, loaded, { ...request, maxLength }, signal);
   for (let recuts = 0; recuts < MAX_RECUTS && result.nextIndex && result.content.length > 1; recuts++) {

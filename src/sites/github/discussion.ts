@@ -9,7 +9,8 @@ import { cutNotices, type Listing } from '../paging.js';
 import { bodyText, optional, optionalFlag, optionalNumber, optionalText } from '../schemas.js';
 import type { ReadContext } from '../types.js';
 import { toPage } from '../worker-tasks.js';
-import { loadList, login, repositoryName, repositoryPath } from './api.js';
+import { loadList, login, relocated, repositoryName, repositoryPath } from './api.js';
+import { loadFixes } from './timeline.js';
 
 /** As many lines of the diff as GitHub shows above a comment on one line. */
 const HUNK_LINES = 4;
@@ -20,6 +21,8 @@ const postSchema = z.object({
   body: bodyText,
   created_at: optionalText,
   author_association: optionalText,
+  /** Set if a moderator has hidden it. */
+  minimized: optional(z.object({ reason: optionalText })),
   reactions: optional(z.object({ '+1': z.number() })),
 });
 const commentSchema = postSchema.extend({ id: z.number() });
@@ -36,6 +39,8 @@ const lineCommentSchema = commentSchema.extend({
 });
 const issueSchema = postSchema.extend({
   id: optionalNumber,
+  url: optionalText,
+  html_url: optionalText,
   title: z.string(),
   state: z.string(),
   state_reason: optionalText,
@@ -65,24 +70,30 @@ type LineComment = z.infer<typeof lineCommentSchema>;
 
 const idOf = ({ id }: Comment): number => id;
 
-export async function readIssue(context: ReadContext): Promise<Page> {
-  const { number } = context.params;
-  const issue = await context.api.json(repositoryPath(context, `/issues/${number}`), issueSchema);
+export async function readIssue(asked: ReadContext): Promise<Page> {
+  const issue = await asked.api.json(repositoryPath(asked, `/issues/${asked.params.number}`), issueSchema);
+  const context = relocated(asked, issue);
   if (issue.pull_request) return readPullRequest(context);
   const comments = await loadComments(context, issue);
+  // The timeline costs a request, which without a token is spent only where there may be a fix.
+  const fixes = issue.state === 'closed' || context.api.hasToken ? await loadFixes(context) : undefined;
   const reason = issue.state === 'closed' && issue.state_reason ? ` as ${toWords(issue.state_reason)}` : '';
   return toPage(context, {
     title: issue.title,
-    intro: [factLine(`Issue ${repositoryName(context)}#${number}`, ...issueFacts(issue, issue.state + reason))],
+    intro: [
+      factLine(`Issue ${reference(context)}`, movedFrom(asked, context), ...issueFacts(issue, issue.state + reason)),
+      ...(fixes?.intro ?? []),
+    ],
     sections: [toPost(issue, [`issue-${issue.id}`]), ...comments.items.map(toComment)],
-    notices: cutNotices(comments, 'comments', issue.comments),
+    notices: [...cutNotices(comments, 'comments', issue.comments), ...(fixes?.notices ?? [])],
   });
 }
 
-export async function readPullRequest(context: ReadContext): Promise<Page> {
-  const { url, params, api } = context;
+export async function readPullRequest(asked: ReadContext): Promise<Page> {
+  const { url, params, api } = asked;
   const path = `/pulls/${params.number}`;
-  const pull = await api.json(repositoryPath(context, path), pullSchema);
+  const pull = await api.json(repositoryPath(asked, path), pullSchema);
+  const context = relocated(asked, pull);
   const comments = await loadComments(context, pull);
   const reviews = await loadList(context, `${path}/reviews`, { schema: reviewSchema, idOf });
   const count = pull.review_comments;
@@ -102,7 +113,7 @@ export async function readPullRequest(context: ReadContext): Promise<Page> {
   return toPage(context, {
     title: pull.title,
     intro: [
-      pullFactLine(context, pull),
+      pullFactLine(asked, pull),
       `Diff: ${autolink(`${url.origin}/${repositoryName(context)}/pull/${params.number}/files`)}`,
     ],
     sections: [
@@ -117,15 +128,25 @@ export async function readPullRequest(context: ReadContext): Promise<Page> {
   });
 }
 
-export function pullFactLine(context: ReadContext, pull: Pull): string {
+export function pullFactLine(asked: ReadContext, pull: Pull): string {
+  const context = relocated(asked, pull);
   const { head, base, changed_files: files } = pull;
   const state = pull.merged || pull.merged_at ? 'merged' : pull.draft ? `${pull.state} draft` : pull.state;
   return factLine(
-    `Pull request ${repositoryName(context)}#${context.params.number}`,
+    `Pull request ${reference(context)}`,
+    movedFrom(asked, context),
     ...issueFacts(pull, state),
     head && base && `${head.ref} into ${base.ref}`,
     files !== undefined && `${pluralize(files, 'file')} changed, +${pull.additions ?? 0} -${pull.deletions ?? 0}`,
   );
+}
+
+function reference(context: ReadContext): string {
+  return `${repositoryName(context)}#${Number(context.params.number)}`;
+}
+
+function movedFrom(asked: ReadContext, found: ReadContext): string {
+  return reference(asked).toLowerCase() === reference(found).toLowerCase() ? '' : `moved from ${reference(asked)}`;
 }
 
 function issueFacts({ closed_at, labels = [] }: Issue, state: string): string[] {
@@ -137,15 +158,17 @@ function loadComments(context: ReadContext, { comments: count }: Issue): Promise
   return loadList(context, `/issues/${context.params.number}/comments`, { schema: commentSchema, idOf, count });
 }
 
-/** `labels` follow the author's role. */
+/** `labels` follow the author's role. Of a hidden post only the header shows, unless it was hidden for its age. */
 function toPost(post: z.infer<typeof postSchema>, ids: string[], ...labels: string[]): DocumentSection {
   const role = /^(?:OWNER|MEMBER|COLLABORATOR)$/.exec(post.author_association ?? '');
+  const { minimized } = post;
+  if (minimized) labels.push(minimized.reason ? `hidden as ${toWords(minimized.reason)}` : 'hidden');
   return {
     author: post.user ?? 'ghost',
     date: post.created_at,
     score: post.reactions?.['+1'] || undefined,
     labels: role ? [toWords(role[0]), ...labels] : labels,
-    markdown: post.body,
+    markdown: !minimized || /^(?:outdated|resolved)$/i.test(minimized.reason ?? '') ? post.body : '',
     ids,
   };
 }
@@ -172,7 +195,7 @@ function toLineComment(comment: LineComment): DocumentSection {
   const hunk = comment.diff_hunk?.split('\n').slice(-(HUNK_LINES + (start && end ? end - start : 0)));
   const shownPlace = isLong ? `…${place.slice(1 - MAX_PLACE_LENGTH)}` : place;
   const post = toPost(comment, lineIds(comment), shownPlace, isOutdated ? 'outdated' : '');
-  const parts = [isLong && codeSpan(place), hunk?.join('') && codeBlock(hunk.join('\n'), 'diff'), comment.body];
+  const parts = [isLong && codeSpan(place), hunk?.join('') && codeBlock(hunk.join('\n'), 'diff'), post.markdown];
   return { ...post, markdown: parts.filter(Boolean).join('\n\n') };
 }
 

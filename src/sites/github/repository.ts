@@ -34,7 +34,25 @@ const repositorySchema = z.object({
   license: optional(z.object({ spdx_id: optionalText, name: optionalText })),
   parent: optional(z.object({ full_name: z.string() })),
 });
-const entriesSchema = z.array(z.object({ name: z.string(), type: z.string(), size: optionalNumber }));
+const entriesSchema = z.array(
+  z
+    .object({
+      name: z.string(),
+      type: z.string(),
+      size: optionalNumber,
+      html_url: optionalText,
+      download_url: z.unknown().optional(),
+    })
+    // A listing types a submodule as a file, but one with nothing to download.
+    .transform((entry) =>
+      entry.type === 'file' && !entry.size && entry.download_url === null ? { ...entry, type: 'submodule' } : entry,
+    ),
+);
+/** An entry that stands for something elsewhere. A link to a file of the repository comes as that file instead. */
+const pointerSchema = z.union([
+  z.object({ submodule_git_url: z.string(), sha: optionalText, html_url: optionalText }),
+  z.object({ type: z.literal('symlink'), target: z.string() }),
+]);
 const fileSchema = z.object({ path: z.string(), content: z.string(), encoding: optionalText });
 
 type Entries = z.infer<typeof entriesSchema>;
@@ -87,13 +105,18 @@ export async function readRepository(context: ReadContext): Promise<Page> {
 export async function readFolder(context: ReadContext): Promise<Page> {
   const { place, response } = await findContents(context);
   // The site redirects a file's /tree/ URL to its /blob/ one.
-  if (fileSchema.safeParse(jsonBody(response)).success) return toFilePage(context, place, response);
+  if (z.union([pointerSchema, fileSchema]).safeParse(jsonBody(response)).success)
+    return toFilePage(context, place, response);
   const entries = await context.api.parse(response, entriesSchema);
   const name = entries.find(({ name, type }) => type === 'file' && /^readme(?:\.\w+)?$/i.test(name))?.name;
   const readme = name ? await readReadme(context, `/contents${place.path}/${name}`, place) : [];
   const files = listFiles(context, place, entries);
-  const title = percentDecode(`${repositoryName(context)}${place.path} at ${place.ref}`);
-  return toPage(context, { ...files, title, intro: [], sections: [...files.sections, ...readme] });
+  return toPage(context, {
+    ...files,
+    title: titleOf(context, place),
+    intro: [],
+    sections: [...files.sections, ...readme],
+  });
 }
 
 /** For a private repository or GitHub Enterprise. A public file has already come from the raw host, with no quota. */
@@ -119,11 +142,22 @@ async function readBytes({ api, http }: ReadContext, response: SiteResponse): Pr
   const { path, content, encoding } = await api.parse(response, fileSchema);
   if (encoding !== 'none') return { path, bytes: Buffer.from(content, 'base64') };
   const raw = await http.get(response.url, { headers: { accept: 'application/vnd.github.raw+json' } });
-  if (raw.status >= 300) throw api.failure(raw);
+  if (raw.status >= 300) throw api.limitIn(raw) ?? api.failure(raw);
   return { path, bytes: raw.body };
 }
 
 async function toFilePage(context: ReadContext, place: Place, response: SiteResponse): Promise<Page> {
+  const { data: pointer } = pointerSchema.safeParse(jsonBody(response));
+  if (pointer) {
+    const intro =
+      'target' in pointer
+        ? [factLine(`A symbolic link to ${pointer.target}`)]
+        : [
+            factLine(`A submodule: ${pointer.submodule_git_url}`, pointer.sha && `commit ${pointer.sha}`),
+            autolink(pointer.html_url),
+          ];
+    return toPage(context, { title: titleOf(context, place), intro, sections: [] });
+  }
   const { bytes } = await readBytes(context, response);
   return context.http.convert({ url: siteUrl(context, 'blob', place), contentType: 'text/plain', bytes });
 }
@@ -146,15 +180,24 @@ function listFiles(
 ): Required<Pick<ReaderDocument, 'sections' | 'links' | 'notices'>> {
   const urlOf = (name: string, isFolder: boolean): string =>
     siteUrl(context, isFolder ? 'tree' : 'blob', { ref, path: `${path}/${encodePath(name)}` });
-  const describe = ({ name, type, size = 0 }: Entries[number]): string =>
-    `- ${factLine(name)}${type === 'dir' ? '/' : ` (${type === 'file' ? byteSize(size) : factLine(type)})`}`;
+  const describe = ({ name, type, size = 0, html_url }: Entries[number]): string => {
+    if (type === 'dir') return `- ${factLine(name)}/`;
+    const target = type === 'submodule' ? autolink(html_url) : '';
+    return `- ${factLine(name)} (${type === 'file' ? byteSize(size) : factLine(type)}) ${target}`.trimEnd();
+  };
   const lines = entries.toSorted((a, b) => Number(b.type === 'dir') - Number(a.type === 'dir')).map(describe);
   const howTo = `A file is at ${autolink(urlOf('NAME', false))}. For a folder, put tree in place of blob.`;
   return {
     sections: entries.length > 0 ? [{ heading: 'Files', markdown: `${lines.join('\n')}\n\n${howTo}` }] : [],
-    links: entries.map(({ name, type }) => ({ url: urlOf(name, type === 'dir'), text: oneLine(name) })),
+    links: entries
+      .filter(({ type }) => type !== 'submodule')
+      .map(({ name, type }) => ({ url: urlOf(name, type === 'dir'), text: oneLine(name) })),
     notices: entries.length >= MAX_ENTRIES ? [notice('items_missing', FOLDER_CUT)] : [],
   };
+}
+
+function titleOf(context: ReadContext, { ref, path }: Place): string {
+  return percentDecode(`${repositoryName(context)}${path} at ${ref}`);
 }
 
 function siteUrl(context: ReadContext, view: 'blob' | 'tree', { ref, path }: Place): string {
