@@ -1,4 +1,5 @@
 // Titles, authors, dates and product facts against three labelled corpora. docs/facts.md gives the method.
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from '../dist/formats/decode.js';
@@ -13,6 +14,9 @@ import { printTable } from './extraction/table.js';
 
 type Labels = Partial<Record<string, string | string[] | null>>;
 
+const HALVES = ['tuning', 'held out'] as const;
+type Half = (typeof HALVES)[number];
+
 interface Sample {
   url: string;
   html(): string;
@@ -20,6 +24,7 @@ interface Sample {
 }
 
 interface Outcome {
+  half: Half;
   labels: Labels;
   found: Metadata;
 }
@@ -48,8 +53,26 @@ function readWcxbSamples(corpus: string): Sample[] {
   });
 }
 
+/** Pages of one site share a template, so a site is wholly in one half. Look only at the tuning half's errors. */
+function halfOf(url: string): Half {
+  const site = URL.canParse(url) ? new URL(url).hostname.replace(/^www\./, '') : url;
+  return createHash('sha256').update(site).digest().readUInt8() % 2 === 0 ? 'tuning' : 'held out';
+}
+
+function byHalf(name: string, outcomes: Outcome[], report: (name: string, outcomes: Outcome[]) => void): void {
+  for (const half of HALVES)
+    report(
+      `${name}, ${half}`,
+      outcomes.filter((outcome) => outcome.half === half),
+    );
+}
+
 function readAll(samples: Sample[]): Outcome[] {
-  return samples.map(({ url, html, labels }) => ({ labels, found: readMetadata(segmentPage(parse(html()), url)) }));
+  return samples.map(({ url, html, labels }) => ({
+    half: halfOf(url),
+    labels,
+    found: readMetadata(segmentPage(parse(html()), url)),
+  }));
 }
 
 function percent(part: number, whole: number): string {
@@ -73,7 +96,7 @@ function reportBylines(name: string, outcomes: Outcome[]): void {
   printTable(name, ['', 'Labelled pages', 'Right', 'Wrong'], rows);
 }
 
-function reportProducts(outcomes: Outcome[]): void {
+function reportProducts(name: string, outcomes: Outcome[]): void {
   const rows = (['price', 'sku', 'availability'] as const).map((field) => {
     const pairs = outcomes.map(({ labels, found: { product } }) => {
       // The corpus knows only two states.
@@ -87,7 +110,7 @@ function reportProducts(outcomes: Outcome[]): void {
     const wanted = pairs.filter(({ accepted }) => accepted.length > 0).length;
     return [field, wanted, ((2 * right.length) / (given + wanted)).toFixed(3)];
   });
-  printTable('Products', ['', 'Labelled pages', 'F1'], rows);
+  printTable(name, ['', 'Labelled pages', 'F1'], rows);
 }
 
 function reportPageTypes(outcomes: Outcome[]): void {
@@ -137,11 +160,11 @@ function reportCost(samples: Sample[]): void {
 
 export function run({ corpus }: { corpus: string }): void {
   const multilingual = readListed(corpus, 'multilingual');
-  reportBylines('Multilingual', readAll(multilingual));
+  byHalf('Multilingual', readAll(multilingual), reportBylines);
   const wcxb = readWcxbSamples(corpus);
   const outcomes = readAll(wcxb);
-  reportBylines('WCXB', outcomes);
-  reportProducts(readAll(readListed(corpus, 'products')));
+  byHalf('WCXB', outcomes, reportBylines);
+  byHalf('Products', readAll(readListed(corpus, 'products')), reportProducts);
   reportPageTypes(outcomes);
   reportAlarms([...wcxb, ...multilingual]);
   reportCost(wcxb.filter((_, at) => at % 10 === 0));

@@ -171,3 +171,40 @@ test('facts are one line each, and capped', () => {
   expect(product.sku).toMatch(/^Steel kettle x+…$/);
   expect(formatProduct(product)).toMatch(/^.{100,300}$/);
 });
+
+test("the variant that the URL selects gives the SKU, whatever else the URL's query has", () => {
+  const offers = [1, 2].map((id) => offer(id * 10, { sku: `K-10${id}`, url: `/kettle?variant=${id}` }));
+  const product = read(jsonLd(kettle({ sku: 'K-101', offers })), `${url}?variant=2&utm_source=mail`);
+  expect(product).toMatchObject({ sku: 'K-102', price: 20 });
+});
+
+test.each([{ '@id': 'https://schema.org/OutOfStock' }, 'http://schema.org/OutOfStock/', 'Nicht auf Lager'])(
+  'the declared availability %j is read',
+  (availability) => {
+    expect(read(jsonLd(kettle({ Offers: offer(20, { availability }) }))).availability).toBe('OutOfStock');
+  },
+);
+
+test.each([
+  ['<p>Ni na zalogi</p><button>Deli</button>', 'OutOfStock'],
+  ['<p class="stock out-of-stock">Uppselt</p><button>Deila</button>', 'OutOfStock'],
+  ['<p class="stock in-stock">Til</p>', 'InStock'],
+  ['<p>Email me when available</p>', 'OutOfStock'],
+  ['<input type="number"><button type="submit" disabled>Uppselt</button>', undefined],
+])('the stock of %j is %s', (body, availability) => {
+  expect(read(`${jsonLd(kettle({ offers: offer(20) }))}<p class="price">$20.00</p>${body}`).availability).toBe(
+    availability,
+  );
+});
+
+test.each([
+  ['<p>Item #48213</p>', '48213'],
+  ['<p>Art.-Nr. 482 130 77</p>', '482 130 77'],
+  ['<p>Numer katalogowy: K-482</p>', 'K-482'],
+  ['<p class="product-code">K-482</p>', 'K-482'],
+  ['<p>Model No. K-482</p>', 'K-482'],
+  ['<script>track({"sku":"K-482"})</script>', 'K-482'],
+  ['<script>track([{"sku":"K-482"},{"sku":"T-100"}])</script>', undefined],
+])('the SKU of %j is %s', (body, sku) => {
+  expect(read(`<p class="price">$20.00</p>${buy}${body}`).sku).toBe(sku);
+});

@@ -230,3 +230,42 @@ test('anchors and definitions point into the Markdown', () => {
   ]);
   expect(definitions).toEqual([{ start: 9, termEnd: 13, end: 28 }]);
 });
+
+test.each([
+  ['a table of formats', '<table><tr><th>Format<th>Sample<tr><td>Medium<td>3 Jun 2008<tr><td>Short<td>Jun 3</table>'],
+  ['quotation marks', "<p>'3 Jun 2008 11:05'"],
+  ['an example', '<p>Date, e.g. 2008-06-03'],
+  ['a manual', '<meta name="generator" content="javadoc"><ul><li>2008-06-03</ul>'],
+  [
+    'a section on dates',
+    `<section id="date-formats">${prose.repeat(2)}<p>The epoch of this calendar is on 2008-06-03.</section>`,
+  ],
+  ['a sentence about a release', '<p>This text assumes that you have version 1.61 (released 2022-05-18) or later.'],
+  ['the scripts of a list', '<script>s = [{"publishedAt":"2024-03-05"},{"publishedAt":"2024-03-09"}]</script>'],
+])("a date in %s is not the page's", (_, body) => {
+  expect(article(body).date).toBeUndefined();
+});
+
+test.each([
+  [url, '<script>dataLayer = [{publishDate: "2024-03-05"}]</script>'],
+  [url, '<p class="text-caption">5 March 2024'],
+  [url, '<meta name="prism.publicationDate" content="2024-03-05">'],
+  ['https://example.co.uk/tides', '<p>05/03/2024'],
+  ['https://example.test/2024/03/05/tides', '<meta property="article:published_time" content="2024-03-06T02:00:00Z">'],
+  [
+    url,
+    `${jsonLd({ '@type': 'Article', datePublished: '2024-03-06T02:00:00Z' })}<meta name="pubdate" content="2024-03-05T21:00:00-05:00">`,
+  ],
+])('%s with %j has its local day', (address, body) => {
+  expect(extract(`<h1>Tides</h1>${body}${prose}`, { url: address }).date).toBe('2024-03-05');
+});
+
+test.each([
+  ['Tides - The Long Coast Book', '<h1>The Long Coast Book</h1><main><h2>Tides</h2>', 'Tides'],
+  ['Tides - The Long Coast Book', '<h1>The Long Coast Book</h1><h3>2.1 Tides</h3>', 'Tides'],
+  ['The Long Coast Book - Tides', '<h1>The Long Coast Book</h1><main><h2>Tides</h2>', 'Tides'],
+  ['Tides - The Long Coast Book', '<h1 class="menu-title">The Long Coast Book</h1><main>', 'Tides'],
+  ['Tides - The Long Coast Book', '<h1>Tides</h1><h2>The Long Coast Book</h2>', 'Tides'],
+])("the title %j over %j is the chapter's", (title, body, chapter) => {
+  expect(extract(`<title>${title}</title>${body}${prose}`, { url }).title).toBe(chapter);
+});

@@ -15,7 +15,7 @@ const MAX_ANNOTATED = 2000;
 const PROPERTIES = new Map(
   `name headline author creator publisher datePublished dateCreated dateModified uploadDate mainEntity offers price lowPrice
   priceCurrency priceSpecification priceType availability sku productID mpn brand manufacturer aggregateRating ratingValue
-  bestRating reviewCount ratingCount`
+  bestRating reviewCount ratingCount hasVariant`
     .split(/\s+/)
     .map((name) => [name.toLowerCase(), name]),
 );

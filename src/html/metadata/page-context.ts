@@ -11,9 +11,9 @@ import { readTitles, type Titles } from './title.js';
 const WORK =
   /Article|Posting|Report|Recipe|HowTo|Question|^Review$|Episode|CreativeWork|Dataset|Thesis|Book$|Software|Course|^Blog$/i;
 const PAGE = /Page$|^$/i;
-/** Parts of a page whose names and dates belong to something else. */
+/** Parts of a page whose names and dates belong to something else. `text-caption` and the like only set a font. */
 const OTHER_CONTENT =
-  /(?:^|[\s_-])(?:comments?(?:-?(?:list|area|section))?(?:$|\s)|comment-(?:body|meta|author)|related|recommend|sidebar(?:$|\s)|popular|recent|trending|latest|cookie|newsletter|breadcrumb|caption|credit|copyright|testimonial|biblio)/i;
+  /(?:^|[\s_-])(?:comments?(?:-?(?:list|area|section))?(?:$|\s)|comment-(?:body|meta|author)|related|recommend|sidebar(?:$|\s)|popular|recent|trending|latest|cookie|newsletter|breadcrumb|(?<!(?:text|typography|paragraph|font|type)[_-]{1,2})caption|credit|copyright|testimonial|biblio)/i;
 
 const MAX_BODY_BLOCKS = 400;
 const MAX_BODY_LINES = 20;
@@ -73,6 +73,11 @@ export class PageContext {
     const cost = ({ distance }: Line): number => (distance < 0 ? -2.5 * distance : distance);
     this.#near = lines.filter(({ distance }) => distance < end).sort((one, other) => cost(one) - cost(other));
     return this.#near;
+  }
+
+  /** Whether the line is in a table of data, whose dates are its subject. */
+  isInTable({ distance }: Line): boolean {
+    return this.blocks[Math.max(0, this.titles.headline) + distance]?.kind === 'table';
   }
 
   /** The lines of the short blocks after the headline that match, for a byline at the foot of the text. */

@@ -14,6 +14,7 @@ export interface Titles {
 
 const SEPARATOR = /( [-–—·•»«›>~]+ | ?[|｜] ?| :: )/;
 const LOGO = /logo|site-?(?:title|name)|brand(?:ing)?(?:$|\s)|blog-?(?:title|name)/i;
+const BAR_TITLE = /(?:menu|nav(?:bar)?|book|project|manual)[_-]?(?:title|name)/i;
 const GENERIC = /^(?:home|homepage|index|untitled|start|startseite|accueil|inicio)$/i;
 const MAX_HEADINGS = 40;
 /** A headline is not further down a page than this. */
@@ -31,13 +32,14 @@ class SiteNames {
   readonly #keys: string[];
   readonly #host: string[];
 
-  constructor(head: HeadData, url: URL | undefined) {
+  constructor(head: HeadData, url: URL | undefined, banner: string | undefined) {
     const website = head.jsonLd.find((thing) => hasType(thing, /^WebSite$/i));
     const names = [
       ...metaValues(head, ['og:site_name']).map(toText),
       firstText(website, 'name'),
       firstDeclared(head, 'publisher'),
       ...metaValues(head, ['application-name']),
+      banner,
     ].filter((name): name is string => !!name && !/^https?:/.test(name));
     this.declared = names[0];
     this.#keys = names.flatMap((name) => [name, name.split(SEPARATOR)[0] ?? '']).map(toKey);
@@ -84,6 +86,38 @@ function isLogo({ element, lead, runs, linked, text }: Block): boolean {
 
 function isAside(element: Element): boolean {
   return closest(element, ({ tag, role }) => /^(?:nav|aside|footer)$/.test(tag) || role === 'dialog') !== undefined;
+}
+
+function isInMain({ element }: Block): boolean {
+  return closest(element, ({ tag, role }) => tag === 'main' || tag === 'article' || role === 'main') !== undefined;
+}
+
+/**
+ * The name of the book or site, where a heading above the page's own shows it. A title such as "Chapter - Book" does not
+ * say which part is which, and the book's heading is often the only `h1`.
+ */
+function findBanner(title: string, blocks: Block[]): string | undefined {
+  const parts = title.split(SEPARATOR).filter((_, at) => at % 2 === 0);
+  if (parts.length < 2) return undefined;
+  const keys = parts.map(toKey);
+  const headings = blocks
+    .slice(0, MAX_BLOCKS)
+    .filter(({ kind, text }) => kind === 'heading' && text.length <= MAX_TITLE);
+  const [upper, ...lower] = headings
+    .slice(0, MAX_HEADINGS)
+    // A chapter's number may stand in its heading alone.
+    .map((block) => ({
+      block,
+      part: keys.findIndex((key) => [block.text, block.text.replace(/^[\d. ]+/, '')].map(toKey).includes(key)),
+    }))
+    .filter(({ part }) => part >= 0);
+  if (!upper || isInMain(upper.block)) return undefined;
+  const isLast = upper.part === parts.length - 1;
+  const own = lower.find(({ block, part }) => part !== upper.part && !isAside(block.element));
+  const isBanner = isLast
+    ? own?.part === 0 || isNamed(upper.block.element, BAR_TITLE)
+    : upper.part === 0 && own && isInMain(own.block) && own.block === headings.find(isInMain);
+  return isBanner ? parts[upper.part] : undefined;
 }
 
 interface StatedTitle {
@@ -157,7 +191,7 @@ function dropKicker({ element, text }: Block, titles: string[]): string {
 
 /** The visible headline where it agrees with a title that the page states; otherwise that title, less the site's name. */
 export function readTitles(head: HeadData, blocks: Block[], url: URL | undefined): Titles {
-  const site = new SiteNames(head, url);
+  const site = new SiteNames(head, url, findBanner(head.title, blocks));
   const written = [
     ...metaValues(head, ['citation_title', 'og:title']).map(toText),
     head.title,

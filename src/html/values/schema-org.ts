@@ -28,9 +28,12 @@ export function parseJsonLd(json: string): Thing[] {
   return members.flatMap((member) => [member, member.mainEntity].flat()).filter(isThing);
 }
 
-/** A property's values, whether it has none, one or several. */
+/** A property's values, whether it has none, one or several. Hand-written data often has `Offers` or `SKU`. */
 export function values(thing: Thing | undefined, property: string): unknown[] {
-  const value = thing?.[property];
+  const value =
+    thing?.[property] ??
+    thing?.[property.charAt(0).toUpperCase() + property.slice(1)] ??
+    thing?.[property.toUpperCase()];
   if (Array.isArray(value)) return value.slice(0, MAX_VALUES);
   return value === undefined || value === null ? [] : [value];
 }

@@ -4,6 +4,7 @@ import { MAX_AMOUNT, parseStatedAmount } from '../../values/parse-price.js';
 import { dereference, firstText, hasType, isThing, type Thing, toText, values } from '../../values/schema-org.js';
 import { metaValues } from '../head-data.js';
 import type { PageContext } from '../page-context.js';
+import { readStockPhrase } from './availability.js';
 
 /** What a page's structured data and meta tags say about its own product. */
 export interface DeclaredProduct extends Product {
@@ -25,10 +26,13 @@ const AVAILABILITY_NAMES = new Map<string, Availability>([
   ['availablefororder', 'InStock'],
   ['oos', 'OutOfStock'],
   ['unavailable', 'OutOfStock'],
+  ['notavailable', 'OutOfStock'],
 ]);
 
-function toAvailability(text = ''): Availability | undefined {
-  return AVAILABILITY_NAMES.get(toKey(text.slice(text.lastIndexOf('/') + 1).replace(/^schema:/, '')));
+/** A schema.org name, as a URL, a reference or bare, or else the shop's own words for one. */
+function toAvailability(value: unknown): Availability | undefined {
+  const text = toText(isThing(value) ? (value['@id'] ?? value) : value)?.slice(0, 100) ?? '';
+  return AVAILABILITY_NAMES.get(toKey(text.split(/[/:#]/).findLast(Boolean) ?? '')) ?? readStockPhrase(text);
 }
 
 export function isUnavailable(availability: Availability | undefined): boolean {
@@ -61,19 +65,31 @@ export function listProducts({ head, items, titles }: PageContext): Thing[] {
 }
 
 interface Offer extends Pick<Product, 'price' | 'currency' | 'availability' | 'sku'> {
-  url: string | undefined;
+  /** Whether the page's URL asks for this variant. */
+  isSelected: boolean;
 }
 
-function readOffer(offer: Thing, product: Thing): Offer {
+/** Whether the page's URL has the variant's code, or every parameter of the variant's own URL, whatever else it has. */
+function selects(url: URL | undefined, address: string | undefined, sku: string | undefined): boolean {
+  if (!url?.search) return false;
+  const own = [...new URLSearchParams(/\?[^#]*/.exec(address ?? '')?.[0])];
+  const hasAll = own.length > 0 && own.every(([name, value]) => url.searchParams.get(name) === value);
+  return hasAll || (sku !== undefined && [...url.searchParams.values()].includes(sku));
+}
+
+function readOffer(offer: Thing, product: Thing, url: URL | undefined): Offer {
   const isPaid = (one: Thing): boolean =>
     !REFERENCE_PRICE.test(firstText(one, 'priceType', 'priceComponentType') ?? '') && !one.validForMemberTier;
   const specification = values(offer, 'priceSpecification').filter(isThing).find(isPaid);
+  const ownSku = firstText(offer, 'sku') ?? firstText(values(offer, 'itemOffered').find(isThing), 'sku');
+  const productSku = firstText(product, 'sku');
+  const isSelected = selects(url, firstText(offer, 'url') ?? firstText(product, 'url'), ownSku ?? productSku);
   return {
     price: toNumber(firstText(offer, 'price') ?? firstText(specification, 'price') ?? firstText(offer, 'lowPrice')),
     currency: firstText(offer, 'priceCurrency') ?? firstText(specification, 'priceCurrency'),
-    availability: toAvailability(firstText(offer, 'availability')),
-    sku: firstText(product, 'sku') ?? firstText(offer, 'sku'),
-    url: firstText(offer, 'url'),
+    availability: values(offer, 'availability').map(toAvailability).find(Boolean),
+    sku: isSelected ? (ownSku ?? productSku) : (productSku ?? ownSku),
+    isSelected,
   };
 }
 
@@ -87,13 +103,10 @@ function listOffers(products: Thing[], { head, url }: PageContext): Offer[] {
   const offers = variants.flatMap((product) => {
     const outer = [...inner(product, 'offers'), product].slice(0, 30);
     return outer.flatMap((offer) =>
-      [...(offer === product ? [] : inner(offer, 'offers')), offer].map((one) => readOffer(one, product)),
+      [...(offer === product ? [] : inner(offer, 'offers')), offer].map((one) => readOffer(one, product, url)),
     );
   });
-  const selected = new Set(url?.searchParams.values());
-  const isSelected = (offer: Offer): boolean =>
-    !!url?.search && (offer.url?.endsWith(url.search) || selected.has(offer.sku ?? '?'));
-  const rank = (offer: Offer): number => (isSelected(offer) ? 0 : isUnavailable(offer.availability) ? 2 : 1);
+  const rank = (offer: Offer): number => (offer.isSelected ? 0 : isUnavailable(offer.availability) ? 2 : 1);
   return offers
     .filter(({ price, availability }) => price ?? availability)
     .sort((one, other) => rank(one) - rank(other));
@@ -132,10 +145,20 @@ export function readDeclared(products: Thing[], page: PageContext): DeclaredProd
       values(product, 'offers').some((offer) => isThing(offer) && hasType(offer, /Aggregate/)),
     ),
     currency: offers.find(({ currency }) => currency)?.currency ?? meta('price:currency'),
-    sku: (products.length > 1 ? undefined : stated('sku')) ?? offers.find(({ sku }) => sku)?.sku ?? stated('sku'),
-    otherId: stated('productID')?.replace(/^sku:/i, '') ?? meta('retailer_item_id') ?? stated('mpn'),
+    sku:
+      offers.find(({ isSelected }) => isSelected)?.sku ??
+      (products.length > 1 ? undefined : stated('sku')) ??
+      offers.find(({ sku }) => sku)?.sku ??
+      stated('sku'),
+    otherId:
+      stated('productID')?.replace(/^sku:/i, '') ??
+      meta('retailer_item_id') ??
+      meta('sku', 'retailer_part_no') ??
+      stated('productGroupID', 'mpn'),
     brand: toText(dereference(brand, page.head.jsonLd)) ?? meta('brand'),
-    availability: offers.find(({ availability }) => availability)?.availability ?? toAvailability(meta('availability')),
+    availability:
+      offers.find(({ availability }) => availability)?.availability ??
+      toAvailability(meta('availability') ?? page.head.meta.get('availability')),
     ...readRating(products),
   };
 }

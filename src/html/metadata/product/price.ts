@@ -12,6 +12,8 @@ export interface ShownPrice {
   score: number;
   /** Struck through, or labelled as a former or list price. */
   isFormer: boolean;
+  /** A price before tax, a rate, a saving or a charge. */
+  isPartial: boolean;
   distance: number;
 }
 
@@ -91,7 +93,14 @@ function scorePrice(line: Line, price: PriceMatch, label: string): ShownPrice {
   ];
   const nearness = 2 - (distance < 0 ? -distance / 4 : Math.min(distance, 60) / 20);
   const score = evidence.reduce((sum, [holds, weight]) => (holds ? sum + weight : sum), nearness);
-  return { amount: price.amount, sign: price.sign, score, isFormer, distance };
+  return {
+    amount: price.amount,
+    sign: price.sign,
+    score,
+    isFormer,
+    isPartial: isNet || isOther,
+    distance,
+  };
 }
 
 /** A number alone in an element that is named as a price, whose currency a style sheet or the next box draws. */
@@ -121,6 +130,7 @@ export function listShownPrices(lines: Line[]): ShownPrice[] {
   priced.forEach((price, at) => {
     const isUndercut = (other: ShownPrice | undefined): boolean =>
       !!other &&
+      !(price.isFormer && other.isPartial) &&
       other.sign === price.sign &&
       Math.abs(other.distance - price.distance) <= 1 &&
       other.score > price.score - 1.2 &&

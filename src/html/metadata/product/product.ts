@@ -8,7 +8,7 @@ import { hasType } from '../../values/schema-org.js';
 import type { PageContext } from '../page-context.js';
 import { readStock, type Stock } from './availability.js';
 import { type DeclaredProduct, isUnavailable, listProducts, readDeclared } from './declared.js';
-import { findLabelledFacts, findLabelledSku, findSkuInUrl } from './labels.js';
+import { findLabelledFacts, findLabelledSku, findOtherCode, findSkuInUrl } from './labels.js';
 import { choosePrice, hasPlainPrice, listShownPrices, type ShownPrice } from './price.js';
 
 /** How many blocks before and after the headline may hold the offer, and how many the table of details. */
@@ -173,7 +173,8 @@ export function readProduct(page: PageContext): Product | undefined {
     price: amount,
     currency:
       amount === undefined ? undefined : (toCurrencyCode(sign) ?? toCurrencyCode(declared.currency ?? '') ?? sign),
-    sku,
+    // Other pages have such codes too, so this one is no evidence of a product.
+    sku: sku ?? findOtherCode(page, details),
     brand: declared.brand ?? shown.brand,
     availability: chooseAvailability(evidence),
     rating: declared.rating ?? shown.rating,
