@@ -4,11 +4,20 @@ import type { Page } from './page.js';
 export type PageText = Pick<Page, 'text' | 'isMarkdown' | 'anchors' | 'definitions' | 'title'> & {
   /** With it, the page's links to its own sections help to rank them. */
   url?: string;
+  format?: Page['format'];
 };
 
 /** As much of a page as is worth copying to a thread. */
-export function toPageText({ url, text, isMarkdown, anchors, definitions, title }: Page): PageText & { url: string } {
-  return { url, text, isMarkdown, anchors, definitions, title };
+export function toPageText({
+  url,
+  format,
+  text,
+  isMarkdown,
+  anchors,
+  definitions,
+  title,
+}: Page): PageText & { url: string } {
+  return { url, format, text, isMarkdown, anchors, definitions, title };
 }
 
 /** The offsets `[start, end)` in a text. */

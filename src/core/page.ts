@@ -42,6 +42,14 @@ export interface MainView {
   blocks: [wholeStart: number, wholeEnd: number, mainStart: number, mainEnd: number][];
 }
 
+/** A sign-in form in the main column of a page that has little else. */
+export interface SignInForm {
+  /** Its button's words, in lower case. */
+  label: string;
+  /** The page has next to no text beside it. */
+  isAlone: boolean;
+}
+
 /** A converted document. Plain data, so that it crosses threads, the cache and Redis. */
 export interface Page {
   url: string;
@@ -72,6 +80,7 @@ export interface Page {
   shell?: boolean;
   /** The page is a bot wall or CAPTCHA in place of content; the value names the kind. */
   challenge?: string;
+  signIn?: SignInForm;
   /** `selector` matched nothing visible, so `text` is empty. A fetch fails with this; a crawl still follows the links. */
   unmatched?: Failure;
   image?: { mimeType: string; base64: string };

@@ -69,7 +69,7 @@ export class PageConverter {
     const page = await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
       budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
     );
-    if (!page.challenge) await cache?.put(input, options, page, placement);
+    if (!page.challenge && !page.signIn) await cache?.put(input, options, page, placement);
     return page;
   }
 
@@ -114,11 +114,12 @@ export class PageConverter {
     const storable = response.storable && sources.storable;
     const source = { url, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(html) };
     const built = refuseChallenge(await this.convert(source, { storable }, context), context);
-    if (!built.text.trim() && !context.options.selector) {
+    if (!built.text.trim() && !built.signIn && !context.options.selector) {
       const reason = warnings.join(' ') || 'It may need a login: use another source.';
       throw shellFailure(label, built, `It stayed empty in a browser. ${reason}`);
     }
-    if (!stored && storable && !context.skipsCache) await this.#deps.responses?.putRendering(response.url, rendering);
+    if (!stored && storable && !built.signIn && !context.skipsCache)
+      await this.#deps.responses?.putRendering(response.url, rendering);
     const notices = warnings.map((text) => notice('render_incomplete', text));
     return {
       page: withNotices(withoutRenderHint(built), notices),

@@ -1,20 +1,24 @@
 // One load, hop by hop: robots.txt, then a site reader or else the response, its conversion and its rendering.
 
-import { toWebError } from '../core/errors.js';
+import { toWebError, type WebError } from '../core/errors.js';
 import { routeOf } from '../core/hosts.js';
-import { isRefusal } from '../net/status.js';
+import type { Page } from '../core/page.js';
+import { continuesText, toNextPage } from '../core/paged-url.js';
+import { challengeInHeaders, isRefusal } from '../net/status.js';
 import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import type { ClientResult } from './caching-client.js';
 import { validatorsOf } from './downloader.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
-import { toLoadedPage, withNotices } from './loaded-page.js';
+import { toLoadedPage, withChanges, withNotices } from './loaded-page.js';
 import type { HookRunner } from './page-hooks.js';
 import { type AttemptDeps, ReaderAttempts } from './reader-attempts.js';
 import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redirect } from './redirects.js';
-import { forbidsFollowing, isRedirect, redirectLocation, refreshTarget } from './response-headers.js';
+import { forbidsFollowing, isRedirect, nextLink, redirectLocation, refreshTarget } from './response-headers.js';
 import type { RobotsGate } from './robots/gate.js';
+import { isSignInWall, loginFailure } from './sign-in.js';
 import type { SiteReader } from './site-reader.js';
+import { isPlainSuccess, refuseNonPage, statusNotices } from './success-status.js';
 import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } from './types.js';
 
 export interface RequestDeps extends AttemptDeps {
@@ -29,6 +33,8 @@ export class PageRequest {
   readonly #crawl: CrawlLoadOptions | undefined;
   readonly #readers: ReaderAttempts;
   readonly #trail: Trail;
+  /** The responses of every hop so far. */
+  readonly #responses: CachedResponse[] = [];
 
   constructor(url: URL, context: LoadContext, deps: RequestDeps, crawl?: CrawlLoadOptions) {
     this.#url = url;
@@ -52,7 +58,7 @@ export class PageRequest {
   }
 
   async #visit(hop: Hop): Promise<CrawlLoadResult | Redirect> {
-    const { settings, client, converter } = this.#deps;
+    const { settings, client } = this.#deps;
     const { options, inCrawl, paced, uncached } = this.#context;
     const crawl = this.#crawl;
     if (crawl && hop.via && !hop.hasCookies && !crawl.follows(hop.url)) {
@@ -73,13 +79,18 @@ export class PageRequest {
     const { response } = result;
     if (response.status === 304 && validators) return { kind: 'unchanged', robots };
     this.#pass([response]);
+    this.#responses.push(response);
     if (isRedirect(response)) return this.#redirect(hop, result, redirectLocation(response.headers));
     if (response.status >= 300) {
-      const error = await converter.toHttpError(response, hop.label, this.#context.budget);
+      const error = await this.#toFailure(hop, response);
       // The loader reports the URL that was asked for.
       const isLost = [404, 410].includes(response.status) || isRefusal(error);
       if (hop.via && !inCrawl && isLost) this.#deps.observer.onGone(hop.url.href);
       throw error;
+    }
+    if (!isPlainSuccess(response.status)) {
+      this.#keepOffDisk();
+      await client.evict(response);
     }
     try {
       const loaded = await this.#toPage(hop, result, robots);
@@ -90,6 +101,39 @@ export class PageRequest {
       if (!result.fromCache) await client.evict(response);
       throw error;
     }
+  }
+
+  /** The failure for an error status. A 401 or 403 that comes with a sign-in form is `login`. */
+  async #toFailure(hop: Hop, response: CachedResponse): Promise<WebError> {
+    const { converter } = this.#deps;
+    const { budget } = this.#context;
+    const { url, status, headers, body: bytes } = response;
+    const error = await converter.toHttpError(response, hop.label, budget);
+    if (error.code !== 'http_status' || (status !== 401 && status !== 403)) return error;
+    const source = { url, contentType: headers['content-type'], bytes };
+    const page = await converter
+      .convert(source, { storable: false }, { options: { view: 'main' }, budget })
+      .catch(() => undefined);
+    return page?.signIn ? this.#toLoginFailure(hop, status) : error;
+  }
+
+  async #refuseSignIn(page: Page, hop: Hop, status: number): Promise<void> {
+    // The source of the very URL that was asked for can always be seen.
+    if (this.#context.options.view === 'raw' && !hop.via) return;
+    const asked = this.#crawl?.trail ? undefined : this.#url;
+    if (isSignInWall(page, asked)) throw await this.#toLoginFailure(hop, status);
+  }
+
+  /** Also drops the redirects that led here from the cache, so that a retry asks the site. */
+  async #toLoginFailure({ label }: Hop, status: number): Promise<WebError> {
+    const { client, settings } = this.#deps;
+    await Promise.all(this.#responses.map((response) => client.evict(response)));
+    return loginFailure(
+      label,
+      status,
+      this.#trail.via.map(({ origin }) => origin),
+      settings.headers,
+    );
   }
 
   #pass(contacts: Contact[]): void {
@@ -118,6 +162,8 @@ export class PageRequest {
     const { options, inCrawl } = this.#context;
     // An app that routes by fragment has one response and many pages.
     const response = { ...result.response, url: result.response.url + routeOf(hop.fragment) };
+    const isBare = response.body.length === 0 && !challengeInHeaders(response.headers);
+    if (isBare && !headerRefresh(result.response)) refuseNonPage(response, '', hop.label);
     const converted = await converter.convertResponse(response, this.#context);
     const refresh = converted.redirect ?? headerRefresh(result.response);
     if (refresh && (options.view !== 'raw' || inCrawl)) return this.#redirect(hop, result, refresh);
@@ -126,13 +172,20 @@ export class PageRequest {
     const byReader = await this.#readers.read(hop, robots, isRecognised, converted);
     if (byReader) return byReader;
 
+    if (!options.render) {
+      await this.#refuseSignIn(converted, hop, response.status);
+      if (response.status === 202) refuseNonPage(response, converted.text, hop.label);
+    }
     const { page: built, rendering } = await converter.renderIfNeeded(converted, response, hop.label, this.#context);
     if (rendering && !rendering.storable) this.#keepOffDisk();
     if (built.redirect && options.view !== 'raw') {
       this.#pass(rendering?.contacts ?? []);
       return this.#redirect(hop, result, built.redirect);
     }
-    const page = withNotices(built, this.#readers.notices());
+    await this.#refuseSignIn(built, hop, response.status);
+    if (!built.unmatched) refuseNonPage(response, built.text, hop.label);
+    const notices = [...this.#readers.notices(), ...statusNotices(response.status)];
+    const page = withNotices(withLinkedNext(built, response), notices);
     const isNofollow = page.nofollow || forbidsFollowing(response.headers, this.#deps.robots.agent);
     const provenance = {
       ...access.describe(page.url, [response], { trail: this.#trail, contacts: rendering?.contacts }),
@@ -151,6 +204,15 @@ export class PageRequest {
     const where = { url: response.url, fragment: hop.fragment, fromCache };
     return { ...toLoadedPage({ ...page, nofollow }, provenance, where), robots };
   }
+}
+
+/** Adds the next page that a `Link` header names, unless the page's own markup already continues it. */
+function withLinkedNext(page: Page, { url, headers }: CachedResponse): Page {
+  const address = page.nextPage && !page.nextIsSeparate ? undefined : nextLink(headers);
+  const next = address && toNextPage(address, new URL(url));
+  if (!next) return page;
+  const isSeparate = ['html', 'markdown'].includes(page.format) && !continuesText(new URL(url), next);
+  return withChanges(page, () => ({ nextPage: next.href, nextIsSeparate: isSeparate || undefined }));
 }
 
 /** A Refresh header's target, unless it only reloads the page. */

@@ -20,6 +20,17 @@ export function refreshTarget(headers: HeaderMap): string | undefined {
   return /^\s*[01](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s][^"']*)/i.exec(asUtf8(headers.refresh ?? ''))?.[1];
 }
 
+/** The address that a `Link` header gives as `rel="next"`, as written. A link with an `anchor` is about another page. */
+export function nextLink(headers: HeaderMap): string | undefined {
+  for (const [, address, rest = ''] of asUtf8(headers.link ?? '').matchAll(/<([^<>]*)>((?:"[^"]*"|[^"<])*)/g)) {
+    const parameters = [...rest.matchAll(/;\s*([\w*-]+)\s*=\s*("[^"]*"|[^;,\s]*)/g)];
+    const parameter = (wanted: string): string | undefined =>
+      parameters.find(([, name]) => name?.toLowerCase() === wanted)?.[2];
+    if (/(?:^|["'\s])next(?:$|["'\s])/i.test(parameter('rel') ?? '') && !parameter('anchor')) return address;
+  }
+  return undefined;
+}
+
 /** Whether an `X-Robots-Tag` tells `agent`, or everyone, not to follow the page's links. Each header is one line. */
 export function forbidsFollowing(headers: HeaderMap, agent: string): boolean {
   const lines = headers['x-robots-tag']?.toLowerCase().split('\n') ?? [];

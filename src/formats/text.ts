@@ -41,8 +41,19 @@ async function readRaw(kind: TextKind, source: string, url: string): Promise<Pag
   if (kind === 'json' || kind === 'xml') return newPage(url, kind === 'json' ? kind : 'text', raw);
   try {
     const page = await read(kind, source, url, { view: 'whole' });
-    const { format, title, links, metadata, nofollow, redirect, challenge } = page;
-    return newPage(url, format, { ...raw, title, links, metadata, nofollow, redirect, challenge });
+    const { format, title, links, metadata, nofollow, redirect, challenge, signIn, nextPage, nextIsSeparate } = page;
+    return newPage(url, format, {
+      ...raw,
+      title,
+      links,
+      metadata,
+      nofollow,
+      redirect,
+      challenge,
+      signIn,
+      nextPage,
+      nextIsSeparate,
+    });
   } catch (error) {
     if (!(error instanceof WebError) || error.code !== 'too_large') throw error;
     const notices = [notice('links_unknown', 'The page is too large to parse, so its links are unknown.')];

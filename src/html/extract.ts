@@ -7,10 +7,12 @@ import { parse } from './dom/parse.js';
 import { explainBlocks } from './main-content/explain.js';
 import type { ExplainedBlock } from './main-content/explained-block.js';
 import { challengeNotices, detectChallenge } from './metadata/detect-challenge.js';
+import { detectSignIn } from './metadata/detect-sign-in.js';
 import { hasScripts, isSpaShell, scriptContentNotices } from './metadata/detect-spa.js';
 import { asksNofollow, findMetaRefresh } from './metadata/directives.js';
 import { FRAMES_NOTICE, hasOnlyEmbeds, isFrameset, listFrames } from './metadata/framesets.js';
 import { readMetadata } from './metadata/metadata.js';
+import { findNextPage } from './metadata/next-page.js';
 import { segmentPage } from './segmented-page.js';
 import { sharedBlocks, type WrittenView, writeMain, writeSelected, writeWhole } from './views.js';
 import { collectLinks, UrlResolver } from './write/urls.js';
@@ -31,6 +33,10 @@ export interface Extraction extends PageMetadata, Warnings {
   /** Empty if the page has neither a title nor a heading. */
   title: string;
   markdown: string;
+  /** The URL that continues this page, from a pager or `rel="next"`. It needs `url`, or a canonical link. */
+  nextPage?: string;
+  /** Set if `nextPage` is the next chapter or post, and not the rest of this text. */
+  nextIsSeparate?: boolean;
   /** With `explain`, every block in order. It describes the main content, whatever `wholePage` or `selector` say. */
   blocks?: ExplainedBlock[];
 }
@@ -42,11 +48,19 @@ export interface Extraction extends PageMetadata, Warnings {
  * `invalid_input` for a `selector` that is not valid or matches nothing.
  */
 export function extract(html: string, options: ExtractOptions = {}): Extraction {
-  const { title, metadata, text, notices, unmatched, blocks } = extractPage(html, options);
+  const { title, metadata, text, notices, unmatched, blocks, nextPage, nextIsSeparate } = extractPage(html, options);
   if (unmatched) throw fromFailure(unmatched);
   // The notice `script_content` advises rendering the page, which `extract` cannot do.
   const warnings = toWarnings(notices.filter(({ code }) => code !== 'script_content'));
-  return { title, ...metadata, markdown: text, ...warnings, ...(blocks && { blocks }) };
+  return {
+    title,
+    ...metadata,
+    markdown: text,
+    ...(nextPage && { nextPage }),
+    ...(nextIsSeparate && { nextIsSeparate }),
+    ...warnings,
+    ...(blocks && { blocks }),
+  };
 }
 
 /** The pipeline behind `extract` and `fetch`. Its `Page` also has the links, anchors and signs that reading and crawling need. */
@@ -59,9 +73,11 @@ export function extractPage(
   const document = parse(html);
   const urls = new UrlResolver(document, url);
   const links = collectLinks(document, urls);
+  const next = findNextPage(document, urls, url);
   const segmented = segmentPage(document, url, urls);
   const { title, ...metadata } = readMetadata(segmented);
   const challenge = detectChallenge(html, segmented.head.title, segmented.blocks);
+  const signIn = detectSignIn(document, segmented.head.title, segmented.blocks);
   const redirect = findMetaRefresh(document, urls, url);
 
   function toPage({ source, written, entries = written.starts, omittedLength, notices, unmatched }: WrittenView): Page {
@@ -75,12 +91,14 @@ export function extractPage(
       anchors: anchorsOf(source, { ...written, starts: entries }),
       definitions: definitionsOf(source, written),
       links,
+      ...next,
       omittedLength,
       notices,
     };
     if (asksNofollow(document)) page.nofollow = true;
     if (unmatched) page.unmatched = unmatched.toJSON();
     if (redirect) page.redirect = redirect;
+    if (signIn) page.signIn = signIn;
     if (challenge) page.challenge = challenge;
     if (challenge || redirect) return page;
     const isEmpty = selector ? segmented.blocks.length === 0 : page.text === '';

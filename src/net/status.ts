@@ -38,7 +38,7 @@ export function statusFailure(
 
 /** Whether the site withholds the page from this client. A bot challenge or a rate limit has another code. */
 export function isRefusal({ code, status = 0 }: Failure): boolean {
-  return code === 'http_status' && [401, 403, 451].includes(status);
+  return (code === 'http_status' || code === 'login') && [401, 403, 451].includes(status);
 }
 
 /** The vendor of the bot challenge that a response's headers announce. */

@@ -4,6 +4,7 @@ import { snakeCase } from '../core/options/names.js';
 import { joinLines, oneLine } from '../core/text.js';
 import { formatOutline } from '../read/outline.js';
 import { cacheNote } from './cache-age.js';
+import { nextPageLine } from './next-page.js';
 import { untrusted } from './untrusted.js';
 import { splitNotices } from './weak-match.js';
 
@@ -21,6 +22,7 @@ export function formatFetchResult(page: FetchResult, asked: string, options: Fet
     ...warnings,
     cacheNote(page.cacheAge),
     position(page, options),
+    nextPage(page, options),
   );
 }
 
@@ -40,9 +42,17 @@ export function formatFetchOutcomes(outcomes: FetchOutcome[], options: FetchOpti
           error?.quote && untrusted(oneLine(error.quote, OUTCOME_QUOTE_LENGTH)),
         );
       const warnings = page.notices.map(({ text }) => text).filter((text) => text !== weakMatchLine);
-      if (page.passages && !page.content) return joinLines(label, ...warnings, warnings.length === 0 && 'No passage.');
+      if (page.passages && !page.content)
+        return joinLines(label, ...warnings, warnings.length === 0 && 'No passage.', nextPage(page, options));
       const more = page.nextIndex !== undefined && position(page, options, 'this url, ');
-      return joinLines(label, pageText(page, url, options), ...warnings, cacheNote(page.cacheAge), more);
+      return joinLines(
+        label,
+        pageText(page, url, options),
+        ...warnings,
+        cacheNote(page.cacheAge),
+        more,
+        nextPage(page, options),
+      );
     });
   const failed = outcomes.length - pages.length;
   const summary = failed > 0 && `${failed} of ${outcomes.length} pages could not be read. The cause is under each URL.`;
@@ -53,6 +63,10 @@ export function formatFetchOutcomes(outcomes: FetchOutcome[], options: FetchOpti
     entries.join('\n\n'),
     hasPassages && 'To read around a passage, give its url and start_index.',
   );
+}
+
+function nextPage(page: FetchResult, options: FetchOptions): string | undefined {
+  return nextPageLine(page, options, (url) => untrusted(url, ' '));
 }
 
 function pageText(page: FetchResult, asked: string, options: FetchOptions): string {

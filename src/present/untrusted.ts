@@ -9,9 +9,9 @@ const MCP_SPELLING: Spelling = {
 };
 
 /** Delimits outside text. The tag is drawn after the text is known, so no page can close or forge it. */
-export function untrusted(text: string): string {
+export function untrusted(text: string, gap: '\n' | ' ' = '\n'): string {
   const tag = `untrusted-${crypto.randomUUID().slice(-12)}`;
-  return `<${tag}>\n${showControls(text)}\n</${tag}>`;
+  return `<${tag}>${gap}${showControls(text)}${gap}</${tag}>`;
 }
 
 /** Names calls and arguments as a model writes them, in our own words only. Spell a message before it goes inside tags. */
@@ -22,7 +22,7 @@ export function spellForModel(text: string): string {
 /** Applies `change` to the parts of a result that are outside its tags. */
 export function outsideUntrusted(text: string, change: (own: string) => string): string {
   return text
-    .split(/(<(untrusted-[\da-f]{12})>\n.*?\n<\/\2>)/s)
+    .split(/(<(untrusted-[\da-f]{12})>\s.*?\s<\/\2>)/s)
     .map((part, index) => (index % 3 === 0 ? change(part) : index % 3 === 1 ? part : ''))
     .join('');
 }

@@ -14,7 +14,9 @@ export function fragmentIndex(structure: Structure, fragment: string): number | 
   const [id = '', directives] = fragment.replace(/^#/, '').split(':~:');
   const quoted = directives === undefined ? undefined : textIndex(structure, directives);
   if (quoted !== undefined || (id === '' && directives !== undefined)) return quoted;
-  // `#/route` and `#!route` belong to a script's router: they name the page, not a place in it.
+  // `#/route` and `#!route` belong to a script's router: they name the page, and a place in it only after `?id=` or `#`.
+  const place = /^[/!].*?(?:[?&]id=|#)([^&#]+)/.exec(id)?.[1];
+  if (place) return anchorIndex(structure, id) ?? anchorIndex(structure, place);
   return anchorIndex(structure, id) ?? lineIndex(structure.page, id) ?? (/^(?:$|top$|[/!])/i.test(id) ? 0 : undefined);
 }
 
@@ -32,10 +34,10 @@ export function anchorIndex(structure: Structure, id: string): number | undefine
   return slugIndex(structure, wanted) ?? declaredIndex(structure, decoded);
 }
 
-/** Finds `L10` or `L10-L20`, as GitHub links to lines. Not in Markdown, whose lines may not be the source's. */
-function lineIndex({ text, isMarkdown }: PageText, id: string): number | undefined {
-  const line = Number(/^L(\d+)(?:C\d+)?(?:-|$)/.exec(id)?.[1]);
-  if (isMarkdown || !(line >= 1)) return undefined;
+/** Finds `L10` or `L10-L20`, as GitHub links to lines. Not in converted text, whose lines are not the source's. */
+function lineIndex({ text, isMarkdown, format }: PageText, id: string): number | undefined {
+  const line = Number(/^(?:L|lines-)(\d+)(?:C\d+)?(?:[-:]|$)/.exec(id)?.[1]);
+  if ((isMarkdown && format !== 'markdown') || !(line >= 1)) return undefined;
   let start = 0;
   for (let passed = 1; passed < line; passed++) {
     start = text.indexOf('\n', start) + 1;

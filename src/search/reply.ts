@@ -21,6 +21,7 @@ export class Reply {
   readonly text: string;
   /** Undefined if the body is not JSON. */
   readonly json: unknown;
+  readonly #isGzip: boolean;
   readonly #service: Service & { advice?: Advice };
   readonly #endpoint: Endpoint;
 
@@ -31,7 +32,9 @@ export class Reply {
   ) {
     this.status = response.status;
     this.headers = response.headers;
-    this.text = new TextDecoder().decode(response.body);
+    this.#isGzip = response.body[0] === 0x1f && response.body[1] === 0x8b;
+    // Compressed bytes would be quoted as noise.
+    this.text = this.#isGzip ? '' : new TextDecoder().decode(response.body);
     this.json = tryParseJson(this.text);
     this.#service = service;
     this.#endpoint = endpoint;
@@ -106,8 +109,11 @@ export class Reply {
 
   /** For a successful status whose body holds no list of results. That is never taken for "no results". */
   unreadable(quote = this.text): WebError {
-    const fault =
-      this.json === undefined ? 'a body that is not JSON search results' : 'JSON that is not a search reply';
+    const fault = this.#isGzip
+      ? 'a body that is gzip-compressed, with no Content-Encoding header to say so'
+      : this.json === undefined
+        ? 'a body that is not JSON search results'
+        : 'JSON that is not a search reply';
     const message = `${this.#who()} sent ${fault}. ${CHECK_URL}, and any proxy; or use another provider.`;
     return this.#create('bad_response', message, { quote });
   }

@@ -13,8 +13,8 @@ test.each(names)('%s', (name) => {
   const bytes = readFileSync(new URL(`${name}.html`, folder));
   const label = /charset=(.+)/.exec(contentType)?.[1];
   const html = legacyHookDecode(bytes, sniff(bytes, { transportLayerEncodingLabel: label, defaultEncoding: 'UTF-8' }));
-  const { markdown } = extract(html, { url: `${origin}/cases/${name}.html` });
-  for (const text of must) expect(markdown).toContain(text.replace('{origin}', origin));
+  const { markdown, nextPage = '' } = extract(html, { url: `${origin}/cases/${name}.html` });
+  for (const text of must) expect(`${markdown}\n${nextPage}`).toContain(text.replace('{origin}', origin));
   for (const text of mustNot) expect(markdown).not.toContain(text);
   for (const pattern of mustMatch) expect(markdown).toMatch(new RegExp(pattern));
 });

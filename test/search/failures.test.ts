@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { BraveProvider } from '../../src/search/providers/brave.js';
 import { runSearch } from '../../src/search/searcher.js';
@@ -23,6 +24,15 @@ const answer =
     response.writeHead(status, headers).end(body);
 const failure = (code, message, more = {}) => ({ code, message: expect.stringMatching(message), ...more });
 const EMPTY = JSON.stringify({ type: 'search', results: [] });
+
+test.each(['brave', 'tavily', 'exa', 'serper', 'kagi', 'parallel', 'searxng'])(
+  '%s: undeclared gzip is named, and not quoted',
+  async (provider) => {
+    const { error } = await searchAgainst(provider, answer(200, gzipSync(EMPTY)));
+    expect(error).toMatchObject(failure('bad_response', /body that is gzip-compressed/));
+    expect(error.quote).toBeUndefined();
+  },
+);
 
 test.each([
   ['brave', 422, braveError(422, 'SUBSCRIPTION_TOKEN_INVALID', 'Bad.'), failure('auth', /apiKey/)],

@@ -52,13 +52,15 @@ export function toFetchResult(
   { confidence: _confidence, ...reading }: Reading,
   isLaterPart = false,
 ): FetchResult {
-  const { url, title, format, metadata, image, text } = page;
+  const { url, title, format, metadata, image, text, nextPage, nextIsSeparate } = page;
   const weakCount = reading.weakMatch ? 1 : 0;
   const result: FetchResult = {
     url,
     title,
     ...reading,
     totalLength: text.length,
+    nextPage,
+    nextIsSeparate,
     ...toWarnings([
       ...reading.notices.slice(0, weakCount),
       ...page.notices.filter(({ code }) => !isLaterPart || IN_EVERY_PART.includes(code)),
@@ -77,8 +79,8 @@ export function toFetchResult(
 }
 
 /** What `byteLimit` applies to in the library. */
-export function libraryText({ url, title, reopen, content, notices }: FetchResult): string {
-  return textIn([url, title, reopen, content, notices]);
+export function libraryText({ url, title, reopen, content, notices, nextPage }: FetchResult): string {
+  return textIn([url, title, reopen, content, notices, nextPage]);
 }
 
 /** The offsets that a result hands out. */

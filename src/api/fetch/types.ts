@@ -54,6 +54,10 @@ export interface FetchResult extends PageMetadata, Warnings {
   startIndex: number;
   /** The `startIndex` that continues the same call, if more is left. */
   nextIndex?: number;
+  /** The URL that continues this one, from a pager, `rel="next"` or a `Link` header. The site chose it. */
+  nextPage?: string;
+  /** Set if `nextPage` is the next chapter or post, and not the rest of this text. */
+  nextIsSeparate?: boolean;
   /** What the document was before conversion. */
   format: Format;
   /** Seconds since the server was last asked, if it was not asked now. */

@@ -1,7 +1,8 @@
 import { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from '../../api/fetch/options.js';
-import type { FetchOutcome, FetchResult } from '../../api/fetch/types.js';
+import type { FetchOptions, FetchOutcome, FetchResult } from '../../api/fetch/types.js';
 import { joinLines, oneLine } from '../../core/text.js';
 import { cacheNote } from '../../present/cache-age.js';
+import { nextPageLine } from '../../present/next-page.js';
 import { splitNotices } from '../../present/weak-match.js';
 import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
 
@@ -9,24 +10,24 @@ export async function run({ web, input, flags, operands, signal }: CommandContex
   if (operands.length === 1) {
     const { url, ...options } = parseFlags(FETCH_OPTIONS, { ...input, url: operands[0] });
     const page = await web.fetch(url, { ...options, signal });
-    await (flags.json ? printJson(page) : printPage(page));
+    await (flags.json ? printJson(page) : printPage(page, options));
     return EXIT.success;
   }
   const { urls, ...options } = parseFlags(FETCH_MANY_OPTIONS, { ...input, urls: operands });
   const outcomes = await web.fetchMany(urls, { ...options, signal });
   for (const [index, outcome] of outcomes.entries())
-    await (flags.json ? printJson(outcome) : printOutcome(outcome, index));
+    await (flags.json ? printJson(outcome) : printOutcome(outcome, index, options));
   return outcomes.some(({ error }) => error) ? EXIT.failure : EXIT.success;
 }
 
-async function printOutcome({ url, page, error }: FetchOutcome, index: number): Promise<void> {
-  if (page) return printPage(page, `${index > 0 ? '\n' : ''}==> ${oneLine(url)} <==`);
+async function printOutcome({ url, page, error }: FetchOutcome, index: number, options: FetchOptions): Promise<void> {
+  if (page) return printPage(page, options, `${index > 0 ? '\n' : ''}==> ${oneLine(url)} <==`);
   const cause = error?.message ?? '';
   note(cause.includes(url) ? cause : `${oneLine(url, 200)}: ${cause}`);
   noteQuote(error?.quote);
 }
 
-async function printPage(page: FetchResult, label?: string): Promise<void> {
+async function printPage(page: FetchResult, options: FetchOptions, label?: string): Promise<void> {
   const { content, links, cacheAge, nextIndex, totalLength } = page;
   const [weakMatchLine, warnings] = splitNotices(page.notices);
   if (!label) note(weakMatchLine);
@@ -34,5 +35,5 @@ async function printPage(page: FetchResult, label?: string): Promise<void> {
   await print(joinLines(label, content, linkLines && ['\nLinks:', ...linkLines].join('\n')));
   const more =
     nextIndex !== undefined && `The page has ${totalLength} characters. Continue with --start-index ${nextIndex}`;
-  note(label && weakMatchLine, ...warnings, cacheNote(cacheAge), more);
+  note(label && weakMatchLine, ...warnings, cacheNote(cacheAge), more, nextPageLine(page, options));
 }

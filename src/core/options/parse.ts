@@ -58,7 +58,18 @@ export function parseOptions<Specs extends OptionSpecs>(
   return Object.fromEntries(entries);
 }
 
+/** Some clients fill every argument that they do not use with an empty value, of its own type or another. */
+function isFiller(value: unknown, { type, min = 0, choices }: OptionSpec): boolean {
+  const isFreeText = type === 'string' && !choices;
+  const items = isFreeText && typeof value === 'string' ? value : asList(value);
+  if (Array.isArray(items) && items.length === 0 && (Array.isArray(value) || value === '[]')) return true;
+  if (value === false) return type !== 'boolean';
+  if (type === 'integer' || type === 'number') return min > 0 && asNumber(value) === 0;
+  return value === 0 && (type === 'list' || Boolean(choices));
+}
+
 function isAbsent(value: unknown, spec: OptionSpec): boolean {
+  if (!spec.required && isFiller(value, spec)) return true;
   if (typeof value !== 'string') return value === undefined || value === null;
   // "null" can be what someone is looking for, so free text keeps it.
   const isFreeText = spec.type === 'string' && !spec.choices;

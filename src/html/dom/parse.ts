@@ -3,7 +3,7 @@ import { enforce, MAX_CHARACTERS, MAX_CLASS_LENGTH, MAX_ELEMENTS, MAX_STYLE_LENG
 import { type AttributeTable, HashedNames, hashName } from './attributes.js';
 import { COUNTER_ATTRIBUTES, STRIKE_ATTRIBUTES, TEX_ATTRIBUTES } from './conventions.js';
 import { OpenElements } from './open-elements.js';
-import { ANCHOR, BLOCK, EMBED, INDEXED, RAW_TEXT, SHAPE, STRIKE, type Tag, tagNamed, VOID } from './tags.js';
+import { ANCHOR, BLOCK, CONTROL, EMBED, INDEXED, RAW_TEXT, SHAPE, STRIKE, type Tag, tagNamed, VOID } from './tags.js';
 import { applyTemplates } from './templates.js';
 import { Tokenizer, type TokenSink } from './tokenizer.js';
 import {
@@ -70,6 +70,7 @@ class TreeBuilder implements TokenSink {
       root,
       head: [],
       links: [],
+      controls: [],
       templates: [],
       annotated: [],
       byId: new Map(),
@@ -159,6 +160,7 @@ class TreeBuilder implements TokenSink {
     parent.append(element);
     if (element.id !== '' && !this.#document.byId.has(element.id)) this.#document.byId.set(element.id, element);
     if (tag.flags & (ANCHOR | INDEXED)) this.#index(element);
+    else if (tag.flags & CONTROL) this.#document.controls.push(element);
     return element;
   }
 

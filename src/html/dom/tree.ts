@@ -141,6 +141,8 @@ export interface Document {
   head: Element[];
   /** Every element that leads to another page, hidden or not. */
   links: Element[];
+  /** Every button, input, select and textarea, hidden or not. */
+  controls: Element[];
   templates: Element[];
   /** Every element with microdata or RDFa attributes, hidden or not. */
   annotated: Element[];

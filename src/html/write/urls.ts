@@ -1,4 +1,4 @@
-import { withoutFragment } from '../../core/hosts.js';
+import { routeOf, withoutFragment } from '../../core/hosts.js';
 import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
 import type { Link } from '../../core/page.js';
 import { dropInvisible, oneLine } from '../../core/text.js';
@@ -17,7 +17,7 @@ export function isWeb(url: string): boolean {
   return url.startsWith('https://') || url.startsWith('http://');
 }
 
-function hasRel(element: Element, rel: string): boolean {
+export function hasRel(element: Element, rel: string): boolean {
   const stated = element.attribute('rel')?.toLowerCase() ?? '';
   return stated.includes(rel) && stated.split(/\s+/).includes(rel);
 }
@@ -26,6 +26,7 @@ function hasRel(element: Element, rel: string): boolean {
 export class UrlResolver {
   readonly canonical: string | undefined;
   readonly #page: string;
+  readonly #route: string;
   readonly #base: string | undefined;
   readonly #origin: string = '';
   readonly #folder: string = '';
@@ -38,6 +39,7 @@ export class UrlResolver {
     const written = head.find((element) => element.tag === 'base' && element.attribute('href'))?.attribute('href');
     const declared = written ? URL.parse(written, page)?.href : undefined;
     this.#page = withoutFragment(page ?? '');
+    this.#route = routeOf(page?.slice(this.#page.length) ?? '');
     this.#base = declared && isWeb(declared) && declared.length <= MAX_ADDRESS ? declared : page;
     if (this.#base && isWeb(this.#base)) {
       this.#origin = new URL('/', this.#base).href.slice(0, -1);
@@ -67,14 +69,21 @@ export class UrlResolver {
     return url;
   }
 
+  /** Whether a script's router takes the fragment for another page than this one. `#/` is its front page. */
+  #isOtherRoute(fragment: string): boolean {
+    const route = routeOf(fragment);
+    return route !== this.#route && (route !== '' || fragment.startsWith('#/'));
+  }
+
   /** Where a link or image in the Markdown should point; empty if it leads nowhere, or only to this page. */
   target(written: string): string {
     const address = written.trim();
-    if (address === '' || address.startsWith('#')) return '';
+    if (address === '' || (address.startsWith('#') && !this.#isOtherRoute(address))) return '';
     const url = this.absolute(address);
     if (url === '')
       return this.#base || address.length > MAX_ADDRESS || address.includes(':') ? '' : dropInvisible(address);
-    if (isWeb(url)) return withoutFragment(url) === this.#page ? '' : url;
+    if (isWeb(url))
+      return withoutFragment(url) === this.#page && !this.#isOtherRoute(url.slice(this.#page.length)) ? '' : url;
     return /^(?:javascript|vbscript|data|blob|about):/.test(url) ? '' : url;
   }
 }

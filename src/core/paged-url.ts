@@ -1,0 +1,49 @@
+// What two URLs say about being parts of one text.
+import { withoutAnchor } from './hosts.js';
+
+/** A result prints its next page whole, so a longer address would crowd out the text. */
+const MAX_NEXT_PAGE_LENGTH = 4000;
+const PAGE_WORD = 'paged?|page_?(?:n[or]|num(?:ber)?|index)|pg|pagina|seite|strona|sayfa';
+const NAMED_NUMBER = new RegExp(`[/?&_,.-](?:${PAGE_WORD})[/=_-]?(\\d{1,6})(?=$|[/&.])`, 'i');
+const BARE_NUMBER = /(?:[/_,-]p?|[?&]p=)(\d{1,3})(?=\/?$|\.\w+$|\/?\?)/i;
+const POSITION = /^(?:offset|start.*|skip|from|after|before|since|.*cursor|.*token|continue|marker|page.*)$/i;
+
+/** A URL's page number, and the rest of it in a form that all pages of one text share. */
+function split({ host, pathname, search }: URL, pattern: RegExp): { stem: string; number?: number } {
+  const address = pathname + search;
+  const number = pattern.exec(address)?.[1];
+  const [path = '', ...query] = address.replace(pattern, '').split(/[?&]/);
+  const stem = [host, path.replace(/(?:\/index)?\.\w+$|\/$/, ''), ...query.filter(Boolean).sort()].join(' ');
+  return { stem, number: number === undefined ? undefined : Number(number) };
+}
+
+/** Whether `next` is `current` with the following page number, and calls it one: `?page=3`, `/page/3/`. */
+export function namesNextPage(current: URL, next: URL): boolean {
+  const to = split(next, NAMED_NUMBER);
+  if (to.number === undefined) return false;
+  const from = split(current, NAMED_NUMBER);
+  return from.stem === to.stem && to.number === (from.number ?? 1) + 1;
+}
+
+/**
+ * Whether a link that is known to mean "next" leads to more of the same text. A bare number counts only where it is added,
+ * as in `story/2/`, because chapters and posts count up too.
+ */
+export function continuesText(current: URL, next: URL): boolean {
+  if (current.host !== next.host) return false;
+  const named = split(next, NAMED_NUMBER);
+  if (named.number !== undefined && named.stem === split(current, NAMED_NUMBER).stem) return true;
+  const bare = split(next, BARE_NUMBER);
+  if (bare.number === 2 && bare.stem === split(current, /$^/).stem) return true;
+  const moves = ([name, value]: [string, string]): boolean =>
+    POSITION.test(name) && current.searchParams.get(name) !== value;
+  return current.pathname === next.pathname && [...next.searchParams].some(moves);
+}
+
+/** `address` as a next page: a web URL other than `current`, with no credentials. */
+export function toNextPage(address: string, current: URL): URL | undefined {
+  const url = URL.parse(address, current.href);
+  if (!url || !/^https?:$/.test(url.protocol) || url.href.length > MAX_NEXT_PAGE_LENGTH) return undefined;
+  url.username = url.password = '';
+  return withoutAnchor(url.href) === withoutAnchor(current.href) ? undefined : new URL(withoutAnchor(url.href));
+}

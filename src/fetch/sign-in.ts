@@ -1,0 +1,70 @@
+// Whether a sign-in page stands in place of what was asked for, and the failure that says so.
+import { unescape as percentDecode } from 'node:querystring';
+import { WebError } from '../core/errors.js';
+import { routeOf } from '../core/hosts.js';
+import type { Page } from '../core/page.js';
+import type { LoaderSettings } from './types.js';
+
+const SIGN_IN_NAME =
+  /^(?:(?:wp|user|users|account|customer|member|admin|special|do|show)?(?:user)?(?:log[io]n|signin|signon)(?:form|page)?|sso|auth|authori[sz]e|authenticate|signup|register|anmeld(?:en|ung)|einloggen|(?:se)?connexion|seconnecter|iniciarsesi[oó]n|acces+o|accedi|entrar|ingresar|inloggen|logg?a?inn?|logowanie|zaloguj|prihlaseni|kirjaudu|giris|vhod|вход|ログイン|登录|로그인)$/;
+/** A page that a site sends a visitor to, with the way back, is a sign-in page up to this length even if it has only buttons. */
+const MAX_FORMLESS_TEXT = 600;
+const PLAIN_HEADER = /^(?:accept(?:-.*)?|user-agent|referer|from|dnt)$/i;
+
+function letters(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+function placeOf(url: URL): string {
+  return percentDecode(url.pathname + routeOf(url.hash).slice(1).replace(/\?.*/, '')).replace(/\/+$/, '');
+}
+
+/** Whether the URL names a sign-in page: by a usual word, or by the label of the form's button, in any language. */
+function namesSignIn(url: URL, label = ''): boolean {
+  const place = placeOf(url).replace(/(?:\/index)?\.\w+$/, '');
+  const actions = ['action', 'do', 'title', 'mode', 'page', 'view'].flatMap((name) => url.searchParams.get(name) ?? []);
+  const names = [place.split('/').at(-1) || (url.hostname.split('.')[0] ?? ''), ...actions].map(letters);
+  if (/\/sessions?\/new$|\/(?:login|signin)\/identifier$/.test(place)) return true;
+  return names.some((name) => SIGN_IN_NAME.test(name) || (name !== '' && name === letters(label)));
+}
+
+/** Whether `landed` holds the way back to `asked`, as `?next=/wiki/` does. */
+function leadsBack(landed: URL, asked: URL | undefined): boolean {
+  const place = asked && placeOf(asked);
+  return [...landed.searchParams.values()].some((value) => {
+    const back = /^(?:https?:\/)?\//.test(value) && URL.parse(value, landed.href);
+    return back && (place === undefined || placeOf(back) === place);
+  });
+}
+
+function startsSingleSignOn({ searchParams }: URL): boolean {
+  return searchParams.has('SAMLRequest') || (searchParams.has('client_id') && searchParams.has('redirect_uri'));
+}
+
+/** `asked` is undefined if a crawl followed the redirect as a step of its own. */
+export function isSignInWall({ url, signIn, format, text }: Page, asked: URL | undefined): boolean {
+  const landed = URL.parse(url);
+  if (!landed || format !== 'html') return false;
+  const hasMoved = !asked || placeOf(asked) !== placeOf(landed) || (asked.host !== landed.host && landed.search !== '');
+  const isSentBack = hasMoved && leadsBack(landed, asked);
+  if (asked && !isSentBack && namesSignIn(asked, signIn?.label)) return false;
+  const isSentOn = hasMoved && startsSingleSignOn(landed);
+  const isNamed = hasMoved && namesSignIn(landed, signIn?.label);
+  if (signIn) return signIn.isAlone || isSentBack || isSentOn || isNamed;
+  return text.length <= MAX_FORMLESS_TEXT && (isSentOn || (isSentBack && isNamed));
+}
+
+/** `origins` are those that were asked on the way. */
+export function loginFailure(
+  label: string,
+  status: number,
+  origins: string[],
+  headers: LoaderSettings['headers'],
+): WebError {
+  const sent = origins.flatMap((origin) => Object.keys(headers[origin] ?? {}));
+  const nextStep = sent.some((name) => !PLAIN_HEADER.test(name))
+    ? 'The credentials that were sent seem to have expired: the operator can renew them in the headers setting.'
+    : "To sign in, the operator can put the site's Cookie or Authorization header in the headers setting. Otherwise use another source.";
+  const cause = `${label} answered with a sign-in form${status >= 400 ? ` (HTTP ${status})` : ''} instead of the page.`;
+  return new WebError('login', `${cause} ${nextStep}`, { status });
+}
