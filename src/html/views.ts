@@ -8,7 +8,8 @@ import type { Block } from './blocks/block.js';
 import { selectMain } from './main-content/select.js';
 import type { Metadata } from './metadata/metadata.js';
 import type { SegmentedPage } from './segmented-page.js';
-import { findListing } from './structure/listings/find-listing.js';
+import { reviseArticle } from './structure/articles/revise.js';
+import { findListing, type ItemGrid } from './structure/listings/find-listing.js';
 import { dropOtherProducts } from './structure/listings/other-products.js';
 import { reviseListing } from './structure/listings/revise.js';
 import { type Revision, withHeaders } from './structure/revision.js';
@@ -56,12 +57,18 @@ export function writeSelected(page: SegmentedPage, html: string, selector: strin
   return { ...writeWhole(part), unmatched };
 }
 
-/** The blocks that the model keeps, revised if the page is a product's, a thread or a listing. */
+/** The blocks that the model keeps, revised if the page is a product's, an article with appendices, a thread or a listing. */
 function chooseMain(page: SegmentedPage, { title, product, language = '' }: Metadata): Revision {
   const kept = selectMain(page);
   const unchanged = { blocks: page.blocks, kept, headers: new Map() };
   if (product) return { ...unchanged, kept: dropOtherProducts(page, kept) };
   const posts = findThread(page, kept, language);
+  const article = reviseArticle(page, kept, posts);
+  if (article) {
+    const isOwn = ({ items }: ItemGrid): boolean => !items.some(({ card }) => article.appended[card.firstBlock]);
+    const own = findListing(page, article.kept).filter(isOwn);
+    return { ...reviseListing(own, page.blocks, article.kept), notices: article.notices };
+  }
   const grids = areMembers(posts) ? [] : findListing(page, kept);
   // Product cards with a maker's name and a date look like posts, so a priced listing wins over a thread.
   if (posts.length > 0 && !grids.some(({ isPriced }) => isPriced)) return reviseThread(posts, page.blocks, kept, title);
@@ -87,10 +94,11 @@ function withProductLine(view: WrittenView, product: Product | undefined): Writt
 }
 
 export function writeMain(source: SegmentedPage, metadata: Metadata): WrittenView {
-  const { blocks, kept, headers, moved = [] } = chooseMain(source, metadata);
+  const { blocks, kept, headers, moved = [], notices = [] } = chooseMain(source, metadata);
   const { entries, ...written } = withHeaders(write(blocks, kept, source), headers);
   for (const at of moved) kept[at] = 1;
   const view = { source: { ...source, blocks }, kept, written, entries, ...measureOmission(source.blocks, kept) };
+  view.notices.unshift(...notices);
   return withProductLine(view, metadata.product);
 }
 

@@ -8,7 +8,7 @@ import { weakMatchLine } from './weak-match.js';
 /** The most of `maxLength` that goes to naming the pages that failed. */
 const FAILURES_SHARE = 0.08;
 /** Most sites have such pages, and `web_fetch` says so of the one that is opened. */
-const ROUTINE_NOTICES = ['content_omitted', 'no_main_content', 'objects_omitted'];
+const ROUTINE_NOTICES = ['content_omitted', 'comments_omitted', 'no_main_content', 'objects_omitted'];
 const MAX_NOTICES = 2;
 
 export function formatSurvey(survey: Survey, maxLength: number, isContinued: boolean): string {

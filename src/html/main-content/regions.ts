@@ -3,6 +3,7 @@ import { isMainLandmark } from '../blocks/landmarks.js';
 import { HEADING, LIST } from '../dom/tags.js';
 import type { Element } from '../dom/tree.js';
 import { closest, holdsBlock, textLength } from '../values/page-text.js';
+import { areAlike } from './copies.js';
 
 /** Marks say what a block's ancestors are, by tag, role or name. A block takes the highest mark of any ancestor. */
 export const UNMARKED = 0;
@@ -76,6 +77,14 @@ function markOn(element: Element, pageType: PageType): number {
   return tag === 'header' ? UNMARKED : NAMED;
 }
 
+/** Whether `wrapper` and its sibling around `anchor` are alike and open alike, as the entries of one list do. */
+function opensLikeSibling(wrapper: Element, blocks: Block[], anchor: number): boolean {
+  const sibling = closest(blocks[anchor]?.element, ({ parent }) => parent === wrapper.parent);
+  const [own, other] = [wrapper, sibling].map((box) => box && blocks[box.firstBlock]?.element);
+  if (!sibling || !own || !other || !areAlike(wrapper, sibling) || !areAlike(own, other)) return false;
+  return wrapper.className !== '' || own.className !== '' || (own.flags & HEADING) !== 0;
+}
+
 /** Marks as `OUTSIDE` each element before `anchor` that has a menu and few other words, such as a logo and slogan. */
 function markMastheads(blocks: Block[], marks: Uint8Array, anchor: number): void {
   for (let first = 0, end = 0; first < anchor; first = Math.max(end, first + 1)) {
@@ -83,6 +92,7 @@ function markMastheads(blocks: Block[], marks: Uint8Array, anchor: number): void
     if (!wrapper || wrapper.endBlock > anchor) continue;
     while (wrapper.parent && wrapper.parent.endBlock <= anchor) wrapper = wrapper.parent;
     end = wrapper.endBlock;
+    if (opensLikeSibling(wrapper, blocks, anchor)) continue;
     const unmarked = blocks.slice(first, end).filter((_, at) => marks[first + at] === UNMARKED);
     const isSlight = textLength(unmarked) < MASTHEAD_TEXT;
     if (isSlight && unmarked.length * 2 < end - first) marks.fill(OUTSIDE, first, end);

@@ -1,6 +1,7 @@
 import { maxBy } from '../../core/collections.js';
 import type { Block } from '../blocks/block.js';
 import type { SegmentedPage } from '../segmented-page.js';
+import { dropCopies } from './copies.js';
 import { completeReference, isPlain, keepDocument, selectDocsPage } from './docs-pages.js';
 import type { Container } from './features/containers.js';
 import { regionBits } from './features/names.js';
@@ -14,8 +15,6 @@ import { lowestThresholds, pickThreshold } from './threshold.js';
 /** A title that scores less than this is not trusted to be inside the main content. */
 const MIN_SCORE = 0.1;
 const NEGLIGIBLE_SCORE = 0.03;
-/** Shorter texts, such as prices and labels, repeat with a meaning of their own. */
-const SHORTEST_COPY = 30;
 const HIGH_CONFIDENCE = 0.8;
 /** A page with more blocks is a book or a table of data, whose features would take too much memory. */
 const MAX_SCORED = 50_000;
@@ -39,16 +38,6 @@ function isEmptyPage({ document }: SegmentedPage, { title, rows, prices }: PageS
   if (prices.total > 2 || rows.some(({ prose, index }) => prose > 0 && (scores[index] ?? 0) > 0.5)) return false;
   const otherText = rows.reduce((sum, { lead, size }) => sum + (isSiteWide(lead) ? 0 : size), 0);
   return otherText <= MAX_OTHER_TEXT || scores.every((score) => score < 0.1);
-}
-
-/** Drops a repeat of a kept text unless the model is sure of it: carousels and mobile layouts repeat their text. */
-function dropCopies(blocks: Block[], selection: BlockSelection, scores: Float32Array): void {
-  const seen = new Set<string>();
-  blocks.forEach(({ text, kind }, at) => {
-    if (!selection.kept[at] || text.length < SHORTEST_COPY || (kind !== 'paragraph' && kind !== 'heading')) return;
-    if (seen.has(text) && (scores[at] ?? 0) < HIGH_CONFIDENCE) selection.drop('duplicate', at);
-    seen.add(text);
-  });
 }
 
 /** A dialog with a block that the model is sure of holds content, so all its blocks are left to their scores. */
@@ -97,7 +86,7 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
     ratios[at] = (scores[at] ?? 0) / Math.max(threshold, lowest[row] ?? 0);
     if ((ratios[at] ?? 0) >= 1) selection.keep('score', at);
   }
-  dropCopies(blocks, selection, scores);
+  dropCopies(blocks, selection, (at) => (scores[at] ?? 0) >= HIGH_CONFIDENCE);
   if (title >= 0) selection.keep('title', title);
   if (pageType === 'plain') keepDocument(blocks, selection, marks, anchor);
   else completeReference(source, selection, anchor);

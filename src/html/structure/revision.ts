@@ -1,3 +1,4 @@
+import type { Notice } from '../../core/notice.js';
 import type { Block } from '../blocks/block.js';
 import type { Written } from '../write/write.js';
 
@@ -9,6 +10,7 @@ export interface Revision {
   headers: Map<number, string>;
   /** The blocks whose words are written as part of another block, as a price is in its item's line. */
   moved?: number[];
+  notices?: Notice[];
 }
 
 /** Puts the headers into the text. `entries` is where a link to each block leads: to its header, if it has one. */

@@ -32,8 +32,10 @@ const AFTER_NAME = / [·•|»–—-](?: |$).*|,? (?:on|at|am|le|el)(?: \p{L}{2
 const OTHER_PERSON =
   /(?:edit(?:ed)?|modified|bearbeitet|modifié|editado|moderat\w+|liked?|likes|thank\w*|upvoted|reactions?|quot\w+|originally posted|last (?:post|reply))\b[^·|•]*$|@$/i;
 const REPLY_TO = /(?:repl(?:y|ying|ied)|response|antwort|réponse|respuesta) (?:to|auf|an|à|a):? ?@?$|[→↪↳] ?@?$/i;
+const SHARED_POST =
+  /^(?:community[ -]wiki|wiki de (?:la )?comunidad|wiki da comunidade|общий вики|コミュニティ ?wiki)$/i;
 const NOT_A_NAME =
-  /^(?:(?:(?:view|see|show|visit|send|find|add|go to|log|sign) .*|(?:\S+ )?(?:profile?|posts?|comments?|replies|members?|likes?|points?|votes?))|by|on|at|says|said|wrote|posted|asked|answered|reply|quote|share|report|follow|pm|e-?mail|website|www|op|author|online|offline|user ?name|password|permalink|link|parent|new|re|.*:)$/i;
+  /^(?:(?:(?:view|see|show|visit|send|find|add|go to|log|sign|\S+ this) .*|\d+ (?:revs?|revisions?|edits?)\b.*|(?:\S+ )?(?:profile?|posts?|comments?|replies|members?|likes?|points?|votes?))|by|on|at|says|said|wrote|posted|asked|answered|reply|quote|share|report|follow|pm|e-?mail|website|www|op|author|online|offline|user ?name|password|permalink|link|parent|new|re|.*:)$/i;
 /** A word in the form of a login name (`ana_l`, `ana42`, all lower case), which a title or a label would not have. */
 const HANDLE = /^(?!v\d)\S*(?:_|[a-z]\d)\S*$|^[a-z.]+$/;
 const NOT_AUTHOR_CLASS = /avatar|(?:user|author|member)[_-]?(?:title|rank|role|badge|stat|bio|location)|mention/i;
@@ -108,8 +110,9 @@ function listMentions(line: Line, post: Element, language: string): Mention[] {
 }
 
 function isOtherPerson({ before, line }: Mention): boolean {
-  if (before !== '') return OTHER_PERSON.test(before) || REPLY_TO.test(before);
-  return /^(?:edited|modified) (?!by)/i.test(line.previous?.text ?? '');
+  if (OTHER_PERSON.test(before) || REPLY_TO.test(before)) return true;
+  // A badge may follow the editor's name.
+  return (before === '' || isName(before.trim())) && /^(?:edited|modified) (?!by)/i.test(line.previous?.text ?? '');
 }
 
 /** Whether an unmarked slot holds names: half its posts have a post's class, a login, a reply link or an avatar. */
@@ -172,8 +175,10 @@ function readPerson(person: Element, names: Element[]): string {
   return stated || (isName(shown) || /^\d+$/.test(shown) ? shown : '');
 }
 
-/** The author that a post's microdata or attributes name. */
-export function readStatedAuthor({ element, properties }: PostCandidate): string | undefined {
+/** The author that a post's microdata or attributes name, or "community wiki" for a post that is labelled so. */
+export function readStatedAuthor({ element, properties, lines }: PostCandidate): string | undefined {
+  // The names on a post that anyone may edit are those of some of its editors.
+  if (lines.some((line) => SHARED_POST.test(line.text))) return 'community wiki';
   const [person] = properties.get('author') ?? properties.get('creator') ?? [];
   const stated = person && readPerson(person, properties.get('name') ?? []);
   // An attribute may hold the member's number.

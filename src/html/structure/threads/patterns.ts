@@ -1,6 +1,7 @@
 // The words and addresses by which forum software marks the parts of a post.
 import type { Element } from '../../dom/tree.js';
 import { isNamed } from '../../values/page-text.js';
+import { typeOf } from './stated.js';
 
 export const POST_CLASS = /post|comment|message|msg|repl[yi]|answer|respon|beitrag|kommentar/i;
 export const REPLY_CLASS = /comment|repl[yi]|answer/i;
@@ -17,6 +18,11 @@ export function isQuote(element: Element): boolean {
   return element.tag === 'blockquote'
     ? !isNamed(element, /content|body/i) || isNamed(element, /quote/i)
     : isNamed(element, QUOTE_CLASS);
+}
+
+/** Whether the element is marked as one comment, and not as a part of one or a list of them. */
+export function isWholeComment(element: Element): boolean {
+  return typeOf(element) === 'Comment' || /(?:^|\s)comment(?:\s|$)/i.test(element.className);
 }
 
 export function isProfileLink(element: Element): boolean {

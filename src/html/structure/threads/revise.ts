@@ -101,6 +101,20 @@ function clearGaps(posts: FoundPost[], blocks: Block[], kept: Uint8Array, first:
   }
 }
 
+/** Gives kept text that follows a post, but is in none, a header of its own, lest it pass for that author's. */
+function headStrayText(posts: FoundPost[], { blocks, kept, headers }: Revision): void {
+  const owned = new Set(posts.flatMap(({ body }) => body.blocks));
+  let isUnderName = false;
+  blocks.forEach(({ kind, level }, at) => {
+    if (!kept[at] || kind === 'image') return;
+    if (owned.has(at)) isUnderName = true;
+    else if (isUnderName) {
+      if (kind !== 'heading' || level > 2) headers.set(at, formatPostHeading({}, 0));
+      isUnderName = false;
+    }
+  });
+}
+
 function outermostQuote({ nesting }: Block): Element | undefined {
   let quote: Element | undefined;
   for (let outer = nesting; outer; outer = outer.outer) if (!outer.list) quote = outer.element;
@@ -174,6 +188,7 @@ export function reviseThread(posts: FoundPost[], original: Block[], chosen: Uint
       kept[index] = 1;
     }
   }
+  headStrayText(posts, revision);
   shortenRepeatedQuotes(posts, revision);
   return revision;
 }

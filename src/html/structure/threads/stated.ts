@@ -19,7 +19,8 @@ const POST_TYPE = /schema\.org\/(DiscussionForumPosting|Question|Answer|Comment|
 const KEY_LENGTH = 30;
 const MAX_DEPTH = 50;
 
-function typeOf(element: Element): string {
+/** The type of post that microdata gives an element; empty if none. */
+export function typeOf(element: Element): string {
   return POST_TYPE.exec(element.attribute('itemtype') ?? '')?.[1] ?? '';
 }
 

@@ -4,11 +4,15 @@ import type { SegmentedPage } from '../../segmented-page.js';
 import { isNamed } from '../../values/page-text.js';
 import { byPosition, contains, pathTo } from '../signature.js';
 import { LINKED, MARKED } from './authors.js';
-import { isQuote, REPLY_CLASS } from './patterns.js';
+import { isQuote, isWholeComment, REPLY_CLASS } from './patterns.js';
 import { type FoundPost, isComplete, readPosts, type ThreadSource } from './posts.js';
+import { typeOf } from './stated.js';
 
+const ANSWER_CLASS = /(?:^|\s)answer(?:\s|$)/i;
 /** The share of a group's elements that must have an author and a text. */
 const MIN_COMPLETE = 0.6;
+/** Fewer posts in falling order, or fewer titles, may be chance. */
+const MIN_FEED = 5;
 /** A link with a longer text, and more than one word, is a title. */
 const SHORTEST_TITLE = 12;
 /** A reply's subject, a date, an address, or the source of a quotation. */
@@ -43,6 +47,19 @@ function areTeasers(posts: FoundPost[], page: SegmentedPage): boolean {
   return Math.max(titled, inLinks.length) > Math.max(1, posts.length / 2);
 }
 
+/**
+ * Whether the posts are a feed, as on a news site's front page: nothing calls the page a forum or the posts replies,
+ * and they run from the newest to the oldest, or several have titles of their own.
+ */
+function isFeed(posts: FoundPost[], page: SegmentedPage): boolean {
+  if (page.hints.votes.forum > 0 || posts.some(({ candidate }) => isNamed(candidate.element, REPLY_CLASS, 1)))
+    return false;
+  const days = posts.flatMap(({ header }) => /^\d{4}-\d\d-\d\d/.exec(header.date ?? '') ?? []);
+  const isNewestFirst = new Set(days).size > 1 && days.every((day, at) => day <= (days[at - 1] ?? day));
+  const titles = new Set(posts.flatMap((post) => findTitle(post, page) ?? []));
+  return (isNewestFirst && posts.length >= MIN_FEED) || titles.size >= Math.max(MIN_FEED, posts.length / 4);
+}
+
 function areDated(posts: FoundPost[]): boolean {
   return posts.filter(({ header }) => header.date).length * 2 >= posts.length;
 }
@@ -53,7 +70,7 @@ export function looksLikeThread(posts: FoundPost[], page: SegmentedPage): boolea
     isNamed(candidate.element, REPLY_CLASS, 1) && (name?.rank ?? MARKED) >= MARKED;
   // A single dated post may be chance, so it takes two.
   const hasDates = areDated(posts) && posts.filter(({ header }) => header.date).length > 1;
-  return (hasDates || posts.every(isComment)) && !areTeasers(posts, page);
+  return (hasDates || posts.every(isComment)) && !areTeasers(posts, page) && !isFeed(posts, page);
 }
 
 /** Whether posts that would join a thread have dates and marked names, which a box of buttons does not. */
@@ -64,6 +81,10 @@ export function hasBylines(posts: FoundPost[]): boolean {
 /** Whether most names link to a member's page, as on a forum. A blog's commenters have none. */
 export function areMembers(posts: FoundPost[]): boolean {
   return posts.filter(({ name }) => (name?.rank ?? 0) >= LINKED).length * 2 > posts.length;
+}
+
+function hasText({ body }: FoundPost): boolean {
+  return body.blocks.length > 0;
 }
 
 /** The posts found so far. They come in groups, each made from one template: answers, their comments, the question. */
@@ -84,9 +105,13 @@ export class Thread {
   add(elements: Element[], passes: (posts: FoundPost[]) => boolean = () => true, needsDates = false): boolean {
     const all = [...this.posts.map(({ candidate }) => candidate.element), ...elements];
     const needed = Math.max(1, MIN_COMPLETE * elements.length);
-    const quorum = { authors: needed, dates: needsDates ? needed / 2 : 0 };
+    // An answer is a post even if it shows no name. Left out, it would read as part of the comment above it.
+    const areAnswers = elements.every((element) => typeOf(element) === 'Answer' || isNamed(element, ANSWER_CLASS));
+    const mayBeNameless = areAnswers && (this.posts.length > 0 || elements.every(typeOf));
+    const counts = mayBeNameless ? hasText : isComplete;
+    const quorum = { authors: mayBeNameless ? 0 : needed, dates: needsDates ? needed / 2 : 0 };
     const added = readPosts(elements, all, this.#groups.length, this.#source, quorum);
-    const complete = added.filter(isComplete);
+    const complete = added.filter(counts);
     if (complete.length < needed || !passes(complete)) return false;
     // A post that is around a new one must be read again without it.
     const around = new Set(elements.flatMap((element) => pathTo(element, undefined)));
@@ -95,7 +120,8 @@ export class Thread {
       return own.some((element) => around.has(element)) ? readPosts(own, all, number, this.#source) : group;
     });
     const posts = [...earlier, added].flat();
-    if (posts.filter(isComplete).length - this.posts.filter(isComplete).length < needed) return false;
+    const survives = elements.every(isWholeComment) ? hasText : counts;
+    if (posts.filter(survives).length - this.posts.filter(survives).length < needed) return false;
     this.#groups = [...earlier, added];
     this.posts = posts.sort((a, b) => byPosition(a.candidate.element, b.candidate.element));
     return true;
@@ -113,7 +139,8 @@ export class Thread {
       if (pathTo(element, owner?.candidate.element).some(isQuote)) return false;
       if (!owner) return true;
       const holdsName = owner.name !== undefined && contains(element, owner.name.element);
-      return !holdsName && element.firstBlock > (owner.body.core[0] ?? element.firstBlock);
+      // A post that shows no name may have been given that of its first comment.
+      return (!holdsName || isWholeComment(element)) && element.firstBlock > (owner.body.core[0] ?? element.firstBlock);
     });
   }
 }
