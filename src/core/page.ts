@@ -46,7 +46,7 @@ export interface MainView {
 export interface SignInForm {
   /** Its button's words, in lower case. */
   label: string;
-  /** The page has next to no text beside it. */
+  /** It surely signs in, and the page has next to no text beside it. Otherwise it takes a redirect or a status to tell. */
   isAlone: boolean;
 }
 

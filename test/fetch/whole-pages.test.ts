@@ -18,6 +18,7 @@ describe('a sign-in form', () => {
     ['after a redirect', redirect('/login?next=/wiki/')],
     ['after a redirect to a wordy page', redirect('/gate?back=%2Fwiki%2F')],
     ['after a redirect to a page of buttons', redirect('/pick?client_id=1&redirect_uri=x')],
+    ['after a redirect to an address field', redirect('/tunnistus?paluu=/wiki/')],
     ['in place', SIGN_IN],
     ['with 401', reply(401, HTML, SIGN_IN)],
     ['with 403', reply(403, HTML, bare('Acme', PROSE.repeat(5) + form()))],
@@ -30,6 +31,7 @@ describe('a sign-in form', () => {
       '/wiki/': route,
       '/login': SIGN_IN,
       '/gate': bare('Acme', PROSE.repeat(12) + form()),
+      '/tunnistus': bare('Acme', '<form><input type="email"><button>Jatka</button></form>'),
       '/pick': bare('Acme', '<a href="/g">Continue with Example</a>'),
     });
     const error = await failureOf(openWeb().fetch(`${origin}/wiki/`));
@@ -41,6 +43,7 @@ describe('a sign-in form', () => {
     ['/short', `${page('Short')}<aside>${form()}</aside>`],
     ['/manual', page('Sign in forms', `${form()}<pre>&lt;input type="password"&gt;</pre>`)],
     ['/shop', bare('Login', `${form('Login')}<div class="sidebar">${PROSE.repeat(45)}</div>`)],
+    ['/soon', page('Soon', '<form><input type="email"><button>Tell me</button></form>')],
     ['/dialog', page('Dialog', `<div hidden>${form()}</div>`)],
     ['/letter', page('Letter', '<form action="/subscribe"><input type="email"><button>Go</button></form>')],
     ['/login?next=/wiki/', SIGN_IN],

@@ -185,7 +185,7 @@ describe('a provider of your own', () => {
 test.each([
   [' ', {}, /query is missing/],
   ['x'.repeat(2001), {}, /up to 2000/],
-  ['q', { maxResults: 0 }, /from 1 to 100/],
+  ['q', { maxResults: -1 }, /from 1 to 100/],
   ['q', { page: 1.5 }, /page.*whole number/],
   ['q', { freshness: 'hour' }, /day, week, month, year/],
   ['q', { includeDomains: ['a.org/docs'] }, /no path/],

@@ -1,4 +1,4 @@
-// Finds a sign-in form by its fields, and weighs it against the page's own text. No rule reads the page's wording.
+// Finds a sign-in form by its fields, and weighs it against the page's own text.
 import { groupBy } from '../../core/collections.js';
 import type { SignInForm } from '../../core/page.js';
 import type { Block } from '../blocks/block.js';
@@ -21,7 +21,8 @@ const LINK_WEIGHT = 0.3;
 const TYPED = /^(?:text|email|tel|number|password|url|date|)$/;
 const IDENTITY = /^(?:identifier|loginfmt|login(?:_?(?:id|hint|email))?|(?:j_|os_)?user_?name)$/i;
 const SIGN_IN_MARKUP =
-  /log[-_]?[io]n|sign[-_]?in|(?<![a-z])(?:sso|o?auth|idp|sessions?)(?![a-z])|saml|oidc|openid|authori[sz]e|authenticat|relaystate|client_id|redirect_uri/i;
+  /(?<!b)log[-_ ]?[io]n|(?<!de)sign[-_ ]?in|(?<![a-z])(?:sso|o?auth|idp|sessions?)(?![a-z])|saml|oidc|openid|authori[sz]e|authenticat|relaystate|client_id|redirect_uri/i;
+const WAY_BACK = /^(?:next|continue|return_?(?:to|url)|callback_?url)$/i;
 const OTHER_PURPOSE = /newsletter|subscri|search|wait-?list/i;
 const NAMED_MARGIN = /(?:^|[\s_-])(?:sidebar|navbar|footer|cookies?|consent|dropdown)(?:$|[\s_])/i;
 const NAMED_SAMPLE = /(?:^|[\s_-])(?:example|demo|preview|sample)(?:$|[\s_-])/i;
@@ -43,26 +44,29 @@ function isMargin({ tag, role, className, id, parent, size }: Element): boolean 
   return NAMED_MARGIN.test(`${className} ${id}`) && !/(?:has|with|no)-sidebar/.test(className);
 }
 
-/** Whether the controls of one form ask for a password, or for the name that single sign-on asks for first. */
-function asksToSignIn(form: Element | undefined, controls: Element[]): boolean {
+/**
+ * Whether the controls of one form ask for a password, or for the name that single sign-on asks for first. A lone
+ * address field with no other sign is `maybe`: a mailing list's looks the same.
+ */
+function asksToSignIn(form: Element | undefined, controls: Element[], title: string): 'yes' | 'maybe' | undefined {
   const typed = controls.filter((field) => field.tag === 'input' && TYPED.test(typeOf(field)));
   const shown = typed.filter(isShown);
-  if (shown.length > 4 || controls.some((field) => field.tag === 'textarea' && isShown(field))) return false;
+  if (shown.length > 4 || controls.some((field) => field.tag === 'textarea' && isShown(field))) return undefined;
   const isPassword = (field: Element): boolean => typeOf(field) === 'password';
   const passwords = shown.filter(isPassword);
   if (passwords.length > 0) {
     const isNew = shown.length > 2 && passwords[0]?.attribute('autocomplete') === 'new-password';
-    return passwords.length === 1 && !isNew;
+    return passwords.length === 1 && !isNew ? 'yes' : undefined;
   }
   const names = controls.map((field) => field.attribute('name') ?? '');
   const [field, other] = shown;
-  if (!field) return names.includes('SAMLRequest');
-  const markup = [form?.attribute('action'), form?.id, form?.className, ...names].join(' ');
-  if (other || OTHER_PURPOSE.test(markup + buttonLabel(controls))) return false;
-  if (/username|webauthn/.test(field.attribute('autocomplete') ?? '') || typed.some(isPassword)) return true;
+  if (!field) return names.includes('SAMLRequest') ? 'yes' : undefined;
+  const markup = [form?.attribute('action'), form?.id, form?.className, buttonLabel(controls), ...names].join(' ');
+  if (other || OTHER_PURPOSE.test(markup)) return undefined;
+  if (/username|webauthn/.test(field.attribute('autocomplete') ?? '') || typed.some(isPassword)) return 'yes';
   const name = field.attribute('name') ?? '';
-  const isIdentity = typeOf(field) === 'email' || /mail|user/i.test(name) || IDENTITY.test(name);
-  return isIdentity && SIGN_IN_MARKUP.test(markup);
+  if (typeOf(field) !== 'email' && !/mail|user/i.test(name) && !IDENTITY.test(name)) return undefined;
+  return SIGN_IN_MARKUP.test(`${markup} ${title}`) || names.some((each) => WAY_BACK.test(each)) ? 'yes' : 'maybe';
 }
 
 function buttonLabel(controls: Element[]): string {
@@ -78,7 +82,8 @@ export function detectSignIn({ controls }: Document, title: string, blocks: Bloc
   if (controls.length === 0 || controls.length > MAX_CONTROLS) return undefined;
   if (blocks.reduce((sum, { text, linked }) => sum + text.length - linked, 0) > MAX_PROSE) return undefined;
   const forms = groupBy(controls, (field) => closest(field, ({ tag }) => tag === 'form'));
-  const [form, fields] = [...forms].find(([each, own]) => asksToSignIn(each, own)) ?? [];
+  const judged = [...forms].map(([form, fields]) => ({ form, fields, asks: asksToSignIn(form, fields, title) }));
+  const { form, fields, asks } = judged.find(({ asks }) => asks === 'yes') ?? judged.find(({ asks }) => asks) ?? {};
   const field = fields?.find((each) => typeOf(each) === 'password') ?? fields?.[0];
   if (!fields || !field || blocks.some(({ kind }) => kind === 'code')) return undefined;
   if (closest(field, ({ tag, className }) => tag === 'figure' || NAMED_SAMPLE.test(className))) return undefined;
@@ -97,5 +102,5 @@ export function detectSignIn({ controls }: Document, title: string, blocks: Bloc
   const names = [heading, ...title.split(/ [-|–—·:] /)].map((name) => name.trim().toLowerCase());
   const sections = blocks.filter(({ kind }) => kind === 'heading').length;
   const isTitled = label !== '' && sections <= 3 && names.some((name) => name.startsWith(label));
-  return { label, isAlone: length <= (isTitled ? MAX_TITLED_WALL_TEXT : MAX_WALL_TEXT) };
+  return { label, isAlone: asks === 'yes' && length <= (isTitled ? MAX_TITLED_WALL_TEXT : MAX_WALL_TEXT) };
 }
