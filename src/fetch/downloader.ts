@@ -75,7 +75,7 @@ export class Downloader {
       const found = addresses.filter(isPrivateAddress);
       if (found.length > 0) this.#privateAddresses.set(host, found);
     });
-    this.#client = new HttpClient(this.connect);
+    this.#client = new HttpClient(this.connect, { fetchesIssuers: true });
   }
 
   async download(request: DownloadRequest, lease: BodyLease, signal: AbortSignal): Promise<DownloadResult> {

@@ -1,7 +1,9 @@
 import { type ErrorCode, systemCode, WebError } from '../core/errors.js';
 import { MAX_HEADER_BYTES } from './lenient.js';
+import { READS_SYSTEM_ROOTS } from './roots.js';
 
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(GET|VERIFY)|CERT_UNTRUSTED|INVALID_CA/;
+const NO_ISSUER = /^UNABLE_TO_(GET_ISSUER_CERT|VERIFY_LEAF)/;
 const CERTIFICATE_FAULTS: Record<string, string> = {
   CERT_HAS_EXPIRED: 'has expired',
   CERT_NOT_YET_VALID: 'is not valid yet',
@@ -18,6 +20,15 @@ const CONNECTION_FAULTS: Record<string, string> = {
 
 export function isParseError(error: unknown): boolean {
   return systemCode(error).startsWith('HPE_');
+}
+
+export function isUntrusted(error: unknown): boolean {
+  return UNTRUSTED.test(systemCode(error));
+}
+
+/** Whether the chain stopped at a certificate whose issuer is neither in it nor trusted. */
+export function lacksIssuer(error: unknown): boolean {
+  return NO_ISSUER.test(systemCode(error));
 }
 
 export function dnsFailure(cause: unknown, host: string): WebError {
@@ -41,9 +52,11 @@ export function networkFailure(cause: unknown, host: string): WebError {
 
 function describe(code: string, host: string): [ErrorCode, string] {
   if (UNTRUSTED.test(code)) {
+    const cause = NO_ISSUER.test(code) ? ': the site did not send its issuer, and no trusted one was found' : '';
+    const system = READS_SYSTEM_ROOTS ? '' : ", or use Node 22.15 or later, where the system's roots are trusted too";
     return [
       'tls',
-      `The certificate of ${host} is not trusted (${code}). If a private authority issued it, the operator can name that authority's file in NODE_EXTRA_CA_CERTS.`,
+      `The certificate of ${host} is not trusted (${code})${cause}. If a private authority or a company's proxy issued it, the operator can name that authority's file in NODE_EXTRA_CA_CERTS${system}. Otherwise use another source.`,
     ];
   }
   if (code.includes('CERT')) {
@@ -52,6 +65,9 @@ function describe(code: string, host: string): [ErrorCode, string] {
   }
   if (/^ERR_(SSL|TLS)|^EPROTO$/.test(code)) {
     return ['tls', `The TLS handshake with ${host} failed (${code}). If it speaks plain HTTP, use http://.`];
+  }
+  if (code.startsWith('ERR_HTTP2')) {
+    return ['connection', `The HTTP/2 request to ${host} failed (${code}). Try again, or use another source.`];
   }
   if (code === 'HPE_HEADER_OVERFLOW') {
     return ['bad_response', `${host} sent over ${MAX_HEADER_BYTES / 1024} KB of headers. Use another source.`];

@@ -12,6 +12,7 @@ import { isInSubnet, parseAddress } from './guard/address.js';
 import { parseAllowRule, portOf } from './guard/allow-rule.js';
 import { isPrivateAddress } from './guard/policy.js';
 import { isLocalHost } from './guard/url.js';
+import { addSystemRoots, rootContext } from './roots.js';
 
 /** A proxy URL, `false` for none, or undefined to follow `HTTPS_PROXY`, `HTTP_PROXY`, `ALL_PROXY` and `NO_PROXY`. */
 export type ProxySetting = string | false | undefined;
@@ -56,6 +57,7 @@ export async function tunnel(proxy: URL, url: URL, host: string, signal: AbortSi
     headers['proxy-authorization'] = `Basic ${Buffer.from(credentials).toString('base64')}`;
   }
   const proxyHost = hostOf(proxy);
+  if (proxy.protocol === 'https:') addSystemRoots();
   const request = (proxy.protocol === 'https:' ? https : http).request({
     host: proxyHost,
     port: proxy.port,
@@ -65,6 +67,7 @@ export async function tunnel(proxy: URL, url: URL, host: string, signal: AbortSi
     path: target,
     headers,
     agent: false,
+    ...{ secureContext: rootContext() },
   });
   request.on('error', () => {}).end();
   const [{ statusCode = 0 }, socket] = (await once(request, 'connect', { signal }).catch((error: unknown) => {

@@ -6,8 +6,16 @@ const NEXT_STEPS: Record<number, string> = {
   403: 'The site refuses this client, and retrying will not help: use another source.',
   404: 'Check the URL, or look for the page from a parent folder.',
   410: 'The page was removed: look for it elsewhere.',
+  426: 'It takes only another protocol: try https://, or use another source.',
   451: 'It is withheld for legal reasons: use another source.',
 };
+
+const WIKIMEDIA =
+  /(^|\/\/)([\w-]+\.)*(wiki(pedia|media|data|books|news|quote|source|versity|voyage|functions)|wiktionary|mediawiki)\.org(?![\w.-])/;
+const ASKS_FOR_CONTACT =
+  /(user[- ]?agent|\bua|robot)[- _]policy|(set|provide|declare|include|add|send|identify|descriptive|missing)\b[^.]{0,60}user[- ]?agent|user[- ]?agent[^.]{0,80}(contact|e-?mail|required)|contact (info|details|address|e-?mail)|undeclared automated/i;
+const CONTACT_ADVICE =
+  'The site wants clients to say who runs them: the operator can put an email address or a URL in the `contact` setting.';
 
 /** `Retry-After` in seconds, whether sent as a number or a date. */
 export function parseRetryAfter(headers: Record<string, string>): number | undefined {
@@ -28,7 +36,10 @@ export function statusFailure(
   const when = retryAfter === undefined ? 'later' : `in ${retryAfter} s`;
   const fallback =
     status < 400 ? 'It names no usable place to go: use another URL.' : 'Check the URL, or use another source.';
-  const nextStep = retryable ? `This may pass: try again ${when}.` : (NEXT_STEPS[status] ?? fallback);
+  const usual = retryable ? `This may pass: try again ${when}.` : (NEXT_STEPS[status] ?? fallback);
+  const wantsContact =
+    [403, 429].includes(status) && (WIKIMEDIA.test(String(source)) || ASKS_FOR_CONTACT.test(quote ?? ''));
+  const nextStep = wantsContact ? `${CONTACT_ADVICE} ${retryable ? usual : 'Otherwise use another source.'}` : usual;
   return new WebError(
     status === 429 ? 'rate_limited' : 'http_status',
     `HTTP ${status} ${STATUS_CODES[status] ?? 'error'} from ${typeof source === 'string' ? source : source.origin}. ${nextStep}`,

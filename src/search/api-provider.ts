@@ -80,7 +80,7 @@ async function fetchWithFallback(call: SearchCall, api: Api, query: SearchQuery)
     return await call.fetchPage(api, query);
   } catch (error) {
     const isRefused = error instanceof WebError && (error.code === 'invalid_input' || error.code === 'bad_response');
-    if (!api.fallback || !isRefused) throw error;
+    if (!api.fallback || !isRefused || api.fallsBack?.(query, error) === false) throw error;
     return call.fetchPage(api.fallback, query);
   }
 }

@@ -50,6 +50,8 @@ export interface Api {
   pause?(reply: Reply): number | undefined;
   /** Tried when this API refuses the request or gives an unreadable reply. */
   fallback?: Api;
+  /** Narrows the failures that `fallback` is tried for. */
+  fallsBack?(query: SearchQuery, error: WebError): boolean;
 }
 
 export interface ProviderDefinition extends Service, Api {
