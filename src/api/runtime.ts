@@ -9,6 +9,7 @@ import { processJob } from '../crawl/process-job.js';
 import { Renderer } from '../fetch/browser/renderer.js';
 import { Cache } from '../fetch/cache/cache.js';
 import { DiskStore } from '../fetch/cache/disk.js';
+import { HeldStore } from '../fetch/cache/held.js';
 import { purge } from '../fetch/cache/purge.js';
 import { digest } from '../fetch/cache/store.js';
 import { HookRunner } from '../fetch/page-hooks.js';
@@ -41,6 +42,7 @@ export class Runtime implements LoaderDeps {
   readonly localCache: Cache | undefined;
   /** Snapshots and cursors, which replicas share. */
   readonly cache: Cache;
+  readonly held = new HeldStore();
   readonly rateLimiter: RateLimiter;
   readonly pool: WorkerPool;
   readonly readers: SiteReader[];
@@ -110,7 +112,7 @@ export class Runtime implements LoaderDeps {
   /** Removes cached text from memory and the disk: all of it, or that of the URLs that `matches` accepts. */
   purgeCache(matches?: (url: string) => boolean): Promise<void> {
     const { dir, maxBytes } = this.settings.stores.cache;
-    return purge([this.localCache, this.cache], this.#disk ?? new DiskStore(dir, maxBytes), matches);
+    return purge([this.localCache, this.cache, this.held], this.#disk ?? new DiskStore(dir, maxBytes), matches);
   }
 
   async close(): Promise<void> {
@@ -118,7 +120,7 @@ export class Runtime implements LoaderDeps {
     this.loader.close();
     this.#callerLoaders.clear();
     closeEndpoints();
-    const parts = [this.#ownPool, this.renderer, this.index, this.localCache, this.cache, this.redis];
+    const parts = [this.#ownPool, this.renderer, this.index, this.localCache, this.cache, this.held, this.redis];
     await Promise.all(parts.map((part) => part?.close()));
   }
 

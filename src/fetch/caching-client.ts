@@ -55,8 +55,11 @@ export class CachingClient {
       stored &&
       isFresh(stored.checkedAt, Math.max(stored.freshUntil, stored.checkedAt + minTtl * 1000), context.maxAge)
     ) {
+      this.#hold(request, { response: stored, cookies: [] }, context);
       return { response: stored, cookies: [], fromCache: true };
     }
+    const held = context.held?.reply(request);
+    if (held && held.response.checkedAt >= (stored?.checkedAt ?? 0)) return { ...held, fromCache: true };
 
     await request.beforeDownload?.();
     for (let attempt = 1; ; attempt++) {
@@ -65,13 +68,24 @@ export class CachingClient {
       );
       if (await this.#waitToRetry(request, result.response, attempt, context)) continue;
       if (!cookie) await this.#store(result.response, context);
+      this.#hold(request, result, context);
       return { ...result, fromCache: false };
     }
   }
 
   /** Drops a response that turned out to be no page, such as a bot challenge, so that a retry asks the site. */
-  async evict(response: CachedResponse): Promise<void> {
+  async evict(response: CachedResponse, { held }: LoadContext): Promise<void> {
+    held?.dropReply(response);
     await this.cache?.delete(response);
+  }
+
+  /** Holds for a follow-up what the cache does not keep, and a site reader's replies, which are many and soon stale. */
+  #hold(request: ClientRequest, { response, cookies }: DownloadResult, { held, skipsCache }: LoadContext): void {
+    const isCached = this.cache && response.storable && !skipsCache;
+    // A reader may do without a part that is missing. One that was refused, or is not ready, is asked for again.
+    const isSettled = [200, 203, 404, 410].includes(response.status) || isRedirect(response);
+    if (!isSettled || (isCached && !request.variant.startsWith('reader:'))) held?.dropReply(request);
+    else held?.holdReply(request, { response: skipsCache ? { ...response, storable: false } : response, cookies });
   }
 
   async #store(response: CachedResponse, { inCrawl, skipsCache }: LoadContext): Promise<void> {
@@ -80,7 +94,7 @@ export class CachingClient {
     if (variant === 'file' && (status !== 200 || /html/i.test(headers['content-type'] ?? ''))) return;
     const isSuccess = status < 300 || isRedirect(response);
     if (isSuccess && storable && !skipsCache) await this.cache?.put(response, !inCrawl);
-    else if (isSuccess || status === 404 || status === 410) await this.evict(response);
+    else if (isSuccess || status === 404 || status === 410) await this.cache?.delete(response);
   }
 
   async #download(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<DownloadResult> {

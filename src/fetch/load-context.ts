@@ -1,16 +1,19 @@
 // What every step of one load is told, and the politeness rules that follow from it.
 
 import type { RateLimit } from '../core/rate-limiter.js';
+import type { HeldLoad } from './cache/held.js';
 import type { TimeBudget } from './time-budget.js';
 import type { LoaderSettings, LoadOptions, PageOptions, Robots } from './types.js';
 
 const MAX_CRAWL_DELAY_SECONDS = 3600;
 
 /** `PageLoader` makes one for each load, and passes it to the client, the converter and the site readers. */
-export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'linked' | 'uncached'> {
+export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'linked'> {
   options: PageOptions;
   /** The time that is left, with the caller's signal. */
   budget: TimeBudget;
+  /** Holds downloads for a follow-up, and gives a follow-up the earlier ones. A crawl's load has none. */
+  held?: HeldLoad;
   /** A crawl's load retries a busy host for longer, stays out of the memory cache, and uses the pool's bulk threads. */
   inCrawl?: boolean;
   /** Neither read nor store a copy, and remove an older one. It is set midway if a redirect proves private. */

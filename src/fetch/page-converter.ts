@@ -118,8 +118,9 @@ export class PageConverter {
       const reason = warnings.join(' ') || 'It may need a login: use another source.';
       throw shellFailure(label, built, `It stayed empty in a browser. ${reason}`);
     }
-    if (!stored && storable && !built.signIn && !context.skipsCache)
-      await this.#deps.responses?.putRendering(response.url, rendering);
+    const cache = storable && !built.signIn && !context.skipsCache ? this.#deps.responses : undefined;
+    if (!stored && cache) await cache.putRendering(response.url, rendering);
+    else if (!stored) context.held?.holdRendering(response.url, rendering);
     const notices = warnings.map((text) => notice('render_incomplete', text));
     return {
       page: withNotices(withoutRenderHint(built), notices),
@@ -138,8 +139,10 @@ export class PageConverter {
   }
 
   /** A shell may be fresh for a year while its data changes by the minute, so a rendering has the default TTL. */
-  async #findRendering(response: CachedResponse, { maxAge }: LoadContext): Promise<CachedRendering | undefined> {
+  async #findRendering(response: CachedResponse, { maxAge, held }: LoadContext): Promise<CachedRendering | undefined> {
     const { settings, responses } = this.#deps;
+    const recent = held?.rendering(response.url);
+    if (recent && recent.at >= response.checkedAt) return recent;
     const ttl = maxAge ?? (settings.cache ? settings.cache.ttl : 0);
     const stored = ttl > 0 ? await responses?.getRendering(response.url) : undefined;
     return stored && stored.at >= response.checkedAt && Date.now() < stored.at + ttl * 1000 ? stored : undefined;

@@ -12,6 +12,7 @@ import { withBodyLease } from './body-budget.js';
 import type { Renderer } from './browser/renderer.js';
 import type { Cache } from './cache/cache.js';
 import { ConversionCache } from './cache/conversions.js';
+import { HeldLoad, type HeldStore } from './cache/held.js';
 import { type CachedResponse, ResponseCache } from './cache/responses.js';
 import { SnapshotStore } from './cache/snapshots.js';
 import { digest } from './cache/store.js';
@@ -36,6 +37,8 @@ export interface LoaderDeps {
   localCache: Cache | undefined;
   /** For snapshots, which replicas share. */
   cache: Cache;
+  /** For follow-ups, in this process's memory. */
+  held: HeldStore;
   rateLimiter: RateLimiter;
   pool: WorkerPool;
   renderer: Renderer;
@@ -55,12 +58,16 @@ export class PageLoader {
   readonly snapshots: SnapshotStore;
   readonly #deps: RequestDeps;
   readonly #downloader: Downloader;
+  readonly #held: HeldStore;
+  readonly #scope: string;
 
   constructor(
     readonly guard: Guard,
-    { settings, localCache, cache, rateLimiter, pool, renderer, readers, observer }: LoaderDeps,
+    { settings, localCache, cache, held, rateLimiter, pool, renderer, readers, observer }: LoaderDeps,
   ) {
-    const responses = localCache && new ResponseCache(localCache, cacheScope(guard.rules, settings));
+    this.#held = held;
+    this.#scope = cacheScope(guard.rules, settings);
+    const responses = localCache && new ResponseCache(localCache, this.#scope);
     const conversions = localCache && new ConversionCache(localCache);
     // A worker's guard ends with its caller's rules, and the caller is who reads the snapshots.
     this.snapshots = new SnapshotStore(cache, cacheScope(guard.rules.slice(-1), settings));
@@ -81,7 +88,8 @@ export class PageLoader {
   }
 
   load(url: URL, options: LoadOptions): Promise<LoadedPage> {
-    return withBodyLease(options.signal, () => this.#load(url, this.#context(options), options.startIndex));
+    const context = { ...this.#context(options), held: new HeldLoad(this.#held, this.#scope, options) };
+    return withBodyLease(options.signal, () => this.#load(url, context, options.startIndex));
   }
 
   async #load(url: URL, context: LoadContext, startIndex: number | undefined): Promise<LoadedPage> {
@@ -94,8 +102,14 @@ export class PageLoader {
     if (shared && this.#mayRestore(shared)) return this.#announce(shared);
 
     const loaded = await this.#read(url, context).then(
-      (result) => this.#announce(result as LoadedPage),
-      (error: unknown) => this.#recover(url, context, kept, toWebError(error)),
+      (result) => {
+        context.held?.finish(true);
+        return this.#announce(result as LoadedPage);
+      },
+      (error: unknown) => {
+        if (!context.budget.signal.aborted) context.held?.finish(false);
+        return this.#recover(url, context, kept, toWebError(error));
+      },
     );
     await this.snapshots.save(loaded);
     if (!startIndex || loaded.cacheAge !== undefined) return loaded;

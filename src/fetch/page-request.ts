@@ -59,7 +59,7 @@ export class PageRequest {
 
   async #visit(hop: Hop): Promise<CrawlLoadResult | Redirect> {
     const { settings, client } = this.#deps;
-    const { options, inCrawl, paced, uncached } = this.#context;
+    const { options, inCrawl, paced } = this.#context;
     const crawl = this.#crawl;
     if (crawl && hop.via && !hop.hasCookies && !crawl.follows(hop.url)) {
       const isPermanent = PERMANENT_REDIRECTS.includes(hop.via.status);
@@ -72,10 +72,7 @@ export class PageRequest {
     const validators = hop.url.href === crawl?.validators?.url ? crawl.validators : undefined;
     const variant = inCrawl || options.render || options.selector ? 'html' : 'markdown';
     const rateLimit = paced ? hostRateLimit(settings, robots) : undefined;
-    const held = uncached?.get(hop.url.href);
-    const result = held
-      ? { response: held, cookies: [], fromCache: false }
-      : await client.get({ ...hop, variant, validators, rateLimit, skipsAssets: inCrawl }, this.#context);
+    const result = await client.get({ ...hop, variant, validators, rateLimit, skipsAssets: inCrawl }, this.#context);
     const { response } = result;
     if (response.status === 304 && validators) return { kind: 'unchanged', robots };
     this.#pass([response]);
@@ -90,15 +87,12 @@ export class PageRequest {
     }
     if (!isPlainSuccess(response.status)) {
       this.#keepOffDisk();
-      await client.evict(response);
+      await client.evict(response, this.#context);
     }
     try {
-      const loaded = await this.#toPage(hop, result, robots);
-      const isCached = settings.cache && response.storable && !this.#context.skipsCache;
-      if (!isCached && !(loaded instanceof Redirect)) uncached?.set(hop.url.href, response);
-      return loaded;
+      return await this.#toPage(hop, result, robots);
     } catch (error) {
-      if (!result.fromCache) await client.evict(response);
+      if (!result.fromCache) await client.evict(response, this.#context);
       throw error;
     }
   }
@@ -127,7 +121,7 @@ export class PageRequest {
   /** Also drops the redirects that led here from the cache, so that a retry asks the site. */
   async #toLoginFailure({ label }: Hop, status: number): Promise<WebError> {
     const { client, settings } = this.#deps;
-    await Promise.all(this.#responses.map((response) => client.evict(response)));
+    await Promise.all(this.#responses.map((response) => client.evict(response, this.#context)));
     return loginFailure(
       label,
       status,

@@ -205,7 +205,7 @@ export async function runReader(
           pool.run(task, input, { signal }),
         ),
       ),
-    evict: (response) => client.evict(response as CachedResponse),
+    evict: (response) => client.evict(response as CachedResponse, context),
   };
 
   try {

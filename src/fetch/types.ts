@@ -1,7 +1,6 @@
 import type { Notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import type { ProxySetting } from '../net/proxy.js';
-import type { CachedResponse } from './cache/responses.js';
 
 /** The operator's settings that loading depends on. Times are in seconds. */
 export interface LoaderSettings {
@@ -35,8 +34,8 @@ export interface LoadOptions extends PageOptions {
   paced?: boolean;
   /** The URL came from a page or a search provider and not from the caller, so messages name only its origin. */
   linked?: boolean;
-  /** Receives, by URL, the responses that the cache does not keep, so that a second load with it need not download them. */
-  uncached?: Map<string, CachedResponse>;
+  /** The call looks into a page that may just have been read, so what that load downloaded will do, even if `no-store`. */
+  followUp?: boolean;
 }
 
 export interface CrawlLoadOptions {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createTools, extract } from '../../dist/index.js';
+import { moveClock } from '../fetch/clock.js';
 import { run } from '../support/program.js';
 import { ownWords, toolsOf } from '../support/tools.js';
 import { failureOf, html, openWeb, page, redirect, site } from '../support/web.js';
@@ -72,7 +73,12 @@ describe('several URLs', () => {
     let asked = 0;
     const once = (request, response) => asked++ === 0 && redirect('/harbour')(request, response);
     const harbour = `${page('Port', paragraphs('the port', 9))}<footer>Harbour office</footer>`;
-    const { origin } = await site({ ...routes(), '/port': once, '/harbour': harbour });
+    // By then the redirect is too old to reuse, so it is asked for again, and never answered.
+    const late = (...call) => {
+      moveClock(301);
+      html(harbour)(...call);
+    };
+    const { origin } = await site({ ...routes(), '/port': once, '/harbour': late });
     const urls = [`${origin}/short`, `${origin}/port`];
     const web = openWeb({ cache: false });
     await web.fetch(urls[0], { query: 'vole' });

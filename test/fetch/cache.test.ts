@@ -22,6 +22,63 @@ function changing(headers) {
   return (...call) => html(page('Long', paragraphs(`version${++version}`, 100)), headers)(...call);
 }
 
+describe('a follow-up', () => {
+  const NO_STORE = { 'cache-control': 'no-store' };
+
+  it('reuses a no-store page for some minutes, from memory, while a plain fetch and maxAge 0 ask', async () => {
+    const [server, dir] = [await site({ '/': changing(NO_STORE) }), tempFolder()];
+    const web = openWeb({ cache: { dir } });
+    const ask = (options) => web.fetch(server.origin, { query: 'paragraph 7', ...options });
+    await web.fetch(server.origin);
+    expect(await ask()).toMatchObject({ content: expect.stringContaining('version1'), cacheAge: expect.any(Number) });
+    expect(await web.grep(server.origin, 'version1')).toMatchObject({ totalMatches: 100 });
+    expect(server.requests).toHaveLength(1);
+    await web.fetch(server.origin);
+    expect((await ask()).content).toContain('version2');
+    expect((await ask({ maxAge: 0 })).content).toContain('version3');
+    moveClock(301);
+    expect((await ask()).content).toContain('version4');
+    await web.close();
+    expect(entriesIn(dir)).toEqual([]);
+  });
+
+  it('replays a redirect that sets a cookie, but not once the page has failed', async () => {
+    const server = await site({
+      '/': reply(302, { location: '/in', 'set-cookie': 'session=1', ...NO_STORE }),
+      '/in': changing({}),
+    });
+    const web = openWeb();
+    await web.fetch(server.origin);
+    await web.fetch(server.origin, { outline: true });
+    expect(server.paths()).toEqual(['/', '/in']);
+    server.routes['/in'] = reply(404);
+    await failureOf(web.fetch(server.origin));
+    expect(await failureOf(web.fetch(server.origin, { outline: true }))).toMatchObject({ status: 404 });
+  });
+
+  it("reads a forum's long thread once", async () => {
+    const post = (id) => ({ id, post_number: id, username: 'ann', cooked: `<p>Reply word${id}x.</p>` });
+    const stream = Array.from({ length: 600 }, (_, at) => at + 1);
+    const server = await site({
+      '*': (request, response) => {
+        const { pathname, searchParams } = new URL(request.url, 'http://forum');
+        const headers = { ...NO_STORE, 'x-discourse-route': 'topics/show' };
+        if (!pathname.endsWith('.json')) return html(page('Topic'), headers)(request, response);
+        const ids = searchParams.has('post_ids[]') ? searchParams.getAll('post_ids[]') : stream.slice(0, 20);
+        const posts = ids.map(Number).map(post);
+        const topic = { id: 7, title: 'Topic', posts_count: 600, post_stream: { stream, posts } };
+        reply(200, { ...headers, 'content-type': 'application/json' }, JSON.stringify(topic))(request, response);
+      },
+    });
+    const [web, url] = [openWeb(), `${server.origin}/t/topic/7`];
+    await web.fetch(url);
+    const { length } = server.requests;
+    expect((await web.fetch(url, { query: 'word590x' })).content).toContain('word590x');
+    expect(await web.grep(url, 'word599x')).toMatchObject({ totalMatches: 1, cacheAge: expect.any(Number) });
+    expect(server.requests).toHaveLength(length);
+  });
+});
+
 describe('freshness', () => {
   it.each([
     ['no TTL of its own', {}, 1],

@@ -15,8 +15,6 @@ export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
 export interface OpenedPage extends LoadedPage {
   /** Set if a query's answer may lie in text that the extractor left out. It gives the whole view of the same response. */
   loadWhole?(signal: AbortSignal): Promise<LoadedPage | undefined>;
-  /** The size of the response, if only `loadWhole` keeps it. */
-  heldBytes?: number;
 }
 
 const OUTSIDE_MAIN = notice(
@@ -57,25 +55,24 @@ export function partLengths(maxLength: number): { least: number; most: number } 
 }
 
 export async function openPage(
-  { loader }: Runtime,
+  { loader, settings }: Runtime,
   typed: string,
-  { raw, wholePage, selector, render, archived, maxAge, startIndex, query, section }: FetchRequest,
+  { raw, wholePage, selector, render, archived, maxAge, startIndex, query, section, outline }: FetchRequest,
   control: Pick<LoadOptions, 'signal' | 'paced'>,
 ): Promise<OpenedPage> {
   const url = parseUrl(typed);
   if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
   const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
-  const uncached: LoadOptions['uncached'] = new Map();
-  const options: LoadOptions = { view, selector, render, archived, maxAge, startIndex, uncached, ...control };
+  const followUp = Boolean(settings.cache && (query || section || outline || startIndex));
+  const options: LoadOptions = { view, selector, render, archived, maxAge, startIndex, followUp, ...control };
   const loaded = await loader.load(url, options);
   if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
   if (!query || view !== 'main' || selector || section || !loaded.page.omittedLength) return loaded;
   return {
     ...loaded,
-    heldBytes: [...uncached.values()].reduce((sum, { body }) => sum + body.length, 0),
     // The response has just been checked, so whatever copy the cache holds will do.
     loadWhole: (signal) =>
-      loader.load(url, { ...options, view: 'whole', maxAge: Number.MAX_SAFE_INTEGER, signal }).then(
+      loader.load(url, { ...options, view: 'whole', maxAge: Number.MAX_SAFE_INTEGER, followUp: true, signal }).then(
         (whole) => ({ ...whole, cacheAge: loaded.cacheAge }),
         () => undefined,
       ),

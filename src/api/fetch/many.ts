@@ -61,7 +61,7 @@ export async function fetchMany(
   let held = 0;
   const loads = await attemptEach(async (url, stop) => {
     const loaded = await openPage(runtime, url, request, { signal: stop, paced: true });
-    const length = loaded.page.text.length + (loaded.heldBytes ?? 0);
+    const { length } = loaded.page.text;
     if (held + length > MAX_HELD_CHARACTERS) throw callIsFull();
     held += length;
     return loaded;

@@ -125,7 +125,8 @@ async function searchPage(runtime: Runtime, state: GrepState, maxMatches: number
   const { url, include, exclude, task } = state.config;
   const { view, selector, maxAge } = task;
   const { signal } = control;
-  const loaded = await runtime.loader.load(new URL(url), { view, selector, maxAge, signal });
+  const followUp = Boolean(runtime.settings.cache);
+  const loaded = await runtime.loader.load(new URL(url), { view, selector, maxAge, followUp, signal });
   if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
   const found = await grepLoadedPage(loaded, task.grep, runtime, { signal });
   const collector = new MatchCollector(maxMatches);
@@ -176,7 +177,7 @@ async function searchRange(
 ): Promise<Match[]> {
   const options = { view: task.view, selector: task.selector, maxAge: SNAPSHOT_SECONDS, paced: true, linked: true };
   try {
-    const loaded = await runtime.loader.load(new URL(url), { ...options, signal });
+    const loaded = await runtime.loader.load(new URL(url), { ...options, followUp: true, signal });
     const found = await grepLoadedPage(loaded, { ...task.grep, skip }, runtime, { signal });
     if (found?.textHash !== textHash) warn(PAGE_CHANGED);
     return found?.groups.find((group) => group.area === area)?.matches ?? [];

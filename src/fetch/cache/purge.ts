@@ -13,7 +13,7 @@ interface EntryUrls {
 
 /** Removes the entries for the URLs that `matches` accepts, under any settings. With no `matches`, it removes all. */
 export async function purge(
-  caches: (Cache | undefined)[],
+  caches: (Pick<Cache, 'purgeMemory'> | undefined)[],
   disk: DiskStore | undefined,
   matches?: (url: string) => boolean,
 ): Promise<void> {

@@ -97,7 +97,7 @@ function upgrade(entry: StoredResponse): CachedResponse {
 }
 
 /** Some servers negotiate without sending Vary, so text that answered a request for Markdown counts as varying. */
-function variesByAccept(response: CachedResponse): boolean {
+export function variesByAccept(response: CachedResponse): boolean {
   const isDeclared = /(^|,)\s*(accept|\*)\s*(,|$)/i.test(response.headers.vary ?? '');
   return isDeclared || (response.variant === 'markdown' && isPlainText(response));
 }
