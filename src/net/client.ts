@@ -11,7 +11,7 @@ import {
   cutOff,
   type HttpRequest,
   type HttpResponse,
-  type Pace,
+  type ReadPace,
   type Receive,
   readHeaders,
   readUpTo,
@@ -159,7 +159,7 @@ async function exchange<Result>(
       outgoing.on('close', () => incoming || reject(new Error('No response.'))).end(body);
       if (signal.aborted) abort();
     });
-    const read = async (limit: number, pace?: Pace): Promise<Buffer> => {
+    const read = async (limit: number, pace?: ReadPace): Promise<Buffer> => {
       const bytes = await readUpTo(message, limit, pace);
       if (bytes.length > limit || (message.readableEnded && !failure)) return bytes;
       if (isParseError(failure)) throw failure;

@@ -3,7 +3,7 @@ import type { TLSSocket } from 'node:tls';
 import { abortError, WebError } from '../core/errors.js';
 import { IDLE_MILLISECONDS } from './connection-pool.js';
 import { MAX_HEADER_BYTES } from './lenient.js';
-import { cutOff, type HttpRequest, type Pace, type Receive, readHeaders, readUpTo } from './message.js';
+import { cutOff, type HttpRequest, type ReadPace, type Receive, readHeaders, readUpTo } from './message.js';
 import type { SecureConnector } from './secure-connector.js';
 
 /** HTTP/2 forbids these. The operator's `headers` may hold them. */
@@ -98,7 +98,7 @@ async function exchange<Result>(
       const [name = '', value = ''] = raw.slice(at, at + 2);
       if (!name.startsWith(':')) distinct[name] = [...(distinct[name] ?? []), value];
     }
-    const read = async (limit: number, pace?: Pace): Promise<Buffer> => {
+    const read = async (limit: number, pace?: ReadPace): Promise<Buffer> => {
       const bytes = await readUpTo(stream, limit, pace);
       if (bytes.length > limit || (hasEnded() && stream.readableEnded)) return bytes;
       throw cutOff(url, bytes.length);

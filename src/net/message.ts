@@ -20,11 +20,11 @@ export interface HttpResponse {
   headers: Headers;
   cookies: string[];
   /** Reads the body as sent, stopping as soon as it is longer than `limit`. */
-  read(limit: number, pace?: Pace): Promise<Buffer>;
+  read(limit: number, pace?: ReadPace): Promise<Buffer>;
 }
 
 /** Hears the size of each piece of a body. Reading pauses for a promise that it gives, and fails with it. */
-export type Pace = (bytes: number) => Promise<void> | undefined;
+export type ReadPace = (bytes: number) => Promise<void> | undefined;
 
 export type Receive<Result> = (response: HttpResponse) => Promise<Result>;
 
@@ -45,7 +45,7 @@ export function readHeaders(headersDistinct: NodeJS.Dict<string[]>): Pick<HttpRe
 }
 
 /** The bytes that arrive before the message ends, fails or passes `limit`. */
-export function readUpTo(message: Readable, limit: number, pace?: Pace): Promise<Buffer> {
+export function readUpTo(message: Readable, limit: number, pace?: ReadPace): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;
   let paused: Promise<unknown> = Promise.resolve();

@@ -2,10 +2,12 @@
 
 import { execFile, execFileSync } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createSecureServer } from 'node:http2';
 import { createServer } from 'node:https';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import tls from 'node:tls';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -13,7 +15,10 @@ import { environment, hasProgram } from '../support/program.js';
 import { listen } from '../support/server.js';
 import { page, redirect, reply, site, tempFolder } from '../support/web.js';
 
-function certify(name, { issuer = undefined, aia = '', isAuthority = false, address = '127.0.0.1' } = {}) {
+function certify(
+  name,
+  { issuer = undefined, aia = '', isAuthority = false, address = '127.0.0.1', isExpired = false } = {},
+) {
   const [keyFile, file] = ['key.pem', 'cert.pem'].map((each) => join(tempFolder(), each));
   const extensions = [`basicConstraints=CA:${isAuthority}`, `subjectAltName=IP:${address}`];
   if (aia) extensions.push(`authorityInfoAccess=caIssuers;URI:${aia}`);
@@ -23,7 +28,22 @@ function certify(name, { issuer = undefined, aia = '', isAuthority = false, addr
     ...(issuer ? ['-CA', issuer.file, '-CAkey', issuer.keyFile] : []),
   ];
   execFileSync('openssl', args, { stdio: 'ignore' });
+  if (isExpired) expire(file, keyFile, issuer);
   return { file, keyFile, key: readFileSync(keyFile), cert: readFileSync(file) };
+}
+
+/** Signs the certificate again with past dates, which only `openssl ca` takes in every version. */
+function expire(file, keyFile, issuer) {
+  const cwd = tempFolder();
+  const config =
+    'database=index\nnew_certs_dir=.\nrand_serial=yes\ncopy_extensions=copy\npolicy=any\n[any]\ncommonName=supplied';
+  writeFileSync(join(cwd, 'config'), `[own]\n${config}`);
+  writeFileSync(join(cwd, 'index'), '');
+  const openssl = (fixed, ...rest) => execFileSync('openssl', [...fixed.split(' '), ...rest], { cwd, stdio: 'pipe' });
+  openssl('x509 -x509toreq -copy_extensions copy -out request', '-in', file, '-key', keyFile);
+  const sign =
+    'ca -batch -notext -config config -name own -md sha256 -in request -startdate 200101000000Z -enddate 200102000000Z';
+  openssl(sign, '-cert', issuer.file, '-keyfile', issuer.keyFile, '-out', file);
 }
 
 async function started(server) {
@@ -56,6 +76,7 @@ describe.skipIf(!hasProgram('openssl'))('as a browser does', () => {
     const lower = certify('Lower', { issuer: upper, isAuthority: true, aia: `${files.origin}/moved` });
     const rogue = certify('Root', { isAuthority: true });
     const notAuthority = certify('Leaf', { issuer: root });
+    const expired = certify('Expired', { issuer: root, isAuthority: true, isExpired: true });
     const bundle = execFileSync('openssl', ['crl2pkcs7', '-nocrl', '-certfile', upper.file, '-outform', 'DER']);
     Object.assign(files.routes, {
       '/der': reply(200, {}, new X509Certificate(upper.cert).raw),
@@ -63,6 +84,7 @@ describe.skipIf(!hasProgram('openssl'))('as a browser does', () => {
       '/moved': redirect('/bundle'),
       '/bundle': reply(200, {}, bundle),
       '/rogue': reply(200, {}, rogue.cert),
+      '/expired': reply(200, {}, expired.cert),
       '/leaf': reply(200, {}, notAuthority.cert),
       '/huge': reply(200, {}, upper.cert + ' '.repeat(200_000)),
       '/loop': redirect('/loop'),
@@ -73,6 +95,8 @@ describe.skipIf(!hasProgram('openssl'))('as a browser does', () => {
     const good = [await serving(upper, '/der'), await serving(upper, '/der'), await serving(lower, '/pem')];
     const bad = await Promise.all([
       serving(upper, '/der', { address: '127.0.0.2' }),
+      serving(upper, '/der', { isExpired: true }),
+      serving(expired, '/expired'),
       serving(rogue, '/rogue'),
       serving(notAuthority, '/leaf'),
       ...['/huge', '/loop', '/away', barred.origin].map((path) => serving(upper, path)),
@@ -82,13 +106,14 @@ describe.skipIf(!hasProgram('openssl'))('as a browser does', () => {
     expect(await fetchAll(urls, { NODE_EXTRA_CA_CERTS: root.file }, { allowPrivate })).toEqual([
       ...good.map(() => 'Read'),
       expect.stringContaining('is for another name'),
-      ...bad.slice(1).map(() => expect.stringMatching(/^tls: .*not trusted/)),
+      ...Array(2).fill(expect.stringContaining('has expired')),
+      ...bad.slice(3).map(() => expect.stringMatching(/^tls: .*not trusted/)),
     ]);
     expect([bad.flatMap(({ requests }) => requests), barred.connections]).toEqual([[], 0]);
     expect(files.paths().filter((path) => path === '/der')).toHaveLength(1);
   });
 
-  it('speaks HTTP/2 where HTTP/1.1 is refused, with the same limits', async () => {
+  it('speaks HTTP/2 where HTTP/1.1 is refused, with the same proxy and limits', async () => {
     const { key, cert, file } = certify('Site');
     const serving = (refusal) => {
       const server = createSecureServer({ key, cert, allowHTTP1: Boolean(refusal) }, (request, response) => {
@@ -103,17 +128,25 @@ describe.skipIf(!hasProgram('openssl'))('as a browser does', () => {
     };
     const [only, ...picky] = await Promise.all([0, 426, 505, 403].map(serving));
     const closed = await serving(403);
+    let tunnels = 0;
+    const proxy = createServer({ key, cert }).on('connect', ({ url }, client) => {
+      tunnels++;
+      const upstream = connect(Number(url.split(':')[1]), '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
+      pipeline(client, upstream, client, () => {});
+    });
+    const settings = { maxBytes: 2_000_000, proxy: (await started(proxy)).origin };
     const urls = [
       ...[only, ...picky, ...picky].map(({ origin }) => origin),
       ...['/reset', '/dropped', '/huge', '/'].map((path) => only.origin + path),
       ...Array(3).fill(`${closed.origin}/closed`),
     ];
-    expect(await fetchAll(urls, { NODE_EXTRA_CA_CERTS: file }, { maxBytes: 2_000_000 })).toEqual([
+    expect(await fetchAll(urls, { NODE_EXTRA_CA_CERTS: file }, settings)).toEqual([
       ...Array(7).fill('Read'),
       ...[/cut off/, /cut off/, /^too_large/, /^Read$/, /403/, /403/, /403/].map((each) => expect.stringMatching(each)),
     ]);
     expect(picky.map(({ requests, connections }) => [requests.length, connections])).toEqual(Array(3).fill([3, 2]));
     expect(closed.requests).toHaveLength(4);
+    expect(tunnels).toBe([only, closed, ...picky].reduce((sum, { connections }) => sum + connections, 0));
   });
 
   // OpenSSL's variable names the system's store on Linux alone.

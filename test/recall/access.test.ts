@@ -64,6 +64,7 @@ describe.skipIf(!hasBrowser())('a rendering', () => {
     });
     const web = open({ render: 'auto' });
     for (const path of ['/a', '/b']) expect((await web.fetch(origin + path)).content).toContain('zanzibarq');
+    expect((await web.fetch(`${origin}/a`, { query: 'zanzibarq' })).cacheAge).toBeDefined();
     await web.fetch(`${origin}/c`);
     expect([await recalls(web), await recalls(web, 'timbuktuq')]).toEqual([false, true]);
     await web.close();
