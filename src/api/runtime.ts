@@ -96,6 +96,7 @@ export class Runtime implements LoaderDeps {
     return {
       rules: this.#rules,
       hostConcurrency,
+      hasCredentials: (origin) => this.loader.access.hasCredentials(origin),
       openExecutor: async (signal) =>
         this.redis?.openExecutor(signal) ?? new LocalExecutor((job, stop) => this.processJob(job, stop), capacity),
     };

@@ -7,6 +7,8 @@ export interface Link {
   url: string;
   text: string;
   nofollow?: boolean;
+  /** Its `hreflang`. */
+  language?: string;
 }
 
 /** Where a URL's `#id` leads: the offset in the Markdown of the block that holds it. */

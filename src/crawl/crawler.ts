@@ -5,12 +5,14 @@ import type { Robots, Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import type { JobExecutor } from './executor.js';
+import { FailureLog, isDeadLink } from './failure-log.js';
+import { isSignInUrl } from './frontier/actions.js';
 import { type CrawlCheckpoint, CrawlState, type ScopeOptions } from './frontier/crawl-state.js';
 import { pageHash } from './frontier/dedup.js';
 import type { FrontierEntry, KeyedEntry } from './frontier/frontier.js';
-import { folderOf } from './frontier/scope.js';
+import { startFolder } from './frontier/scope.js';
 import type { JobResult, PageResult, PageTask } from './job.js';
-import { type CrawlReport, failureCause } from './report.js';
+import type { CrawlReport } from './report.js';
 import { SitemapDiscovery } from './sitemap-discovery.js';
 
 export interface CrawlConfig extends ScopeOptions {
@@ -23,6 +25,8 @@ export interface CrawlDeps {
   openExecutor(signal: AbortSignal): Promise<JobExecutor>;
   rules: GuardRules;
   hostConcurrency: number;
+  /** Whether requests to an origin are made in the user's name. */
+  hasCredentials(origin: string): boolean;
 }
 
 export interface CrawledPage {
@@ -66,10 +70,16 @@ interface ActiveRun extends RunOptions {
 
 const MAX_REDIRECTS = 10;
 const REDIRECT_LOOP: Failure = { code: 'bad_response', message: 'It redirects without end. Use another page.' };
+const SIGN_IN_REDIRECT: Failure = {
+  code: 'login',
+  message: "It redirects to a sign-in page. The operator can put a current cookie in the site's headers setting.",
+};
+const ACTION_REDIRECT =
+  'The URL redirects to one that signs out or changes something, which was not requested. Start from another page.';
+const LEFT_FOLDER = 'The URL redirects to a page outside its folder. To crawl around that page, start from its URL.';
 /** Failures and duplicates do not count as pages, so requests have a limit of their own. */
 const REQUESTS_PER_PAGE = 4;
 const SPARE_REQUESTS = 50;
-const MAX_LISTED_FAILURES = 100;
 
 /** The crawl loop: it sends the frontier's best URLs to an executor, and feeds the results back. */
 export class Crawler {
@@ -87,7 +97,7 @@ export class Crawler {
   constructor(config: CrawlConfig, deps: CrawlDeps, checkpoint?: CrawlCheckpoint) {
     this.#config = config;
     this.#deps = deps;
-    this.#state = checkpoint && new CrawlState(config, checkpoint);
+    this.#state = checkpoint && this.#restore(checkpoint);
   }
 
   get report(): CrawlReport {
@@ -130,7 +140,8 @@ export class Crawler {
       const url = cleanUrl(this.#config.url).href;
       if (isNew) this.#send(run, ['', { url, kind: 'start', depth: 0, rating: { prior: 0 } }]);
       this.#dispatch(run);
-      while (this.#inFlight.size > 0 && this.#tally.pages < maxPages) {
+      // With no page waiting, only the sitemaps that are left can tell whether the crawl is complete.
+      while (this.#inFlight.size > 0 && (this.#tally.pages < maxPages || this.report.waiting === 0)) {
         const { id, result } = await executor.next(signal);
         const asked = this.#inFlight.get(id) as KeyedEntry;
         this.#inFlight.delete(id);
@@ -140,13 +151,22 @@ export class Crawler {
         if (crawled) yield crawled;
       }
       if (isNew && this.#tally.pages === 0 && this.#selectorFailure) throw fromFailure(this.#selectorFailure);
-      if (this.report.waiting === 0) this.#tally.stopped = this.#state?.hasLostPages ? 'incomplete' : 'complete';
-      else this.#tally.stopped = this.#tally.pages < maxPages ? 'max_requests' : 'max_pages';
+      this.#tally.stopped = this.#ending(maxPages);
     } finally {
       for (const [key, entry] of this.#inFlight.values()) this.#state?.frontier.set(key, entry);
       this.#inFlight.clear();
       await executor.close();
     }
+  }
+
+  #ending(maxPages: number): CrawlReport['stopped'] {
+    if (this.report.waiting > 0) return this.#tally.pages < maxPages ? 'max_requests' : 'max_pages';
+    if (this.#state?.hasLostPages) return 'incomplete';
+    return this.#state?.hasDeeperPages ? 'max_depth' : 'complete';
+  }
+
+  #restore(checkpoint: CrawlCheckpoint): CrawlState {
+    return new CrawlState({ ...this.#config, hasCredentials: this.#deps.hasCredentials }, checkpoint);
   }
 
   #pagesInFlight(): number {
@@ -159,11 +179,11 @@ export class Crawler {
     // Twice the host's limit keeps it busy while pages convert. A query does better by waiting for each page's links.
     const perHost = this.#deps.hostConcurrency * (this.#config.task.query ? 1 : run.takesAll ? 4 : 2);
     const width = Math.min(run.executor.capacity(), perHost * Math.max(1, state.hosts.size));
-    while (this.#inFlight.size < width && this.#hasRoom(run.maxPages)) {
+    while (this.#inFlight.size < width && (this.#hasRoom(run.maxPages) || state.frontier.pageCount === 0)) {
       const next = state.peek();
       if (!next || this.#mustWait(next[1])) return;
       state.frontier.delete(next[0]);
-      if (next[1].kind === 'sitemap' && !run.sitemaps.tryRequest()) state.skip('sitemaps beyond the limit');
+      if (next[1].kind === 'sitemap' && !run.sitemaps.tryRequest(next[1])) state.skip('sitemaps beyond the limit');
       else this.#send(run, next);
     }
   }
@@ -210,6 +230,8 @@ export class Crawler {
     const state = this.#state ?? this.#begin(result);
     switch (result.kind) {
       case 'failure':
+        if (entry.kind === 'sitemap' && (result.failure.status ?? 500) < 429)
+          run.sitemaps.addAlternatives(state, entry);
         if (isDeadLink(result.failure) && entry.kind !== 'sitemap') state.requeueDuplicate(key);
         if (isDeadLink(result.failure) || isRefusal(result.failure)) run.saved?.onLost(url, { isPermanent: true });
         return this.#failures.record(state, entry, result.failure);
@@ -218,13 +240,16 @@ export class Crawler {
         run.saved?.onLost(url, { isPermanent: result.isPermanent, target: result.url });
         if (result.isPermanent) run.observer.onGone(url);
         if ((entry.redirects ?? 0) >= MAX_REDIRECTS) return this.#failures.record(state, entry, REDIRECT_LOOP);
-        return void state.addRedirect(result.url, { ...entry, trail: result.trail });
+        return this.#handleRedirect(state, entry, result);
       case 'sitemap':
         run.sitemaps.addNested(state, result.sitemaps);
+        if (result.pages.length + result.sitemaps.length === 0) run.sitemaps.addAlternatives(state, entry);
         if (result.isTruncated) state.skip('sitemaps beyond the limit');
         return this.#recordFound(
           state.addLinks(result.pages, { url, depth, isSitemap: true, relevance: result.relevance }),
         );
+      case 'withheld':
+        return void state.skip('that sign out or change something');
       case 'unchanged':
         this.#applyRobots(run, state, result.robots);
         return { url, depth, found: this.#found.splice(0) };
@@ -233,14 +258,31 @@ export class Crawler {
     }
   }
 
-  /** The start page, after its redirects, fixes the scope. */
+  /** A sign-in page that is out of scope or already known is not asked for, so its URL has to tell what it is. */
+  #handleRedirect(state: CrawlState, entry: FrontierEntry, redirect: JobResult & { kind: 'redirect' }): undefined {
+    const reason = state.addRedirect(redirect.url, { ...entry, trail: redirect.trail });
+    if (!reason) return;
+    const asksToSignIn = isSignInUrl(new URL(redirect.url)) && !isSignInUrl(new URL(entry.url));
+    if (asksToSignIn && !redirect.isPermanent) return this.#failures.record(state, entry, SIGN_IN_REDIRECT);
+    if (entry.kind === 'start' && reason !== 'duplicates') state.markLoss();
+    state.skip(reason);
+  }
+
+  /** The start page, with the URL that led to it, fixes the scope. */
   #begin(result: JobResult): CrawlState {
     if (result.kind === 'failure') throw fromFailure(result.failure);
+    if (result.kind === 'redirect') throw new WebError('unsupported', ACTION_REDIRECT);
     if (result.kind !== 'page') throw new WebError('bad_response', 'The start page gave no content. Try again.');
     const url = new URL(result.page.url);
-    const root = `${url.origin}${folderOf(url, result.page.links)}`;
-    const seen = [pageKey(cleanUrl(this.#config.url)), pageKey(url)];
-    this.#state = new CrawlState(this.#config, { root, seen, frontier: [], pages: [] });
+    const given = cleanUrl(this.#config.url);
+    const root = `${url.origin}${startFolder(given, url, result.page.links)}`;
+    this.#state = this.#restore({ root, seen: [pageKey(given), pageKey(url)], frontier: [], pages: [] });
+    const { scope } = this.#state;
+    if (scope.skipReason(url) === 'outside the folder') {
+      this.#tally.notes.push(LEFT_FOLDER);
+      // If the page does not lead back into the folder, what the caller meant is somewhere else.
+      if (result.page.links.every((link) => scope.skipReason(new URL(link.url)))) this.#state.markLoss();
+    }
     return this.#state;
   }
 
@@ -249,19 +291,22 @@ export class Crawler {
     const [key, { url, depth, kind }] = asked;
     // A redirect that set a cookie was followed on the spot, and may have led anywhere.
     const landed = new URL(page.url);
-    const reason = kind === 'page' && pageKey(landed) !== key && state.scope.skipReason(landed);
+    const reason = kind === 'page' && pageKey(landed) !== key && state.redirectSkipReason(landed);
     if (reason) {
       run.saved?.onLost(url, { isPermanent: false });
-      return void state.skip(reason);
+      const asksToSignIn = isSignInUrl(landed) && !isSignInUrl(new URL(url));
+      return asksToSignIn ? this.#failures.record(state, asked[1], SIGN_IN_REDIRECT) : void state.skip(reason);
     }
 
     const hash = pageHash(page);
     const isNew = !page.unmatched && (state.markRead(page, hash, asked) || run.saved?.has(url));
     state.traps.observe(url, page);
+    state.translations.observe(page);
     this.#applyRobots(run, state, result.robots);
     const hasMatch = matches?.groups[0]?.area === 'content';
     const source = { url: page.url, depth, relevance, hasMatch, nofollow: page.nofollow, isRendered: rendered };
-    this.#recordFound(state.addLinks(page.links, source));
+    const links = page.nextPage ? [...page.links, { url: page.nextPage, text: '' }] : page.links;
+    this.#recordFound(state.addLinks(links, source));
     this.#selectorFailure ??= page.unmatched;
     if (page.notices.some(({ code }) => code === 'links_unknown' || code === 'items_missing')) state.markLoss();
     if (page.unmatched) run.saved?.onLost(url, { isPermanent: true });
@@ -275,39 +320,9 @@ export class Crawler {
   }
 
   #applyRobots({ sitemaps }: ActiveRun, state: CrawlState, robots: Robots | undefined): void {
-    if (robots?.delay && this.#tally.pages === 0 && this.#tally.notes.length === 0)
-      this.#tally.notes.push(`robots.txt asks for a crawl delay of ${robots.delay} s.`);
+    const { pages, notes } = this.#tally;
+    const delay = robots?.delay && `robots.txt asks for a crawl delay of ${robots.delay} s.`;
+    if (delay && pages === 0 && !notes.includes(delay)) notes.push(delay);
     if (this.#config.maxDepth !== 0) sitemaps.seed(state, robots);
-  }
-}
-
-function isDeadLink({ status }: Failure): boolean {
-  return status === 404 || status === 410;
-}
-
-/** Sorts a crawl's failed requests: no failure at all, a skip, a dead link, or a page that stays unread. */
-class FailureLog {
-  readonly tally: Pick<CrawlReport, 'failed' | 'failedByCause' | 'unread' | 'failures'> = {
-    failed: 0,
-    failedByCause: {},
-    unread: 0,
-    failures: [],
-  };
-
-  record(state: CrawlState, { url, kind, isOptional }: FrontierEntry, failure: Failure): undefined {
-    const { code, message, status, retryable } = failure;
-    const isSitemap = kind === 'sitemap';
-    if (isOptional && (isDeadLink(failure) || isRefusal(failure) || (isSitemap && status && status < 500))) return;
-    if (code === 'robots' && !retryable) return isSitemap ? undefined : void state.skip('disallowed by robots.txt');
-    // A file that is no page comes with its status; an empty SPA shell or an unreadable document is a real loss.
-    if (code === 'unsupported' && status) return void state.skip('assets');
-
-    const { tally } = this;
-    const cause = failureCause(failure);
-    tally.failedByCause[cause] = (tally.failedByCause[cause] ?? 0) + 1;
-    if (tally.failed++ < MAX_LISTED_FAILURES) tally.failures.push({ url, code, message, status });
-    if ((isDeadLink(failure) && kind !== 'start') || (isSitemap && isOptional)) return;
-    state.markLoss();
-    if (!isSitemap) tally.unread++;
   }
 }

@@ -45,5 +45,7 @@ export type JobResult =
   | PageResult
   | ({ kind: 'sitemap'; relevance?: PageRelevance } & Sitemap)
   | { kind: 'redirect'; url: string; isPermanent: boolean; trail: Trail }
+  /** A sitemap's URL, or one that it redirects to, would act in the user's name. */
+  | { kind: 'withheld' }
   | ({ kind: 'unchanged' } & Pick<LoadedPage, 'robots'>)
   | { kind: 'failure'; failure: Failure };

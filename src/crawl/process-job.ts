@@ -2,8 +2,10 @@ import { toWebError } from '../core/errors.js';
 import { pageKey } from '../core/normalize-url.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import type { PageLoader } from '../fetch/page-loader.js';
+import { isRedirect } from '../fetch/response-headers.js';
 import type { CrawlLoadResult } from '../fetch/types.js';
 import { statusFailure } from '../net/status.js';
+import { isActionLink } from './frontier/actions.js';
 import { grepLoadedPage } from './grep-page.js';
 import type { Job, JobResult, PageResult } from './job.js';
 import { assessPageTask, parseSitemapTask } from './worker-tasks.js';
@@ -50,7 +52,9 @@ async function loadPage(
 ): Promise<CrawlLoadResult> {
   const { view, selector, maxAge, snapshot, skipsCache } = task;
   const url = new URL(href);
-  const follows = (target: URL): boolean => kind === 'start' || pageKey(target) === pageKey(url);
+  // Cookies last for one chain of redirects, so a chain that set one cannot be handed back.
+  const follows = (target: URL, hasCookies: boolean): boolean =>
+    pageKey(target) === pageKey(url) || ((kind === 'start' || hasCookies) && !actsForUser(target, loader));
   const options = { view, maxAge, signal, linked: kind !== 'start' };
   const crawl = { snapshot, skipsCache, follows, validators, trail };
   try {
@@ -64,11 +68,19 @@ async function loadPage(
   }
 }
 
+function actsForUser(url: URL, { access }: PageLoader): boolean {
+  return access.hasCredentials(url.origin) && isActionLink(url);
+}
+
 async function readSitemap({ url: href, task }: Job, deps: JobDeps, signal: AbortSignal): Promise<JobResult> {
   const { loader, pool } = deps;
   const maxBytes = deps.maxBytes < SITEMAP_BYTES.nominal ? deps.maxBytes : Math.max(deps.maxBytes, SITEMAP_BYTES.legal);
   const maxAge = task.skipsCache ? 0 : task.maxAge;
-  const { url, status, headers, body } = await loader.loadFile(new URL(href), signal, { maxAge, maxBytes });
+  const allows = (target: URL): boolean => !actsForUser(target, loader);
+  if (!allows(new URL(href))) return { kind: 'withheld' };
+  const response = await loader.loadFile(new URL(href), signal, { maxAge, maxBytes, follows: allows });
+  if (isRedirect(response)) return { kind: 'withheld' };
+  const { url, status, headers, body } = response;
   if (status >= 300) throw statusFailure(new URL(url), status, headers);
   const options = { signal, bulk: true };
   const sitemap = await pool.run(parseSitemapTask, [body, url, maxBytes], options);

@@ -4,6 +4,9 @@ import type { ErrorCode, Failure } from '../core/errors.js';
 export type SkipReason =
   | 'on other sites'
   | 'outside the folder'
+  | 'redirected out of scope'
+  | 'that sign out or change something'
+  | 'to sign in'
   | 'not included'
   | 'excluded'
   | 'too deep'
@@ -27,7 +30,7 @@ export const LOSSY_SKIPS: readonly SkipReason[] = [
 
 /** How far a crawl has come, and what it left out. */
 export interface CrawlReport {
-  /** The start page's origin and folder, after its redirects. */
+  /** The origin and folder that were crawled: those of the URL given, unless it redirects out of them. */
   scope: string;
   /** The start page redirected to another folder, so the site chose the path in `scope`. */
   redirected?: boolean;
@@ -37,9 +40,9 @@ export interface CrawlReport {
   waiting: number;
   /**
    * Why it ended; absent while it runs. `complete` means that every page in scope was read. `incomplete` means that
-   * none is waiting, but some failed or were skipped at a limit.
+   * none is waiting, but some failed or were skipped at a limit. `max_depth` means that only links beyond it are left.
    */
-  stopped?: 'complete' | 'incomplete' | 'max_pages' | 'max_requests' | 'time_limit' | 'interrupted';
+  stopped?: 'complete' | 'incomplete' | 'max_depth' | 'max_pages' | 'max_requests' | 'time_limit' | 'interrupted';
   /** How many links were left out, by reason. */
   skipped: Partial<Record<SkipReason, number>>;
   /** How many requests failed, dead links included. */
@@ -50,7 +53,7 @@ export interface CrawlReport {
   unread: number;
   /** The first hundred. */
   failures: { url: string; code: ErrorCode; message: string; status?: number }[];
-  /** A crawl delay that slowed it, and why an interrupted crawl was. */
+  /** A redirect of the start page, a crawl delay that slowed it, and why an interrupted crawl was. */
   notes: string[];
 }
 

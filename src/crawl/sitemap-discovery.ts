@@ -1,5 +1,6 @@
 import type { Robots } from '../fetch/types.js';
 import type { CrawlState } from './frontier/crawl-state.js';
+import type { FrontierEntry } from './frontier/frontier.js';
 
 /** Priorities in the frontier, where a link of the start page has about -1. */
 const BEFORE_PAGES = 100;
@@ -7,6 +8,9 @@ const AFTER_FIRST_LINKS = -1.5;
 const FOLDER_NAME_BONUS = 0.25;
 /** A short crawl of a large site should not read all of its sitemaps. */
 const BUDGET = { least: 12, perPage: 0.2, most: 200 };
+
+/** What Astro, Yoast, WordPress and others call theirs. */
+const OTHER_NAMES = ['sitemap-index.xml', 'sitemap_index.xml', 'wp-sitemap.xml', 'sitemap.xml.gz', 'sitemap.txt'];
 
 /** Which sitemaps and llms.txt files one crawl reads, when, and how many. */
 export class SitemapDiscovery {
@@ -23,10 +27,20 @@ export class SitemapDiscovery {
     if (this.#isSeeded) return;
     this.#isSeeded = true;
     const named = robots?.sitemaps ?? [];
-    const guessed = [...(named.length > 0 ? [] : ['sitemap.xml', '/sitemap.xml']), 'llms.txt', '/llms.txt'];
+    // A manual in a folder is often built apart from its site, with a sitemap that robots.txt does not know.
+    const isFolderNamed = named.some((url) => URL.parse(url)?.pathname.startsWith(state.scope.root.pathname));
+    const sitemaps = [...(isFolderNamed ? [] : ['sitemap.xml']), ...(named.length > 0 ? [] : ['/sitemap.xml'])];
+    const guessed = [...sitemaps, 'llms.txt', '/llms.txt'];
     enqueue(state, named, BEFORE_PAGES);
     // Under a Crawl-delay, guesses would use up a short crawl's time, so they wait until no link is left.
     enqueue(state, guessed, BEFORE_PAGES, { isOptional: true, isDeferred: Boolean(robots?.delay) });
+  }
+
+  /** Queues the other usual names beside a `sitemap.xml` that is missing or lists nothing. */
+  addAlternatives(state: CrawlState, { url, isDeferred }: FrontierEntry): void {
+    if (!url.endsWith('/sitemap.xml')) return;
+    const urls = OTHER_NAMES.map((name) => new URL(name, url).href);
+    enqueue(state, urls, BEFORE_PAGES, { isOptional: true, isDeferred });
   }
 
   /** Queues the sitemaps that a sitemap index names. */
@@ -34,9 +48,9 @@ export class SitemapDiscovery {
     enqueue(state, urls, AFTER_FIRST_LINKS);
   }
 
-  /** Counts one more request, if the budget allows it. */
-  tryRequest(): boolean {
-    return this.#requests++ < this.#budget;
+  /** Counts one more request, if the budget allows it. Guesses are few, and do not count. */
+  tryRequest({ isOptional }: FrontierEntry): boolean {
+    return isOptional || this.#requests++ < this.#budget;
   }
 }
 

@@ -76,6 +76,11 @@ export class AccessRules {
     return { credentials: this.#credentials(new URL(url).origin, undefined), allowPrivate };
   }
 
+  /** Whether requests to `origin` are made in the user's name. */
+  hasCredentials(origin: string): boolean {
+    return this.#credentials(origin, undefined) !== undefined;
+  }
+
   /** Whether today's settings would still open a page that was read under `scope`. It does no I/O. */
   mayShow(url: string, scope: AccessScope): boolean {
     return this.#mayOpen(url, scope) && (scope.via ?? []).every((each) => this.#mayOpen(each.origin, each));

@@ -47,6 +47,12 @@ export interface LoaderDeps {
   observer: HookRunner;
 }
 
+interface FileOptions {
+  maxBytes?: number;
+  /** Whether to follow a redirect. One that is not followed is the response. */
+  follows?(target: URL): boolean;
+}
+
 const SNAPSHOT_GONE = notice(
   'snapshot_gone',
   'No earlier copy was kept, so the page was downloaded now. If it has changed, offsets have moved.',
@@ -135,7 +141,7 @@ export class PageLoader {
   }
 
   /** The bytes of a sitemap or an llms.txt: rate-limited, and obeying robots.txt. */
-  loadFile(url: URL, signal: AbortSignal, options?: { maxAge?: number; maxBytes?: number }): Promise<CachedResponse> {
+  loadFile(url: URL, signal: AbortSignal, options?: FileOptions & { maxAge?: number }): Promise<CachedResponse> {
     return this.#loadFile(url, { ...options, signal, paced: true });
   }
 
@@ -163,17 +169,18 @@ export class PageLoader {
   }
 
   /** A file's response, whatever its status. robots.txt is not `paced`: it is neither rate-limited nor checked against itself. */
-  #loadFile(url: URL, options: Omit<LoadOptions, 'view'> & { maxBytes?: number }): Promise<CachedResponse> {
+  #loadFile(url: URL, options: Omit<LoadOptions, 'view'> & FileOptions): Promise<CachedResponse> {
     const { settings, guard, client, robots } = this.#deps;
-    const { paced, maxBytes } = options;
+    const { paced, maxBytes, follows } = options;
     const context = { ...this.#context({ ...options, view: 'raw' }), inCrawl: true };
     return followRedirects<CachedResponse>(url, { guard, linked: true }, async (hop) => {
       const rules = paced && obeysRobots(settings, context) ? await robots.check(hop, context.budget) : undefined;
       const rateLimit = paced ? hostRateLimit(settings, rules) : undefined;
       const { response, cookies } = await client.get({ ...hop, variant: 'file', maxBytes, rateLimit }, context);
-      return isRedirect(response)
-        ? new Redirect(redirectLocation(response.headers), response.status, cookies)
-        : response;
+      if (!isRedirect(response)) return response;
+      const location = redirectLocation(response.headers);
+      const target = URL.parse(location, hop.url.href);
+      return target && follows?.(target) === false ? response : new Redirect(location, response.status, cookies);
     });
   }
 

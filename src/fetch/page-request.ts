@@ -61,7 +61,7 @@ export class PageRequest {
     const { settings, client } = this.#deps;
     const { options, inCrawl, paced } = this.#context;
     const crawl = this.#crawl;
-    if (crawl && hop.via && !hop.hasCookies && !crawl.follows(hop.url)) {
+    if (crawl && hop.via && !crawl.follows(hop.url, hop.hasCookies)) {
       const isPermanent = PERMANENT_REDIRECTS.includes(hop.via.status);
       return { kind: 'redirect', url: hop.url.href, isPermanent, trail: this.#trail };
     }

@@ -43,7 +43,7 @@ export interface CrawlLoadOptions {
   snapshot: boolean;
   skipsCache?: boolean;
   /** Whether to follow a redirect here, or hand it back to the crawl, which may have seen its target. */
-  follows(target: URL): boolean;
+  follows(target: URL, hasCookies: boolean): boolean;
   /** From the redirect that was handed back for this URL. */
   trail?: Trail;
   validators?: Validators;

@@ -5,6 +5,7 @@ import { type CrawlReport, failureCause } from '../crawl/report.js';
 const STOPS = {
   complete: 'Finished: no page in scope is left',
   incomplete: 'Some pages in scope were not read',
+  max_depth: 'Stopped at `maxDepth`',
   max_pages: 'Stopped at `maxPages`',
   max_requests: 'Stopped, as too many requests gave no page',
   time_limit: 'Stopped at the time limit',
@@ -18,7 +19,7 @@ const URLS_PER_CAUSE = 3;
 
 /** Why a crawl stopped and what it left out. It holds nothing that a site chose, except an origin. */
 export function describeReport(report: CrawlReport): string {
-  const { scope, redirected, pages, waiting, stopped, skipped, failed, notes } = report;
+  const { scope, redirected, pages, waiting, stopped, skipped, failed, failedByCause, notes } = report;
   const ranOutEarly = waiting === 0 && pages <= FEW_PAGES;
   const skips = Object.entries(skipped)
     .filter(([reason]) => ranOutEarly || !EXPECTED_SKIPS.includes(reason))
@@ -28,15 +29,21 @@ export function describeReport(report: CrawlReport): string {
     : `under ${oneLine(scope, 120)}`;
   const left = waiting > 0 ? `, with ${waiting} more found but not read` : '';
   const isDeadEnd = stopped === 'complete' && pages <= 1;
-  const mayWiden = skipped['outside the folder'] || skipped['on other sites'] || skipped['not included'];
+  const isLeftOut = skipped['outside the folder'] || skipped['redirected out of scope'];
+  const mayWiden = isLeftOut || (isDeadEnd && (skipped['on other sites'] || skipped['not included']));
   return joinLines(
     `Read ${pluralize(pages, 'page')} ${where}. ${STOPS[stopped ?? 'interrupted']}${left}.`,
     skips.length > 0 && `Links skipped: ${skips.join(', ')}.`,
     Boolean(skipped['in endless calendars or parameters']) && 'To read those too, give `include`, such as /**.',
+    Boolean(skipped['too deep']) && 'A higher `maxDepth` reads the deeper pages.',
+    Boolean(skipped['that sign out or change something']) &&
+      'With credentials, links that seem to act are not followed. If one is only a page, `web.fetch` reads it.',
     Boolean(skipped['sitemaps beyond the limit']) && 'A higher `maxPages` reads more sitemaps.',
     failed > 0 && `${pluralize(failed, 'page')} failed (${describeCauses(report)}).`,
+    Boolean(failedByCause.login) &&
+      'Some pages need a login, or the one given has expired. `web.fetch` of one says how to sign in.',
     isDeadEnd && skips.length + failed === 0 && 'It has no link to follow. Start from a contents page.',
-    isDeadEnd && Boolean(mayWiden) && 'To go further, start higher up, or give a crawl a wider `include`, such as /**.',
+    Boolean(mayWiden) && 'To go further, start higher up, or give a crawl a wider `include`, such as /**.',
     ...notes,
   );
 }

@@ -50,7 +50,7 @@ for (const [name, open] of Object.entries(EXECUTORS)) {
         '/docs/copy': page('A'),
         '/docs/moved': redirect('/docs/a'),
         '/docs/b': page('B'),
-        '/docs/print': page('B, for print').replace('<head>', '<head><link rel="canonical" href="/docs/b?x=1&y=2">'),
+        '/docs/print': page('B').replace('<head>', '<head><link rel="canonical" href="/docs/b?x=1&y=2">'),
         '/docs/photo': reply(200, { 'content-type': 'image/png' }, 'x'),
         '/docs/broken': reply(500),
       });

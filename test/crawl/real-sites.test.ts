@@ -14,7 +14,7 @@ describe('a crawl, on sites as they really are', () => {
       '/docs/list?view=grid': listing('Grid'),
     });
     const { paths } = await crawl(docs);
-    expect([paths.length, paths.includes('/docs/list?page=2')]).toEqual([3, true]);
+    expect([paths.length, paths.includes('/docs/list?page=2')]).toEqual([4, true]);
     expect((await openWeb().grep(`${docs.origin}/docs/`, 'about Grid', { maxPages: 9 })).totalMatches).toBe(1);
   });
 

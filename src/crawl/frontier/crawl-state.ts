@@ -5,10 +5,12 @@ import type { Link, Page } from '../../core/page.js';
 import type { PageTask } from '../job.js';
 import { LinkPriority, type LinkSource, type LinkStatistics } from '../link-priority.js';
 import { LOSSY_SKIPS, type SkipReason } from '../report.js';
+import { isActionLink } from './actions.js';
 import { canonicalKey, Duplicates, htmlTwinKeys, type ReadPageRecord } from './dedup.js';
 import { Frontier, type FrontierEntry, type KeyedEntry } from './frontier.js';
 import { CrawlScope } from './scope.js';
 import { SessionIds } from './session-ids.js';
+import { type KnownLanguages, Translations } from './translations.js';
 import { isRunaway, patternName, Traps, type UrlPattern } from './traps.js';
 
 export interface ScopeOptions {
@@ -26,8 +28,12 @@ export interface CrawlCheckpoint {
   pages: ReadPageRecord[];
   patterns?: [string, UrlPattern][];
   linkStatistics?: LinkStatistics;
+  languages?: KnownLanguages;
   hasLostPages?: boolean;
+  hasDeeperPages?: boolean;
 }
+
+type StateOptions = ScopeOptions & { task: PageTask; hasCredentials(origin: string): boolean };
 
 /** The page or sitemap on which some links were found. */
 interface LinkingPage extends LinkSource {
@@ -40,6 +46,7 @@ interface LinkingPage extends LinkSource {
 /** A `LinkingPage` with what all of its links share worked out once. */
 type Referrer = LinkingPage & { key: string; pattern: string | undefined };
 
+const ACTION: SkipReason = 'that sign out or change something';
 const MAX_KNOWN_URLS = 3_000_000;
 const MAX_NORMALIZED_LINKS = 2000;
 const MAX_REMEMBERED_SKIPS = 100_000;
@@ -49,9 +56,10 @@ export class CrawlState {
   readonly scope: CrawlScope;
   readonly frontier: Frontier;
   readonly traps: Traps;
+  readonly translations: Translations;
   readonly hosts = new Set<string>();
   readonly skipped: Partial<Record<SkipReason, number>> = {};
-  readonly #options: ScopeOptions & { task: PageTask };
+  readonly #options: StateOptions;
   readonly #priority: LinkPriority;
   readonly #duplicates: Duplicates;
   readonly #seen: Set<string>;
@@ -66,12 +74,15 @@ export class CrawlState {
       return { url, key: pageKey(url) };
     },
   });
+  readonly #hadDeeperPages: boolean;
   #hasLostPages: boolean;
 
-  constructor(options: ScopeOptions & { task: PageTask }, checkpoint: CrawlCheckpoint) {
+  constructor(options: StateOptions, checkpoint: CrawlCheckpoint) {
     this.#options = options;
     this.scope = new CrawlScope(checkpoint.root, options.include, options.exclude);
     this.traps = new Traps(checkpoint.patterns);
+    this.translations = new Translations(checkpoint.languages);
+    this.#hadDeeperPages = checkpoint.hasDeeperPages ?? false;
     this.#priority = new LinkPriority(options.task.query, checkpoint.linkStatistics);
     this.frontier = new Frontier(this.#priority);
     this.#duplicates = new Duplicates(checkpoint.pages);
@@ -80,7 +91,10 @@ export class CrawlState {
     this.#hasLostPages = checkpoint.hasLostPages ?? false;
     for (const [key, entry] of checkpoint.frontier) {
       // A saved folder may hold pages from a run with a wider scope.
-      const reason = entry.kind === 'page' && this.#skipReason(new URL(entry.url), entry.depth, false);
+      const url = new URL(entry.url);
+      // One that was saved has proved to be a page, whatever its URL suggests.
+      const isAction = !this.#duplicates.has(key) && this.#isAction(url);
+      const reason = entry.kind === 'page' && (this.#skipReason(url, entry.depth, false) ?? (isAction && ACTION));
       if (reason) this.skip(reason);
       else this.frontier.set(key, entry);
     }
@@ -91,11 +105,16 @@ export class CrawlState {
     return this.#hasLostPages || LOSSY_SKIPS.some((reason) => this.skipped[reason]);
   }
 
+  /** Whether `maxDepth` kept this call or an earlier one from a page. */
+  get hasDeeperPages(): boolean {
+    return this.#hadDeeperPages || Boolean(this.skipped['too deep']);
+  }
+
   markLoss(): void {
     this.#hasLostPages = true;
   }
 
-  /** The entry to visit next, which stays in the frontier. Twins and traps are deferred or skipped on the way. */
+  /** The entry to visit next, which stays in the frontier. Twins, translations and traps are deferred or skipped on the way. */
   peek(): KeyedEntry | undefined {
     const { include, task } = this.#options;
     // A grep's "no match" must be true, and a caller who gives globs has said which URLs are wanted.
@@ -107,6 +126,7 @@ export class CrawlState {
       if (entry.kind !== 'page') return first;
       const pattern = patternName(new URL(entry.url));
       const isReadTwin = entry.isTwin && htmlTwinKeys(key).some((twin) => this.#duplicates.has(twin));
+      const goesLast = this.traps.isRepetitive(pattern) || (entry.isTwin && defersTwins) || this.translations.has(key);
       if (isReadTwin || this.#sessionIds.isRepeat(key)) {
         this.frontier.delete(key);
         this.skip('duplicates');
@@ -114,7 +134,7 @@ export class CrawlState {
         this.frontier.delete(key);
         this.#seen.delete(key);
         this.#skipOnce(key, 'in endless calendars or parameters');
-      } else if (!entry.isDeferred && (this.traps.isRepetitive(pattern) || (entry.isTwin && defersTwins))) {
+      } else if (!entry.isDeferred && goesLast) {
         this.frontier.set(key, { ...entry, isDeferred: true });
       } else return first;
     }
@@ -130,7 +150,9 @@ export class CrawlState {
     const handled = new Set<string>();
     for (const link of links) {
       const href = source.isRendered ? withoutAnchor(link.url) : withoutFragment(link.url);
-      if (handled.has(href)) continue;
+      // The text of a link to a part of a page names that part.
+      const text = link.url.length > href.length + 1 ? '' : link.text;
+      if (this.#withholdsAction(href, text) || handled.has(href)) continue;
       const nofollow = this.#options.obeysNofollow && Boolean(source.nofollow || link.nofollow);
       if (!nofollow) handled.add(href);
       const entry = this.#addLink(href, nofollow, referrer);
@@ -139,12 +161,18 @@ export class CrawlState {
     return added;
   }
 
-  /** Takes a redirect's target in place of the page that gave it. */
-  addRedirect(href: string, from: FrontierEntry): void {
+  /** Takes a redirect's target in place of the page that gave it, or else says why not. */
+  addRedirect(href: string, from: FrontierEntry): SkipReason | undefined {
     const url = cleanUrl(href);
+    if (this.#isAction(url)) return ACTION;
     const entry = { ...from, url: url.href, isOptional: false, redirects: (from.redirects ?? 0) + 1 };
-    const reason = this.scope.skipReason(url);
-    if (reason || !this.addOnce(entry)) this.skip(reason ?? 'duplicates');
+    return this.redirectSkipReason(url) ?? (this.addOnce(entry) ? undefined : 'duplicates');
+  }
+
+  /** Why a page in scope is left out when it redirects to `target`. */
+  redirectSkipReason(target: URL): SkipReason | undefined {
+    const reason = this.scope.skipReason(target);
+    return !reason || reason === 'assets' || reason === 'excluded' ? reason : 'redirected out of scope';
   }
 
   /** Puts an entry in the frontier, unless its URL has been seen. */
@@ -156,25 +184,29 @@ export class CrawlState {
     return true;
   }
 
-  /** Records a page under its own address, its canonical one and its content. False if another page had any of them. */
+  /**
+   * Records a page under its address and its content. False if another page had either. A canonical link never makes a
+   * duplicate, as sites put them on old versions, translations and later pages, whose text is their own.
+   */
   markRead(page: Page, contentHash: string, asked: KeyedEntry): boolean {
     const landed = pageKey(new URL(page.url));
     const key = asked[0] || landed;
     this.#sessionIds.observe(key, contentHash);
-    // Grep names every URL that matches, so it trusts no canonical link, and only one path's variants are duplicates.
+    // Grep names every URL that matches, so only one path's variants are duplicates.
     const isGrep = Boolean(this.#options.task.grep);
-    const addresses = [landed, (isGrep ? undefined : canonicalKey(page, this.scope)) ?? landed];
     const path = isGrep ? landed.replace(/\?.*/s, '').replace(/\/$|\.html?$/, '') : '';
     const hash = page.text.trim() ? contentHash + path : null;
     const twins = asked[1].isTwin ? htmlTwinKeys(landed) : [];
     if (this.#duplicates.hashOf(key) !== hash) this.requeueDuplicate(key);
-    const aliases = [...new Set([...addresses, ...twins])].filter((alias) => alias !== key);
-    if (!this.#duplicates.tryAdd([key, hash, aliases], asked)) return false;
+    // A copy is noted under its canonical address too, so that the original is never dropped as the copy's duplicate.
+    const canonical = canonicalKey(page);
+    const copyOf = canonical ? [`${hash} copies ${canonical}`] : [];
+    const isOriginal = this.#duplicates.has(`${hash} copies ${landed}`);
+    const aliases = [...new Set([landed, ...twins, ...(hash ? copyOf : [])])].filter((alias) => alias !== key);
+    if (!this.#duplicates.tryAdd([key, isOriginal ? null : hash, aliases], asked)) return false;
     // A twin's HTML page stays in the frontier: only it has the site's navigation.
-    for (const address of addresses) {
-      this.#seen.add(address);
-      this.frontier.delete(address);
-    }
+    this.#seen.add(landed);
+    this.frontier.delete(landed);
     return true;
   }
 
@@ -199,8 +231,27 @@ export class CrawlState {
       pages: this.#duplicates.records(),
       patterns: this.traps.patterns(),
       linkStatistics: this.#priority.save(),
+      languages: this.translations.save(),
       hasLostPages: this.hasLostPages,
+      hasDeeperPages: this.hasDeeperPages,
     };
+  }
+
+  #isAction(url: URL, text?: string): boolean {
+    return this.#options.hasCredentials(url.origin) && isActionLink(url, text);
+  }
+
+  /** Whether a link would act in the user's name. If so, its URL is kept out of the crawl, whatever else leads to it. */
+  #withholdsAction(href: string, text: string): boolean {
+    const { url, key } = this.#normalized.memo(href);
+    const waiting = this.frontier.get(key);
+    const isSettled = waiting ? !text || waiting.kind !== 'page' || this.#duplicates.has(key) : this.#seen.has(key);
+    if (isSettled || !this.#isAction(url, text)) return false;
+    this.frontier.delete(key);
+    // With no text, as in a sitemap, a link may yet show that the URL is a manual's page.
+    if (text && this.#seen.size < MAX_KNOWN_URLS) this.#seen.add(key);
+    this.#skipOnce(key, ACTION);
+    return true;
   }
 
   #addLink(href: string, nofollow: boolean, referrer: Referrer): FrontierEntry | undefined {

@@ -3,13 +3,11 @@ import { cleanUrl, pageKey } from '../../core/normalize-url.js';
 import type { Page } from '../../core/page.js';
 import { replaceTargets } from '../../markdown/link-syntax.js';
 import type { KeyedEntry } from './frontier.js';
-import type { CrawlScope } from './scope.js';
 import { withoutSessionId } from './session-ids.js';
 
 /** A page that was read: its key, its content hash if it has text, and the other keys that stand for it. */
 export type ReadPageRecord = [key: string, hash: string | null, aliases: string[]];
 
-const PAGE_NUMBER = /[?&](?:p|pg|paged?|page_?(?:no|num|number)|offset|start|skip|after|cursor)=[^&]+|\/page[/-]?\d+/i;
 const HAS_PARAMETERS = /^https?:[^?;]*[?;]/;
 const MARKDOWN_SUFFIX = /\.(?:mdx?|md\.txt)$/;
 
@@ -23,15 +21,10 @@ export function pageHash({ url, title, text }: Pick<Page, 'url' | 'title' | 'tex
   return hash('sha1', `${title}\n${portable}`, 'base64url');
 }
 
-/** The page's canonical address, unless it is one of two common mistakes that would hide pages. */
-export function canonicalKey({ metadata: { canonical }, url }: Page, scope: CrawlScope): string | undefined {
+/** The key of the page's canonical address, if that has another path. */
+export function canonicalKey({ metadata: { canonical }, url }: Page): string | undefined {
   const target = canonical ? URL.parse(canonical) : undefined;
-  if (!target || scope.skipReason(target)) return undefined;
-  const [own, key] = [pageKey(new URL(url)), pageKey(target)];
-  const isFront = [scope.root, new URL(target.origin)].some((front) => pageKey(front) === key);
-  const allNameTheFront = isFront && !own.startsWith(`${key}?`);
-  const laterPagesNameTheFirst = PAGE_NUMBER.test(own) && !PAGE_NUMBER.test(key);
-  return allNameTheFront || laterPagesNameTheFirst || url.includes('#') ? undefined : key;
+  return target && target.pathname !== new URL(url).pathname ? pageKey(target) : undefined;
 }
 
 /** The keys that the HTML twin of a Markdown file may have, by the llms.txt convention. None for any other file. */

@@ -8,11 +8,34 @@ const ASSET =
 /** `Node.js` and `Array.prototype.map` are pages, so for such names the content type decides. */
 const API_NAME = /\/[A-Z][^/]*\.(js|map|zip|bin)$/;
 
+const PAGE_FILE = /\.(?:[sx]?html?|php|aspx?|jsp|md|txt|pdf)$/i;
+
 /** A page's folder. A last segment with no extension, as in /docs, is taken for a folder only if pages lie below it. */
-export function folderOf(url: URL, links: { url: string }[]): string {
-  const below = `${url.origin}${url.pathname}/`;
-  if (links.some((link) => link.url.startsWith(below))) return `${url.pathname}/`;
+function folderOf(url: URL, links: { url: string }[]): string {
+  if (linksBelow(url, `${url.pathname}/`, links)) return `${url.pathname}/`;
   return url.pathname.slice(0, url.pathname.lastIndexOf('/') + 1);
+}
+
+function linksBelow({ origin }: URL, folder: string, links: { url: string }[]): boolean {
+  return links.some(({ url }) => url.startsWith(`${origin}${folder}`));
+}
+
+/**
+ * The folder to crawl, for a URL that was `given` and a start page that `landed` somewhere. A redirect neither narrows
+ * the folder that was given nor widens it. Only one to another folder or site moves it.
+ */
+export function startFolder(given: URL, landed: URL, links: { url: string }[]): string {
+  const own = folderOf(landed, links);
+  if (given.pathname === landed.pathname) return own;
+  const isFile = PAGE_FILE.test(given.pathname);
+  const meant = isFile ? folderOf(given, []) : given.pathname.replace(/\/?$/, '/');
+  const isSameSite = siteOf(given) === siteOf(landed);
+  // A site that moved into a folder of another one, as docs.example.com to example.com/docs/, is that folder.
+  if (`${landed.pathname}/`.startsWith(meant)) return isSameSite || meant !== '/' ? meant : own;
+  if (!isSameSite || !meant.startsWith(own)) return own;
+  // A last segment with no slash may be a page that was renamed within its folder.
+  const isFolder = given.pathname.endsWith('/') || linksBelow(landed, meant, links);
+  return isFolder || (!isFile && own === '/' && landed.pathname !== '/') ? meant : own;
 }
 
 /** Which URLs belong to a crawl: its site and folder, as `include` and `exclude` adjust them. */

@@ -114,5 +114,10 @@ export function collectLinks(document: Document, urls: UrlResolver): Link[] {
       links.set(url, hasRel(element, 'nofollow') ? { url, text, nofollow: true } : { url, text });
     }
   }
+  for (const element of document.links.concat(document.head)) {
+    const language = element.attribute('hreflang');
+    const link = language && links.get(urls.absolute(element.attribute('href') ?? ''));
+    if (link && /^[a-z]{2,3}(?:[-_]\w{2,8}){0,3}$/i.test(language)) link.language = language;
+  }
   return [...links.values()];
 }
