@@ -5,7 +5,7 @@ import type { Robots, Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import type { JobExecutor } from './executor.js';
-import { FailureLog, isDeadLink } from './failure-log.js';
+import { FailureLog, isDeadLink, SIGN_IN_REDIRECT } from './failure-log.js';
 import { isSignInUrl } from './frontier/actions.js';
 import { type CrawlCheckpoint, CrawlState, type ScopeOptions } from './frontier/crawl-state.js';
 import { pageHash } from './frontier/dedup.js';
@@ -70,10 +70,6 @@ interface ActiveRun extends RunOptions {
 
 const MAX_REDIRECTS = 10;
 const REDIRECT_LOOP: Failure = { code: 'bad_response', message: 'It redirects without end. Use another page.' };
-const SIGN_IN_REDIRECT: Failure = {
-  code: 'login',
-  message: "It redirects to a sign-in page. The operator can put a current cookie in the site's headers setting.",
-};
 const ACTION_REDIRECT =
   'The URL redirects to one that signs out or changes something, which was not requested. Start from another page.';
 const LEFT_FOLDER = 'The URL redirects to a page outside its folder. To crawl around that page, start from its URL.';

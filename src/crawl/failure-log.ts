@@ -5,6 +5,10 @@ import type { CrawlState } from './frontier/crawl-state.js';
 import type { FrontierEntry } from './frontier/frontier.js';
 import { type CrawlReport, failureCause } from './report.js';
 
+export const SIGN_IN_REDIRECT: Failure = {
+  code: 'login',
+  message: "It redirects to a sign-in page. The operator can put a current cookie in the site's headers setting.",
+};
 const MAX_LISTED_FAILURES = 100;
 
 export function isDeadLink({ status }: Failure): boolean {
@@ -20,7 +24,9 @@ export class FailureLog {
     failures: [],
   };
 
-  record(state: CrawlState, { url, kind, isOptional, redirects }: FrontierEntry, failure: Failure): undefined {
+  record(state: CrawlState, { url, kind, isOptional, redirects }: FrontierEntry, given: Failure): undefined {
+    // robots.txt often bars the sign-in page, which must not hide that a page led there.
+    const failure = given.code === 'robots' && redirects && isSignInUrl(new URL(url)) ? SIGN_IN_REDIRECT : given;
     const { code, message, status, retryable } = failure;
     const isSitemap = kind === 'sitemap';
     if (isOptional && (isDeadLink(failure) || isRefusal(failure) || (isSitemap && status && status < 500))) return;

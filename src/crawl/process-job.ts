@@ -1,11 +1,12 @@
-import { toWebError } from '../core/errors.js';
+import { fromFailure, toWebError } from '../core/errors.js';
 import { pageKey } from '../core/normalize-url.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import type { PageLoader } from '../fetch/page-loader.js';
 import { isRedirect } from '../fetch/response-headers.js';
 import type { CrawlLoadResult } from '../fetch/types.js';
 import { statusFailure } from '../net/status.js';
-import { isActionLink } from './frontier/actions.js';
+import { isDeadLink, SIGN_IN_REDIRECT } from './failure-log.js';
+import { isActionLink, isSignInUrl } from './frontier/actions.js';
 import { grepLoadedPage } from './grep-page.js';
 import type { Job, JobResult, PageResult } from './job.js';
 import { assessPageTask, parseSitemapTask } from './worker-tasks.js';
@@ -52,15 +53,21 @@ async function loadPage(
 ): Promise<CrawlLoadResult> {
   const { view, selector, maxAge, snapshot, skipsCache } = task;
   const url = new URL(href);
-  // Cookies last for one chain of redirects, so a chain that set one cannot be handed back.
-  const follows = (target: URL, hasCookies: boolean): boolean =>
-    pageKey(target) === pageKey(url) || ((kind === 'start' || hasCookies) && !actsForUser(target, loader));
+  let lastHop = url;
+  const follows = (target: URL, hasCookies: boolean): boolean => {
+    lastHop = target;
+    // Cookies last for one chain of redirects, so a chain that set one cannot be handed back.
+    return pageKey(target) === pageKey(url) || ((kind === 'start' || hasCookies) && !actsForUser(target, loader));
+  };
   const options = { view, maxAge, signal, linked: kind !== 'start' };
   const crawl = { snapshot, skipsCache, follows, validators, trail };
   try {
     return await loader.loadForCrawl(url, { ...options, selector }, crawl);
   } catch (error) {
     const unmatched = toWebError(error).toJSON();
+    // A sign-in page that is missing or barred says nothing of the page that led to it.
+    const isBarred = unmatched.code === 'robots' || isDeadLink(unmatched);
+    if (isBarred && isSignInUrl(lastHop) && !isSignInUrl(url)) throw fromFailure(SIGN_IN_REDIRECT);
     if (!selector || unmatched.code !== 'invalid_input') throw error;
     const loaded = await loader.loadForCrawl(url, options, { ...crawl, snapshot: false });
     if (loaded.kind !== 'page' || loaded.page.format === 'html') throw error;

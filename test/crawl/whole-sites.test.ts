@@ -80,6 +80,29 @@ it('names pages that redirect to a sign-in page out of scope', async () => {
   expect(report).toMatchObject({ stopped: 'incomplete', failedByCause: { login: 1 } });
 });
 
+it.each([{}, { 'set-cookie': 'a=1' }])(
+  'names a page that leads to a sign-in page barred by robots.txt',
+  async (set) => {
+    const docs = await site({
+      '/robots.txt': text('User-agent: *\nDisallow: /login'),
+      '/': page('Front', '', ['a']),
+      '/a': redirect('/login', set),
+    });
+    expect((await crawl(docs, '/')).report).toMatchObject({ stopped: 'incomplete', failedByCause: { login: 1 } });
+  },
+);
+
+it('is complete with a link to the sign-in form, but not with that form in place of a page', async () => {
+  const form =
+    '<title>Sign in</title><form method="post"><input name="user"><input type="password"><button>Sign in</button></form>';
+  const docs = await site({ '/': page('Front', '', ['/login', '/a']), '/login': form, '/a': page('A') });
+  expect((await crawl(docs, '/')).report).toMatchObject({ stopped: 'complete', pages: 2 });
+  docs.routes['/a'] = form;
+  const result = await toolsOf()('web_grep', { url: docs.origin, pattern: 'absent', max_pages: 9 });
+  expect(result.text).toMatch(/not every page was read.*need a login/s);
+  expect((await failureOf(crawl(docs, '/a'))).code).toBe('login');
+});
+
 describe('links that act', () => {
   const judge = (line) => {
     const [path, ...words] = line.trim().split(' ');
