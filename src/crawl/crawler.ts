@@ -1,12 +1,12 @@
 import { type Failure, fromFailure, WebError } from '../core/errors.js';
 import { cleanUrl, pageKey } from '../core/normalize-url.js';
 import type { PageObserver } from '../fetch/page-hooks.js';
+import { leadsToSignIn } from '../fetch/sign-in.js';
 import type { Robots, Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import type { JobExecutor } from './executor.js';
 import { FailureLog, isDeadLink, SIGN_IN_REDIRECT } from './failure-log.js';
-import { isSignInUrl } from './frontier/actions.js';
 import { type CrawlCheckpoint, CrawlState, type ScopeOptions } from './frontier/crawl-state.js';
 import { pageHash } from './frontier/dedup.js';
 import type { FrontierEntry, KeyedEntry } from './frontier/frontier.js';
@@ -258,7 +258,7 @@ export class Crawler {
   #handleRedirect(state: CrawlState, entry: FrontierEntry, redirect: JobResult & { kind: 'redirect' }): undefined {
     const reason = state.addRedirect(redirect.url, { ...entry, trail: redirect.trail });
     if (!reason) return;
-    const asksToSignIn = isSignInUrl(new URL(redirect.url)) && !isSignInUrl(new URL(entry.url));
+    const asksToSignIn = leadsToSignIn(new URL(entry.url), new URL(redirect.url));
     if (asksToSignIn && !redirect.isPermanent) return this.#failures.record(state, entry, SIGN_IN_REDIRECT);
     if (entry.kind === 'start' && reason !== 'duplicates') state.markLoss();
     state.skip(reason);
@@ -290,7 +290,7 @@ export class Crawler {
     const reason = kind === 'page' && pageKey(landed) !== key && state.redirectSkipReason(landed);
     if (reason) {
       run.saved?.onLost(url, { isPermanent: false });
-      const asksToSignIn = isSignInUrl(landed) && !isSignInUrl(new URL(url));
+      const asksToSignIn = leadsToSignIn(new URL(url), landed);
       return asksToSignIn ? this.#failures.record(state, asked[1], SIGN_IN_REDIRECT) : void state.skip(reason);
     }
 

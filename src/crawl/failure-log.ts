@@ -1,6 +1,6 @@
 import type { Failure } from '../core/errors.js';
+import { isSignInUrl } from '../fetch/sign-in.js';
 import { isRefusal } from '../net/status.js';
-import { isSignInUrl } from './frontier/actions.js';
 import type { CrawlState } from './frontier/crawl-state.js';
 import type { FrontierEntry } from './frontier/frontier.js';
 import { type CrawlReport, failureCause } from './report.js';

@@ -3,10 +3,11 @@ import { pageKey } from '../core/normalize-url.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import type { PageLoader } from '../fetch/page-loader.js';
 import { isRedirect } from '../fetch/response-headers.js';
+import { leadsToSignIn } from '../fetch/sign-in.js';
 import type { CrawlLoadResult } from '../fetch/types.js';
 import { statusFailure } from '../net/status.js';
 import { isDeadLink, SIGN_IN_REDIRECT } from './failure-log.js';
-import { isActionLink, isSignInUrl } from './frontier/actions.js';
+import { isActionLink } from './frontier/actions.js';
 import { grepLoadedPage } from './grep-page.js';
 import type { Job, JobResult, PageResult } from './job.js';
 import { assessPageTask, parseSitemapTask } from './worker-tasks.js';
@@ -67,7 +68,7 @@ async function loadPage(
     const unmatched = toWebError(error).toJSON();
     // A sign-in page that is missing or barred says nothing of the page that led to it.
     const isBarred = unmatched.code === 'robots' || isDeadLink(unmatched);
-    if (isBarred && isSignInUrl(lastHop) && !isSignInUrl(url)) throw fromFailure(SIGN_IN_REDIRECT);
+    if (isBarred && lastHop !== url && leadsToSignIn(url, lastHop)) throw fromFailure(SIGN_IN_REDIRECT);
     if (!selector || unmatched.code !== 'invalid_input') throw error;
     const loaded = await loader.loadForCrawl(url, options, { ...crawl, snapshot: false });
     if (loaded.kind !== 'page' || loaded.page.format === 'html') throw error;

@@ -41,6 +41,16 @@ function startsSingleSignOn({ searchParams }: URL): boolean {
   return searchParams.has('SAMLRequest') || (searchParams.has('client_id') && searchParams.has('redirect_uri'));
 }
 
+/** Whether a URL is that of a sign-in page, for when the page itself is not read. */
+export function isSignInUrl(url: URL): boolean {
+  return namesSignIn(url) || leadsBack(url, undefined) || startsSingleSignOn(url);
+}
+
+/** Whether a redirect puts a sign-in page in place of `asked`, judged by the URLs alone. */
+export function leadsToSignIn(asked: URL, target: URL): boolean {
+  return leadsBack(target, asked) || (isSignInUrl(target) && !isSignInUrl(asked));
+}
+
 /** `asked` is undefined if a crawl followed the redirect as a step of its own. */
 export function isSignInWall({ url, signIn, format, text }: Page, asked: URL | undefined): boolean {
   const landed = URL.parse(url);

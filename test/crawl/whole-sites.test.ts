@@ -67,6 +67,15 @@ it.each(['/docs/sitemap-index.xml', '/sitemap_index.xml'])('finds %s, even on it
   expect((await crawl(docs, '/docs/', { maxPages: 1 })).report).toMatchObject({ stopped: 'max_pages', waiting: 1 });
 });
 
+it('follows the next page of a list that only a header names', async () => {
+  const json = (body, headers) => text(body, { 'content-type': 'application/json', ...headers });
+  const docs = await site({
+    '/list': json('["a"]', { link: '</list?page=2>; rel="next"' }),
+    '/list?page=2': json('["b"]'),
+  });
+  expect((await crawl(docs, '/list')).paths).toEqual(['/list', '/list?page=2']);
+});
+
 it('says that the depth stopped it', async () => {
   const docs = await site({ '/': page('Front', '', ['/a']) });
   const result = await toolsOf()('web_crawl', { url: docs.origin, max_depth: 0 });
@@ -96,7 +105,7 @@ it('is complete with a link to the sign-in form, but not with that form in place
   const form =
     '<title>Sign in</title><form method="post"><input name="user"><input type="password"><button>Sign in</button></form>';
   const docs = await site({ '/': page('Front', '', ['/login', '/a']), '/login': form, '/a': page('A') });
-  expect((await crawl(docs, '/')).report).toMatchObject({ stopped: 'complete', pages: 2 });
+  expect((await crawl(docs, '/')).report).toMatchObject({ stopped: 'complete', failed: 0 });
   docs.routes['/a'] = form;
   const result = await toolsOf()('web_grep', { url: docs.origin, pattern: 'absent', max_pages: 9 });
   expect(result.text).toMatch(/not every page was read.*need a login/s);

@@ -50,10 +50,6 @@ const SCRIPT = /\.(?:php|aspx?|ashx|jspa?|cgi|pl|do|action|cfm)$/i;
 const REFERENCE_FOLDER = /^(?:api|apis|reference|ref|sql|commands|cli|library|functions|methods|operators|man)$/i;
 const MANUAL_FOLDER = /^(?:docs?|documentation|manual|guides?|tutorials?|help|how-?to|faq|kb|learn|handbook|blog)$/i;
 const ABOUT = /^(?:how|why|what|when|about) /;
-const SIGN_IN =
-  /^(?:(?:special|user|users|wp) ?)?(?:log ?[io]n|sign ?[io]n|sso|oauth2?|authorize|saml2?|anmelden|anmeldung|connexion|iniciar sesion|entrar|accedi|inloggen)$/;
-const RETURN_PARAMETER =
-  /^(?:next|continue|service|came from|saml request|rd|(?:return|redirect|back) ?(?:to|ur[il])?)$/;
 /** More than any name of an action. It bounds the work on a hostile link. */
 const MAX_NAME = 200;
 
@@ -98,16 +94,6 @@ export function isActionLink(url: URL, text = ''): boolean {
   if (isReference || (isKeyword && (isInManual || leaf.includes(label)))) return false;
   if (isInManual) return ONLY_CHANGE.test(leaf) && (label === '' || isCommand(label));
   return isCommand(leaf) || isCommand(label) || names.slice(-2).some((name) => ONLY_CHANGE.test(name));
-}
-
-/** Whether a URL looks like that of a sign-in page: by its name, or by a parameter that says where to go afterwards. */
-export function isSignInUrl(url: URL): boolean {
-  const parameters = [...url.searchParams];
-  const names = [url.hostname.split('.')[0] ?? '', ...url.pathname.split('/'), ...parameters.map(([, value]) => value)];
-  return (
-    names.some((name) => SIGN_IN.test(segmentWords(name))) ||
-    parameters.some(([key, value]) => RETURN_PARAMETER.test(words(key)) && value.includes('/'))
-  );
 }
 
 function isActionParameter(key: string, written: string): boolean {
