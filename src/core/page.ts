@@ -80,6 +80,8 @@ export interface Page {
   redirect?: string;
   /** The page has scripts and next to no text of its own. */
   shell?: boolean;
+  /** The linked style sheets that may strike a price or hide a stock line, and that this conversion did not have. */
+  styleSheets?: string[];
   /** The page is a bot wall or CAPTCHA in place of content; the value names the kind. */
   challenge?: string;
   signIn?: SignInForm;

@@ -35,6 +35,7 @@ interface ConvertedPage {
 }
 
 const QUOTE_LENGTH = 400;
+const PARTIAL_SHELLS = ['hidden_content', 'structured_text'];
 
 /** Turns a response into a page, with a browser where it takes one, or into the error that says what it is instead. */
 export class PageConverter {
@@ -54,7 +55,9 @@ export class PageConverter {
   ): Promise<Page> {
     const { pool, conversions } = this.#deps;
     const options: ConvertOptions = { view, selector, withMain };
-    const input = { url: source.url, contentType: source.contentType, bodyHash: bodyHash ?? contentHash(source.bytes) };
+    const sheetsHash = source.sheets ? contentHash(Buffer.from(JSON.stringify(source.sheets))) : '';
+    const hash = (bodyHash ?? contentHash(source.bytes)) + sheetsHash;
+    const input = { url: source.url, contentType: source.contentType, bodyHash: hash };
     const placement = { memory: !inCrawl, disk: true };
     const cache = storable && !skipsCache ? conversions : undefined;
     const known = await cache?.get(input, options, placement);
@@ -74,11 +77,15 @@ export class PageConverter {
   }
 
   /** The response as a page, without a browser. A bot challenge is an error. */
-  async convertResponse(response: CachedResponse, context: LoadContext): Promise<Page> {
+  async convertResponse(response: CachedResponse, context: LoadContext, sheets?: Source['sheets']): Promise<Page> {
     const { url, headers, status, body } = response;
     const vendor = challengeInHeaders(headers);
     if (vendor) throw challengeFailure(new URL(url), vendor, status);
-    const page = await this.convert({ url, contentType: headers['content-type'], bytes: body }, response, context);
+    const page = await this.convert(
+      { url, contentType: headers['content-type'], bytes: body, sheets },
+      response,
+      context,
+    );
     return refuseChallenge(page, context);
   }
 
@@ -96,7 +103,10 @@ export class PageConverter {
     if (page.challenge || page.redirect || !canRun || !(isShell || render)) {
       return { page: isRenderingOff ? withoutRenderHint(page) : page };
     }
+    // Such a shell is of use without a browser, and its notice says what it lacks.
+    const standsAlone = !render && page.notices.some(({ code }) => PARTIAL_SHELLS.includes(code));
     if (isRenderingOff) {
+      if (standsAlone) return { page };
       const nextStep = 'Rendering is off (the render setting is "never"): use another source, or `raw: true`.';
       if (isShell) throw shellFailure(label, page, nextStep);
       const text = 'Not rendered, because the render setting is "never". This is the page without its scripts.';
@@ -108,8 +118,10 @@ export class PageConverter {
       stored ??
       (await this.#render(response, context).catch((error: unknown) => {
         const { code, message } = toWebError(error);
+        if (standsAlone && code !== 'blocked' && !context.budget.signal.aborted) return undefined;
         throw isShell && code === 'not_configured' ? shellFailure(label, page, message, error) : error;
       }));
+    if (!rendering) return { page };
     const { url, html, warnings, sources, at } = rendering;
     const storable = response.storable && sources.storable;
     const source = { url, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(html) };

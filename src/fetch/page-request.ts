@@ -18,6 +18,7 @@ import { forbidsFollowing, isRedirect, nextLink, redirectLocation, refreshTarget
 import type { RobotsGate } from './robots/gate.js';
 import { isSignInWall, loginFailure } from './sign-in.js';
 import type { SiteReader } from './site-reader.js';
+import { readStyleSheets, UNREAD_SHEET_NOTICE } from './style-sheets.js';
 import { isPlainSuccess, refuseNonPage, statusNotices } from './success-status.js';
 import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } from './types.js';
 
@@ -151,6 +152,16 @@ export class PageRequest {
     return this.#deps.robots.check(hop, budget, linked || hop.via ? undefined : maxAge);
   }
 
+  /** Converts the page again with its linked style sheets, if its prices depend on them. */
+  async #applyStyleSheets(page: Page, response: CachedResponse): Promise<Page> {
+    if (!page.styleSheets) return page;
+    const [deps, context] = [this.#deps, this.#context];
+    const { texts, responses, isComplete } = await readStyleSheets(page.styleSheets, new URL(page.url), deps, context);
+    this.#pass(responses);
+    const styled = await deps.converter.convertResponse(response, context, texts);
+    return isComplete ? styled : withNotices(styled, [UNREAD_SHEET_NOTICE]);
+  }
+
   async #toPage(hop: Hop, result: ClientResult, robots: Robots | undefined): Promise<LoadedPage | Redirect> {
     const { settings, converter, access } = this.#deps;
     const { options, inCrawl } = this.#context;
@@ -179,7 +190,8 @@ export class PageRequest {
     await this.#refuseSignIn(built, hop, response.status);
     if (!built.unmatched) refuseNonPage(response, built.text, hop.label);
     const notices = [...this.#readers.notices(), ...statusNotices(response.status)];
-    const page = withNotices(withLinkedNext(built, response), notices);
+    const styled = rendering ? built : await this.#applyStyleSheets(built, response);
+    const page = withNotices(withLinkedNext(styled, response), notices);
     const isNofollow = page.nofollow || forbidsFollowing(response.headers, this.#deps.robots.agent);
     const provenance = {
       ...access.describe(page.url, [response], { trail: this.#trail, contacts: rendering?.contacts }),

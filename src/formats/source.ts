@@ -7,6 +7,8 @@ export interface Source {
   url: string;
   contentType?: string;
   bytes: Uint8Array;
+  /** The text of the page's linked style sheets, by address. */
+  sheets?: Record<string, string>;
 }
 
 /** What a source claims to be. Any part may be empty or wrong. */

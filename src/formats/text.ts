@@ -16,8 +16,14 @@ function clean(source: string): string {
   return dropInvisible(dropTerminalEscapes(source).replace(/\r\n?/g, '\n'));
 }
 
-async function read(kind: TextKind, source: string, url: string, { view, ...options }: ConvertOptions): Promise<Page> {
-  if (kind === 'html') return extractPage(source, { ...options, url, wholePage: view !== 'main' });
+async function read(
+  kind: TextKind,
+  source: string,
+  url: string,
+  { view, ...options }: ConvertOptions,
+  sheets?: Source['sheets'],
+): Promise<Page> {
+  if (kind === 'html') return extractPage(source, { ...options, url, wholePage: view !== 'main' }, sheets);
   const text = clean(source);
   switch (kind) {
     case 'feed':
@@ -67,13 +73,14 @@ function isGarbled(text: string): boolean {
 }
 
 export async function convertText(
-  { url, bytes }: Source,
+  { url, bytes, sheets }: Source,
   kind: TextKind,
   label: DeclaredType,
   options: ConvertOptions,
 ): Promise<Page> {
   const source = decode(bytes, label.charset, kind === 'html');
-  const page = options.view === 'raw' ? await readRaw(kind, source, url) : await read(kind, source, url, options);
+  const page =
+    options.view === 'raw' ? await readRaw(kind, source, url) : await read(kind, source, url, options, sheets);
   if (options.view === 'raw' && options.selector) {
     page.notices.push(notice('selector_ignored', '`selector` was not applied, since `raw` gives the whole source.'));
   }

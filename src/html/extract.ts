@@ -3,18 +3,20 @@ import type { PageMetadata } from '../core/metadata.js';
 import { toWarnings, type Warnings } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import { dropTerminalEscapes } from '../core/text.js';
+import { findDeclaredText } from './declared-text.js';
 import { parse } from './dom/parse.js';
+import { sheetsToRead } from './linked-sheets.js';
 import { explainBlocks } from './main-content/explain.js';
 import type { ExplainedBlock } from './main-content/explained-block.js';
 import { challengeNotices, detectChallenge } from './metadata/detect-challenge.js';
 import { detectSignIn } from './metadata/detect-sign-in.js';
-import { hasScripts, isSpaShell, scriptContentNotices } from './metadata/detect-spa.js';
+import { HIDDEN_CONTENT, hasScripts, hidesContent, isSpaShell, scriptContentNotices } from './metadata/detect-spa.js';
 import { asksNofollow, findMetaRefresh } from './metadata/directives.js';
 import { FRAMES_NOTICE, hasOnlyEmbeds, isFrameset, listFrames } from './metadata/framesets.js';
 import { readMetadata } from './metadata/metadata.js';
 import { findNextPage } from './metadata/next-page.js';
 import { segmentPage } from './segmented-page.js';
-import { sharedBlocks, type WrittenView, writeMain, writeSelected, writeWhole } from './views.js';
+import { sharedBlocks, type WrittenView, withDeclaredText, writeMain, writeSelected, writeWhole } from './views.js';
 import { collectLinks, UrlResolver } from './write/urls.js';
 import { anchorsOf, definitionsOf } from './write/write.js';
 
@@ -67,6 +69,7 @@ export function extract(html: string, options: ExtractOptions = {}): Extraction 
 export function extractPage(
   source: string,
   { url = '', wholePage, withMain, selector, explain }: ExtractOptions & Omit<ConvertOptions, 'view'> = {},
+  sheets?: Record<string, string>,
 ): Page & Pick<Extraction, 'blocks'> {
   // A log pasted into a page keeps its colour codes.
   const html = source.includes('\x1b') ? dropTerminalEscapes(source) : source;
@@ -74,7 +77,10 @@ export function extractPage(
   const urls = new UrlResolver(document, url);
   const links = collectLinks(document, urls);
   const next = findNextPage(document, urls, url);
+  if (sheets) document.linkedSheet = (href) => sheets[urls.absolute(href)];
   const segmented = segmentPage(document, url, urls);
+  const styleSheets = sheets ? [] : sheetsToRead(segmented);
+  const declared = findDeclaredText(segmented, url);
   const { title, ...metadata } = readMetadata(segmented);
   const challenge = detectChallenge(html, segmented.head.title, segmented.blocks);
   const signIn = detectSignIn(document, segmented.head.title, segmented.blocks);
@@ -96,15 +102,19 @@ export function extractPage(
       notices,
     };
     if (asksNofollow(document)) page.nofollow = true;
+    if (styleSheets.length > 0) page.styleSheets = styleSheets;
     if (unmatched) page.unmatched = unmatched.toJSON();
     if (redirect) page.redirect = redirect;
     if (signIn) page.signIn = signIn;
     if (challenge) page.challenge = challenge;
     if (challenge || redirect) return page;
+    if (declared.text === '' && hidesContent(document, segmented.blocks, segmented.hidden))
+      return { ...page, shell: true, notices: [HIDDEN_CONTENT, ...notices] };
     const isEmpty = selector ? segmented.blocks.length === 0 : page.text === '';
     if (!isFrameset(document) && (isSpaShell(document, segmented.blocks) || (isEmpty && hasScripts(document))))
       return { ...page, shell: true };
-    const frames = !selector && (isEmpty || hasOnlyEmbeds(segmented.blocks)) && listFrames(document, urls);
+    const frames =
+      !selector && declared.text === '' && (isEmpty || hasOnlyEmbeds(segmented.blocks)) && listFrames(document, urls);
     if (frames) return { ...page, text: frames, notices: [...notices, FRAMES_NOTICE] };
     const { head, blocks } = segmented;
     return {
@@ -114,8 +124,10 @@ export function extractPage(
   }
 
   const needsMain = explain || (!selector && (withMain || !wholePage));
-  const main = needsMain ? writeMain(segmented, { title, ...metadata }) : undefined;
-  const view = selector ? writeSelected(segmented, html, selector) : (!wholePage && main) || writeWhole(segmented);
+  const main = needsMain ? withDeclaredText(writeMain(segmented, { title, ...metadata }), declared) : undefined;
+  const view = selector
+    ? writeSelected(segmented, html, selector)
+    : (!wholePage && main) || withDeclaredText(writeWhole(segmented), declared);
   const page = toPage(view);
   if (!main) return page;
   if (withMain && wholePage && !selector) page.main = { page: toPage(main), blocks: sharedBlocks(view, main) };

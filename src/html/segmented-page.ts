@@ -1,6 +1,6 @@
 import type { Block, Layout } from './blocks/block.js';
 import { segment } from './blocks/segmenter.js';
-import { type Document, type Element, textOf } from './dom/tree.js';
+import { type Document, type Element, type Node, textOf } from './dom/tree.js';
 import { keepVisible } from './dom/visible.js';
 import { type HeadData, readHeadData } from './metadata/head-data.js';
 import { type Hints, readHints } from './metadata/hints.js';
@@ -12,6 +12,8 @@ export interface SegmentedPage extends Layout, InlineContext {
   document: Document;
   head: HeadData;
   hints: Hints;
+  /** Each block element that is hidden, with the children that it had. */
+  hidden: Map<Element, Node[]>;
 }
 
 function typesetsTex(element: Element): boolean {
@@ -30,9 +32,9 @@ function promoteTitle(blocks: Block[], title: string): void {
 /** Prunes the document to what is visible, and cuts that into blocks. */
 export function segmentPage(document: Document, url: string, urls = new UrlResolver(document, url)): SegmentedPage {
   const head = readHeadData(document);
-  keepVisible(document);
+  const hidden = keepVisible(document);
   const layout = segment(document.root);
   promoteTitle(layout.blocks, head.title);
   const hints = readHints(head, document, urls);
-  return { ...layout, document, head, hints, urls, hasTex: document.head.some(typesetsTex) };
+  return { ...layout, document, head, hints, hidden, urls, hasTex: document.head.some(typesetsTex) };
 }

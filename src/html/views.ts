@@ -5,6 +5,7 @@ import { type Notice, omissionNotice } from '../core/notice.js';
 import type { MainView } from '../core/page.js';
 import { escapeText } from '../markdown/escape.js';
 import type { Block } from './blocks/block.js';
+import { DECLARED_NOTICE, type DeclaredText } from './declared-text.js';
 import { selectMain } from './main-content/select.js';
 import type { Metadata } from './metadata/metadata.js';
 import type { SegmentedPage } from './segmented-page.js';
@@ -80,17 +81,39 @@ function chooseMain(page: SegmentedPage, { title, product, language = '' }: Meta
  * that a query and recall find them.
  */
 function withProductLine(view: WrittenView, product: Product | undefined): WrittenView {
-  const { text, starts, ends } = view.written;
+  const { text } = view.written;
   if (!product || !text) return view;
   const heading = /^# .*\n\n/.exec(text)?.[0] ?? '';
   const name = heading.includes(product.name ?? '') ? undefined : product.name;
   const facts = formatProduct({ ...product, name });
   if (facts.endsWith(': ')) return view;
   const line = `${escapeText(facts, { stars: true, underscores: true, tex: false })}\n\n`;
-  const at = heading.length;
-  const shift = (offset: number): number => (offset >= at ? offset + line.length : offset);
-  const written = { text: text.slice(0, at) + line + text.slice(at), starts: starts.map(shift), ends: ends.map(shift) };
+  return insert(view, heading.length, line);
+}
+
+function insert(view: WrittenView, at: number, added: string): WrittenView {
+  const { text, starts, ends } = view.written;
+  const shift = (offset: number): number => (offset >= at ? offset + added.length : offset);
+  const written = {
+    text: text.slice(0, at) + added + text.slice(at),
+    starts: starts.map(shift),
+    ends: ends.map((end) => (end === at ? end : shift(end))),
+  };
   return { ...view, written, entries: view.entries?.map(shift) };
+}
+
+/** Adds text from the page's JSON-LD: after the last paragraph that `follows` accepts, or else under the title. */
+export function withDeclaredText(view: WrittenView, { text, follows }: DeclaredText): WrittenView {
+  if (text === '') return view;
+  const { starts, ends } = view.written;
+  const { blocks } = view.source;
+  const isWritten = (at: number): boolean => (starts[at] ?? -1) >= 0;
+  const opening = blocks.findLastIndex((block, at) => isWritten(at) && follows(block.text));
+  const title = blocks.findIndex(({ kind, level }, at) => isWritten(at) && kind === 'heading' && level === 1);
+  const end = ends[opening >= 0 ? opening : title];
+  const notices = [...view.notices.filter(({ code }) => code !== 'no_main_content'), DECLARED_NOTICE];
+  const added = end === undefined ? text + (view.written.text && '\n\n') : `\n\n${text}`;
+  return insert({ ...view, notices }, end ?? 0, added);
 }
 
 export function writeMain(source: SegmentedPage, metadata: Metadata): WrittenView {

@@ -42,7 +42,9 @@ export async function run({ settings, flags, operands: [file = '-'], signal }: C
       await print(markdown);
       note(
         ...notices.map(({ text }) => text),
-        page.shell && 'This is an empty script shell: JavaScript builds its content. Use "webtrawl fetch".',
+        page.shell &&
+          page.notices.every(({ code }) => code !== 'hidden_content' && code !== 'structured_text') &&
+          'This is an empty script shell: JavaScript builds its content. Use "webtrawl fetch".',
       );
     }
     return EXIT.success;

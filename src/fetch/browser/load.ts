@@ -84,7 +84,7 @@ function movesTab(request: Request, page: Page): boolean {
 const POLL_MILLISECONDS = 20;
 /** Less prose than this is more likely a placeholder than the content. */
 const THIN_PROSE = 200;
-const TEXT_REQUESTS = new Set(['document', 'script', 'xhr', 'fetch']);
+const TEXT_REQUESTS = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch']);
 
 /** How long the text must stay the same, by what could still change it. */
 function quietPeriod({ prose, pending, loading }: Probe, requests: number): number {

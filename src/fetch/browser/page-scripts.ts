@@ -52,12 +52,58 @@ export const PROBE = `(() => {
   return { length, prose, pending: window.__webtrawlPending ?? 0, loading: document.readyState === 'loading' };
 })()`;
 
+/** What each mark of `MARK_STYLES` stands for. As rules, they are weighed like the page's own, so tabs and folds stay. */
+const COMPUTED_RULES = Object.entries({
+  none: 'display:none',
+  hidden: 'visibility:hidden',
+  visible: 'visibility:visible',
+  clear: 'opacity:0',
+  tiny: 'font-size:0',
+  sized: 'font-size:16px',
+  struck: 'text-decoration:line-through',
+})
+  .map(([mark, declaration]) => `[computed-style~=${mark}]{${declaration}}`)
+  .join('');
+
+/**
+ * Marks the elements that the computed style hides or strikes, since the HTML does not carry its linked sheets. A long
+ * hidden box beside a shown one of its class is a tab or a slide, and is left unmarked.
+ */
+const MARK_STYLES = `(() => {
+  const marked = [];
+  const pending = [[document.body, false, false]];
+  while (document.body && pending.length > 0) {
+    const [parent, wasHidden, wasTiny] = pending.pop();
+    const children = [...parent.children, ...(parent.shadowRoot?.children ?? [])]
+      .filter((element) => element instanceof HTMLElement && !/^(?:script|style|template|link|meta|rp|source)$/.test(element.localName))
+      .map((element) => [element, getComputedStyle(element)]);
+    const shown = new Set(children.flatMap(([element, style]) => (style.display === 'none' ? [] : [...element.classList])));
+    for (const [element, style] of children) {
+      const [isHidden, isTiny] = [style.visibility !== 'visible', parseFloat(style.fontSize) <= 1];
+      const isStill = style.animationName === 'none' && style.transform === 'none' && !/[1-9]/.test(style.transitionDuration);
+      const isPanel = style.display === 'none' && shown.has(element.classList[0]) && element.textContent.trim().length > 120;
+      const marks = [
+        style.display === 'none' && !isPanel && 'none',
+        isHidden !== wasHidden && (isHidden ? isStill && 'hidden' : 'visible'),
+        isTiny !== wasTiny && (isTiny ? 'tiny' : 'sized'),
+        style.opacity === '0' && isStill && 'clear',
+        style.textDecorationLine.includes('line-through') && 'struck',
+      ].filter(Boolean);
+      if (marks.length > 0) marked.push([element, marks.join(' ')]);
+      pending.push([element, isHidden, isTiny]);
+    }
+  }
+  for (const [element, marks] of marked) element.setAttribute('computed-style', marks);
+  return marked.length > 0 ? '<style>${COMPUTED_RULES}</style>' : '';
+})()`;
+
 /** The page as HTML, with open shadow roots as declarative templates. `noscript` goes, since scripts have run. */
 export function serialise(maxLength: number): string {
   return `(() => {
     for (const element of document.querySelectorAll('noscript')) element.remove();
+    const rules = ${MARK_STYLES};
     const root = document.documentElement;
     const inside = root.getHTML?.({ shadowRoots: ${OPEN_ROOTS} }) ?? root.innerHTML;
-    return ('<!doctype html>' + root.cloneNode().outerHTML.replace(/<\\/html>$/, '') + inside).slice(0, ${maxLength});
+    return ('<!doctype html>' + root.cloneNode().outerHTML.replace(/<\\/html>$/, '') + rules + inside).slice(0, ${maxLength});
   })()`;
 }

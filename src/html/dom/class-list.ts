@@ -4,8 +4,6 @@ export interface Rule {
   id: string;
   /** The hashes of its class names. */
   classes: number[];
-  /** The step as the style sheet writes it. */
-  source: string;
   /** Whether the element must be a child of the one that matched the step before. */
   isChild: boolean;
   inner: Rule | undefined;

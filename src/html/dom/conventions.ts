@@ -22,7 +22,7 @@ export const ADMONITION = 1 << 12;
 /** Shown only on narrow screens, nearly always as a second copy of something. */
 const NARROW = 1 << 13;
 /** Shown at some screen width, whatever else the class list says. */
-const RESPONSIVE = 1 << 14;
+export const RESPONSIVE = 1 << 14;
 /** For screen readers alone. */
 export const SR_ONLY = 1 << 15;
 /** Its text is the name of an icon, which a font draws. */

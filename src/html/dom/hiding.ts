@@ -2,12 +2,12 @@ import { oneLine } from '../../core/text.js';
 import { COPY, DECORATIVE, FOLD, HIDES, PANEL, SR_NAMED, SR_ONLY } from './conventions.js';
 import { DISPLAY_NONE } from './style/declarations.js';
 import { BLOCK, CONTROL, HEADING, PRE } from './tags.js';
-import { childElements, type Document, type Element, type Node, textOf } from './tree.js';
+import { CONCEALED, childElements, type Document, type Element, type Node, STYLED_AWAY, textOf } from './tree.js';
 
 const NOT_RENDERED = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))/i;
 export const OFF_SCREEN =
   /(?:^|[;\s])(?:(?:left|top|right|text-indent|margin-left)\s*:\s*-(?:\d{4}|999)|clip\s*:\s*rect\(\s*[01](?:px)?[\s,]+[01](?:px)?[\s,]+[01]|clip-path\s*:\s*inset\(\s*(?:50|100)%)/i;
-const ZERO_SIZE = /(?:^|[;\s])(?:max-)?(?:height|width)\s*:\s*[01](?:px)?\s*(?:[;!]|$)/i;
+export const ZERO_SIZE = /(?:^|[;\s])(?:max-)?(?:height|width)\s*:\s*[01](?:px)?\s*(?:[;!]|$)/i;
 const INVISIBLE_TEXT = /(?:^|[;\s])(?:font-size\s*:\s*(?:0(?:\.0+)?[a-z%]*|1px)|color\s*:\s*transparent)\s*(?:[;!]|$)/i;
 const ZERO_OPACITY = /(?:^|[;\s])opacity\s*:\s*0(?:\.0+)?\s*(?:[;!]|$)/i;
 const COLOUR = /(?:^|[;\s])color\s*:([^;]+)/i;
@@ -54,7 +54,7 @@ function isConcealed(element: Element, style: string): boolean {
 }
 
 export function isHidden(element: Element): boolean {
-  if (element.hidden || element.css & DISPLAY_NONE) return true;
+  if (element.hidden || element.attributeFlags & STYLED_AWAY || element.css & DISPLAY_NONE) return true;
   // A script overrides a hiding class by giving the element an inline `display`.
   if (element.classFlags & HIDES && !element.style.includes('display')) return true;
   if (element.tag === 'dialog' && element.attribute('open') === undefined) return true;
@@ -96,6 +96,7 @@ export function unfolds(
   document: Document,
 ): boolean {
   if (isPanel(element)) return true;
+  if (element.attributeFlags & CONCEALED) return false;
   const { style } = element;
   if (style !== '' && !isCollapsed(style) && !isFadedShut(style) && isConcealed(element, style)) return false;
   if (element.role === 'menu' || element.role === 'dialog' || element.tag === 'dialog') return false;

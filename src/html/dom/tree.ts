@@ -17,6 +17,10 @@ export const HAS_COUNT = 1 << 4;
 export const HAS_MATH_NODES = 1 << 5;
 /** The element is a tab by Bootstrap's convention. */
 export const TOGGLES_TAB = 1 << 6;
+/** A style rule hides the element. Set by `applyStyleRules`, as is the next. */
+export const STYLED_AWAY = 1 << 7;
+/** It is hidden in a way that no click undoes: off the screen, or with no size or colour to its text. */
+export const CONCEALED = 1 << 8;
 
 /** Shared by all elements without children, so it is replaced and never added to. */
 const NO_CHILDREN: Node[] = [];
@@ -151,6 +155,8 @@ export interface Document {
   controlled: Set<string>;
   /** How many of the root's children came before the `body` tag, if there was one. */
   bodyStart: number | undefined;
+  /** The text of the style sheet that a link's `href` leads to, if it was read. */
+  linkedSheet?: (href: string) => string | undefined;
 }
 
 /** Visits what is inside `element` in order, without recursion. Return false to skip an element's children. */

@@ -1,9 +1,10 @@
 import { MAX_DEPTH } from '../../core/limits.js';
 import { strikeOldPrice } from './numbers.js';
 import { Pruner } from './pruner.js';
+import { applyStyleRules } from './style/apply-rules.js';
 import { labelPanels } from './tabs.js';
 import { BLOCK } from './tags.js';
-import { type Document, descend, type Element, find, isBlank, textOf } from './tree.js';
+import { type Document, descend, type Element, find, isBlank, type Node, textOf } from './tree.js';
 
 const SMALLEST_BODY = 400;
 
@@ -50,6 +51,7 @@ function revealWrapper(pruner: Pruner, root: Element): void {
     wrapper.children = children;
     const mayBeBody = fillsMain || find(wrapper, ({ tag }) => tag === 'h1');
     if (mayBeBody && textOf(wrapper).length > Math.max(SMALLEST_BODY, fillsMain ? 0 : root.size)) {
+      pruner.hidden.delete(wrapper);
       pruner.prune(wrapper, MAX_DEPTH);
       if (wrapper.parent) {
         wrapper.parent.descendantFlags |= wrapper.flags | wrapper.descendantFlags;
@@ -61,12 +63,14 @@ function revealWrapper(pruner: Pruner, root: Element): void {
   }
 }
 
-/** Reduces the tree to what a reader can see or unfold, in reading order. */
-export function keepVisible(document: Document): void {
+/** Reduces the tree to what a reader can see or unfold, in reading order. Gives each block that stays hidden, with what it held. */
+export function keepVisible(document: Document): Map<Element, Node[]> {
+  applyStyleRules(document);
   const pruner = new Pruner(document);
   pruner.pruneRoot();
   dropNotices(pruner.fallbacks, document.root);
   revealWrapper(pruner, document.root);
   labelPanels(pruner.tabParts);
   for (const price of pruner.oldPrices) strikeOldPrice(price);
+  return pruner.hidden;
 }

@@ -1,7 +1,7 @@
 import { type Notice, notice } from '../../core/notice.js';
 import type { Block } from '../blocks/block.js';
-import { BLOCK } from '../dom/tags.js';
-import { type Document, type Element, find, textOf } from '../dom/tree.js';
+import { ANCHOR, BLOCK, CONTROL, UNSEEN } from '../dom/tags.js';
+import { type Document, descend, type Element, find, type Node, textOf } from '../dom/tree.js';
 import { closest, textLength } from '../values/page-text.js';
 
 /** A shell has at most this many characters of its own, and this many with its menus and footer. */
@@ -29,6 +29,15 @@ const SCRIPT_CONTENT = notice(
   'The page has an empty area that its scripts seem to fill. If content is missing, `render: true` runs them.',
 );
 
+export const HIDDEN_CONTENT = notice(
+  'hidden_content',
+  "Nearly all of the page's text is hidden until a script shows it, and is missing here. `raw: true` gives the source.",
+);
+/** Hidden text is the page's content from this many characters, and this many times the page's visible text. */
+const MIN_HIDDEN_TEXT = 250;
+const HIDDEN_FACTOR = 3;
+const OVERLAY = /modal|popup|dialog|overlay|drawer|menu|cookie|consent|gdpr|privacy/i;
+
 /** Whether an element is in a menu, header, footer, sidebar or dialog. */
 function isInPageFrame(element: Element): boolean {
   return closest(element, ({ tag, role }) => FRAME_TAGS.has(tag) || FRAME_ROLES.has(role)) !== undefined;
@@ -36,6 +45,42 @@ function isInPageFrame(element: Element): boolean {
 
 function isBoilerplate(block: Block): boolean {
   return block.linked * 2 > block.text.length || isInPageFrame(block.element);
+}
+
+/** The characters of the page outside its menus, header and footer. */
+export function ownLength(blocks: Block[]): number {
+  return textLength(blocks.filter((block) => !isBoilerplate(block)));
+}
+
+function isOverlay({ tag, role, id, className }: Element): boolean {
+  return tag === 'dialog' || FRAME_TAGS.has(tag) || FRAME_ROLES.has(role) || OVERLAY.test(`${id} ${className}`);
+}
+
+/** The characters outside links, controls and overlays, among the children that a hidden element had. */
+function hiddenLength(element: Element, children: Node[]): number {
+  if (isOverlay(element) || isInPageFrame(element)) return 0;
+  let length = 0;
+  const count = (node: Node): boolean => {
+    if (typeof node === 'string') length += node.trim().length;
+    return (
+      typeof node !== 'string' && !(node.flags & (UNSEEN | ANCHOR | CONTROL)) && node.tag !== 'form' && !isOverlay(node)
+    );
+  };
+  for (const child of children) if (count(child) && typeof child !== 'string') descend(child, count);
+  return length;
+}
+
+/** Whether nearly all of the page's text is hidden, for its scripts to show. */
+export function hidesContent(document: Document, blocks: Block[], hidden: Map<Element, Node[]>): boolean {
+  if (hidden.size === 0 || !hasScripts(document)) return false;
+  let own = 0;
+  for (const block of blocks) {
+    if (!isBoilerplate(block)) own += block.text.length;
+    if (own > MAX_PARTIAL_TEXT) return false;
+  }
+  let length = 0;
+  for (const [element, children] of hidden) length += hiddenLength(element, children);
+  return length >= Math.max(MIN_HIDDEN_TEXT, own * HIDDEN_FACTOR);
 }
 
 function isJavaScript(element: Element): boolean {

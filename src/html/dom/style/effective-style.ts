@@ -7,7 +7,6 @@ import {
   BLOCK_BOX,
   CELL_BOX,
   cascade,
-  DISPLAY,
   DISPLAY_NONE,
   INLINE,
   INLINE_BOX,
@@ -110,18 +109,14 @@ export class StyleResolver {
   }
 
   #addRules(list: ClassList): void {
-    let hiddenBy: string | undefined;
     for (const hash of list.hashes) {
       for (const rule of this.#sheet.byClass.get(hash) ?? []) {
         if (rule.classes.length > 1 && !rule.classes.every((other) => list.hashes.includes(other))) continue;
-        if (rule.css & DISPLAY_NONE) hiddenBy = rule.source;
-        else if (rule.tag === '' && !rule.inner) list.css = cascade(list.css, rule.css);
+        if (rule.tag === '' && !rule.inner) list.css = cascade(list.css, rule.css);
         else if (!list.rules) list.rules = [rule];
         else if (list.rules.length < MAX_INHERITED_RULES) list.rules.push(rule);
       }
     }
-    // Losing text is worse than keeping hidden text, so any sign that the element may be shown wins.
-    if (hiddenBy && !(list.css & DISPLAY) && this.#sheet.isMentionedOnce(hiddenBy)) list.css |= DISPLAY_NONE;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Rule } from '../class-list.js';
-import { OFF_SCREEN } from '../hiding.js';
 import { type Document, textOf } from '../tree.js';
 import { hashClassName } from './class-names.js';
+import { MAX_CSS } from './css-rules.js';
 import {
   CELL_BOX,
   DISPLAY_NONE,
@@ -15,19 +15,16 @@ import {
   ROW_BOX,
 } from './declarations.js';
 
-/** Style sheets are read up to this many characters in all. */
-const MAX_CSS = 2_000_000;
 const MAX_RULE = 2000;
 const MAX_RULES_PER_KEY = 16;
-const MAX_MENTION_SEARCHES = 100;
 
 /** A declaration that can change what text says, or an at-rule whose rules apply only sometimes. */
 const NOTABLE =
-  /display\s*:|white-space\s*:\s*(?:pre|break)|vertical-align\s*:\s*(?:su|[.\d]|t)|left\s*:\s*-999|line-through|(?:low|upp)er-[alr]|position\s*:\s*relative;\s*top|@(?:media(?!\s+(?:screen|all)\s*\{)|container|keyframes)/g;
+  /display\s*:|white-space\s*:\s*(?:pre|break)|vertical-align\s*:\s*(?:su|[.\d]|t)|(?:low|upp)er-[alr]|position\s*:\s*relative;\s*top|@(?:media(?!\s+(?:screen|all)\s*\{)|container|keyframes)/g;
 const STEP = /^(>?)\s*([a-z][a-z\d]*)?(?:#([\w-]+))?((?:\.[\w-]+)*)$/;
 const MAX_STEPS = 4;
 /** The styles that change what text means. Rules with none of them are many and say little, so they may have only two steps. */
-const MEANING = LINE_THROUGH | RAISED | LOWERED | KEEPS_LINES | LIST_STYLE | ROW_BOX | CELL_BOX;
+const MEANING = RAISED | LOWERED | KEEPS_LINES | LIST_STYLE | ROW_BOX | CELL_BOX;
 const OPEN_BRACE = 123;
 const CLOSE_BRACE = 125;
 
@@ -60,7 +57,7 @@ function parseSelector(selector: string, css: number): Rule | undefined {
     const [isValid, child, tag = '', id = '', names] = STEP.exec(step) ?? [];
     if (!isValid || isValid === '>') return undefined;
     const classes = names ? names.slice(1).split('.').map(hashClassName) : [];
-    rule = { tag, id, classes, source: step, isChild: child === '>', inner: rule, css };
+    rule = { tag, id, classes, isChild: child === '>', inner: rule, css };
   }
   return rule;
 }
@@ -71,14 +68,15 @@ function addRule<Key>(index: Map<Key, Rule[]>, key: Key, rule: Rule): void {
   else if (rules.length < MAX_RULES_PER_KEY) rules.push(rule);
 }
 
-/** The rules in the page's own `style` elements whose selectors have only tags, ids and classes. */
+/**
+ * The rules for layout in the page's own `style` elements whose selectors have only tags, ids and classes. What hides or
+ * strikes text is left to `applyStyleRules`.
+ */
 export class StyleSheet {
   /** Each rule is filed under the id that its selector starts with, or else its first class name, or else its tag. */
   readonly byId = new Map<string, Rule[]>();
   readonly byClass = new Map<number, Rule[]>();
   readonly byTag = new Map<string, Rule[]>();
-  readonly #sheets: string[] = [];
-  readonly #isMentionedOnce = new Map<string, boolean>();
 
   constructor({ head }: Document) {
     let room = MAX_CSS;
@@ -87,27 +85,8 @@ export class StyleSheet {
       if (!/^\s*(?:all|screen)?\s*$/i.test(element.attribute('media')?.slice(0, 100) ?? '')) continue;
       const sheet = textOf(element).slice(0, room);
       room -= sheet.length;
-      this.#sheets.push(sheet);
       this.#read(sheet);
     }
-  }
-
-  /** Whether only one rule has a class selector, such as `.a`. If another does, it may well show what that one hides. */
-  isMentionedOnce(selector: string): boolean {
-    if (!this.#isMentionedOnce.has(selector) && this.#isMentionedOnce.size < MAX_MENTION_SEARCHES)
-      this.#isMentionedOnce.set(selector, this.#countMentions(selector) === 1);
-    return this.#isMentionedOnce.get(selector) ?? false;
-  }
-
-  /** How often the style sheets have `selector`, counting no further than two. */
-  #countMentions(selector: string): number {
-    let count = 0;
-    for (const sheet of this.#sheets) {
-      for (let at = sheet.indexOf(selector); at >= 0; at = sheet.indexOf(selector, at + selector.length)) {
-        if (!/[\w-]/.test(sheet.charAt(at + selector.length)) && ++count > 1) return count;
-      }
-    }
-    return count;
   }
 
   #read(sheet: string): void {
@@ -135,16 +114,11 @@ export class StyleSheet {
     if (isForState || selectors.includes('(')) return;
     // Google Docs and legal texts draw the letters of a list with a counter.
     const isCounter = selectors.trimEnd().endsWith('before') && body.includes('counter(');
-    const css = isCounter
-      ? parseListStyle(body)
-      : OFF_SCREEN.test(body.slice(0, MAX_RULE))
-        ? DISPLAY_NONE
-        : parseDeclarations(body);
+    const css = isCounter ? parseListStyle(body) : parseDeclarations(body) & ~(DISPLAY_NONE | LINE_THROUGH);
     if (css === 0) return;
     for (const selector of selectors.split(',')) {
       const rule = parseSelector(isCounter ? selector.trim().replace(/::?before$/, '') : selector.trim(), css);
-      // Only a rule for a class alone is trusted to hide.
-      if (!rule || (css & DISPLAY_NONE && (rule.tag || rule.id || rule.inner || rule.classes.length > 1))) continue;
+      if (!rule) continue;
       const [firstClass] = rule.classes;
       if (rule.id) addRule(this.byId, rule.id, rule);
       else if (firstClass === undefined) addRule(this.byTag, rule.tag, rule);

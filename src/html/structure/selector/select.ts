@@ -132,6 +132,7 @@ function findMatches(document: Document, selector: string, page: SegmentedPage):
 export function selectPart(page: SegmentedPage, html: string, selector: string): Selected {
   const document = parse(html);
   const matches = findMatches(document, selector, page);
+  document.linkedSheet = page.document.linkedSheet;
   keepVisible(document);
   isolate(document.root, matches);
   const part = { ...page, ...segment(document.root), document };
