@@ -1,6 +1,9 @@
 // These run inside the page, so they are text. A page can tamper with them, which only spoils its own result.
 
-/** Counts what could still change the page: timers that are due soon, and open sockets and workers. */
+/**
+ * Counts what could still change the page: timers that are due soon, and open sockets and workers. It also opens the
+ * shadow roots that scripts attach, since a closed one shows text that could not be read.
+ */
 export const WATCH_ACTIVITY = `(() => {
   const pending = new Set();
   const { setTimeout: later, setInterval: every, clearTimeout: cancel } = window;
@@ -26,6 +29,8 @@ export const WATCH_ACTIVITY = `(() => {
       },
     });
   }
+  const { attachShadow } = Element.prototype;
+  Element.prototype.attachShadow = function (options) { return attachShadow.call(this, { ...options, mode: 'open' }); };
   Object.defineProperty(window, '__webtrawlPending', { get: () => pending.size });
 })()`;
 
@@ -97,10 +102,24 @@ const MARK_STYLES = `(() => {
   return marked.length > 0 ? '<style>${COMPUTED_RULES}</style>' : '';
 })()`;
 
-/** The page as HTML, with open shadow roots as declarative templates. `noscript` goes, since scripts have run. */
+/**
+ * The page as HTML, with open shadow roots as declarative templates. `noscript` goes, since scripts have run. A
+ * frame with no address to fetch is replaced by its content.
+ */
 export function serialise(maxLength: number): string {
   return `(() => {
     for (const element of document.querySelectorAll('noscript')) element.remove();
+    for (const frame of document.querySelectorAll('iframe')) {
+      const inner = frame.contentDocument;
+      if (!inner?.URL.startsWith('about:') && inner?.URL !== document.URL) continue;
+      if (frame.offsetHeight < 50 || !inner.body?.innerText.trim()) continue;
+      for (const element of inner.querySelectorAll('script, noscript')) element.remove();
+      for (const element of inner.body.querySelectorAll('*')) if (inner.defaultView.getComputedStyle(element).display === 'none') element.hidden = true;
+      for (const element of inner.querySelectorAll('style, link')) element.remove();
+      const box = document.createElement('div');
+      box.append(...inner.body.childNodes);
+      frame.replaceWith(box);
+    }
     const rules = ${MARK_STYLES};
     const root = document.documentElement;
     const inside = root.getHTML?.({ shadowRoots: ${OPEN_ROOTS} }) ?? root.innerHTML;
