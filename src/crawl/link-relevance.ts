@@ -47,17 +47,22 @@ const MAX_KIND_TEXT = 60;
 const HEADING = 0.7;
 /** A paragraph with a link in every so many characters is a list of links. */
 const CHARACTERS_PER_LINK = 40;
-/** The whole text of a link to a hub, so that `CREATE INDEX` and `Index types` are none. */
+/**
+ * The whole text of a link to a hub. Any words may qualify a closing `index`, as in `Concept Index`, while
+ * `Index types` is no hub.
+ */
 const HUB_TEXT = new RegExp(
-  `^(?:(?:the|full|complete|general|global|alphabetical|permuted|master|document|title|keyword|module|directive|command|topic|site|website|page|a-z) ){0,3}(?:${[
-    'index(?: of .{1,30}| on one page.{0,20})?|(?:table of )?contents|toc|(?:site ?)?map|documentation|docs|a-z',
-    '(?:alphabetical )?(?:list(?:ing)? of )?all (?:\\w+ )?(?:pages|topics|articles|documents|docs|guides|posts|products|commands)',
+  `^(?:(?:the|full|complete|general|alphabetical|site|a-z) ){0,3}(?:${[
+    '(?:[\\w-]+ ){0,2}index|index (?:of|by|on) .{1,40}|(?:table of )?contents|toc|(?:site ?)?map|documentation|docs|a-z',
+    '(?:list(?:ing)? of )?all (?:\\w+ )?(?:pages|topics|articles|documents|docs|guides|posts|products)',
     '[ií]ndice|contenidos?|inhalt(?:sverzeichnis)?|stichwortverzeichnis|sommaire|table des matières|sumário',
     'содержание|оглавление|указатель|目次|索引|目录|目錄|목차|الفهرس|المحتويات|विषय-सूची|สารบัญ',
   ].join('|')})$`,
   'i',
 );
 
+/** An index as the object of an action, or as a keyword. */
+const NOT_HUB_TEXT = /^[A-Z]+ INDEX$|(?:ing|\b[Aa]n?) (?:[\w-]+ )?[Ii]ndex$/;
 const FAQ_TEXT = /\bFAQs?\b|^frequently asked|^troubleshooting$/i;
 
 /** Finds the query's terms in a page's paragraphs, and in the text, the path and the surroundings of each link. */
@@ -81,7 +86,7 @@ export function assessPage(page: LinkedText, text: string): PageRelevance {
   const kinds = new Map<string, LinkMatch['kind']>();
   for (const link of page.links) {
     if (link.text.length > MAX_KIND_TEXT) continue;
-    if (HUB_TEXT.test(link.text)) kinds.set(link.url, 'hub');
+    if (HUB_TEXT.test(link.text) && !NOT_HUB_TEXT.test(link.text)) kinds.set(link.url, 'hub');
     else if (FAQ_TEXT.test(link.text)) kinds.set(link.url, 'faq');
   }
   const links: PageRelevance['links'] = {};
