@@ -51,11 +51,11 @@ it('admits that a page hides its text, where there is no browser', async () => {
   expect(codes(await openWeb().fetch(origin))).toContain('hidden_content');
 });
 
-it.skipIf(!hasBrowser)('renders a page that hides its text, with its computed styles and frames', async () => {
+it.skipIf(!hasBrowser())('renders a page that hides its text, with its computed styles and frames', async () => {
   const parts = `<div id="host"></div><iframe srcdoc="<p>Written in a frame</p>"></iframe><iframe src="/map"></iframe>
 <script>host.attachShadow({ mode: 'closed' }).innerHTML = '<p>In a closed root</p>'</script>`;
   const { origin } = await site({ '/': LINK + HIDDEN + parts + OFFER, '/shop.css': css(RULES), '/map': 'Map' });
   const result = await openWeb({ render: 'auto' }).fetch(origin, { wholePage: true });
   expect(result.content).toMatch(/left the quay.*closed root.*in a frame.*embedded page.*\/map.*~~\$64~~ \$48$/s);
-  expect(codes(result)).toEqual([]);
+  expect(result.warnings).toEqual([]);
 });
