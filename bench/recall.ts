@@ -22,7 +22,7 @@ export function run({
     if (parts.every((part) => part === 'crawl')) return;
     const indexed = await addManuals(stage, site);
     const peer = parts.includes('quality') || parts.includes('speed') ? loadMiniSearch(indexed) : undefined;
-    if (peer && parts.includes('quality')) await measureQuality(indexed, peer);
+    if (peer && parts.includes('quality')) await measureQuality(indexed, site, peer);
     if (parts.includes('speed')) await measureSpeed(indexed, peer);
     if (!parts.includes('large')) return;
     await multiply(indexed, COPIES);

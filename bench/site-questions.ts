@@ -1,86 +1,71 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { estimateTokenCount } from 'tokenx';
-import { createTools } from '../dist/index.js';
-import { excerptWords } from '../dist/read/rank/excerpts.js';
-import { terms } from '../dist/read/rank/terms.js';
-import { Manual } from './site-questions/manual.js';
+import { METHODS } from './site-questions/methods.js';
 import { printTable } from './support/measure.js';
-import { holdsAnswer, SITE_FOLDERS, type SiteQuestion, siteQuestionSets, withWordings } from './support/questions.js';
+import { isWeak, OUTCOME_COLUMNS, type Outcome, summarize } from './support/outcomes.js';
+import { holdsAnswer, SITE_FOLDERS, STYLES, siteQuestionSets } from './support/questions.js';
 import { Stage } from './support/stage.js';
 
-const BUDGET = 3000;
-const STYLES = { 'as typed': ({ query }: SiteQuestion): string => query, 'with wordings': withWordings };
-
-interface Outcome {
-  question: SiteQuestion;
-  text: string;
-}
+/** The word of `--only` that prints a line for each call. */
+const EACH = 'each';
 
 /**
- * Puts questions to `web_crawl` from each manual's front page, and to plain BM25 over the whole manual.
- * `--only` names one set of questions, or a set and a site, as in `heldOut:sqlite`.
+ * Puts questions to `web_crawl` from each manual's front page, to `web_recall` and to plain BM25 over the whole manual.
+ * `--only` names any sets, sites, styles and methods, as in `littleKnown:gnuplot:wordings:crawl`.
+ * Where it names none of a kind, all of that kind run.
  */
 export function run({ manuals, only = '' }: { manuals: string; only?: string }): Promise<void> {
-  const [onlySet, onlySite] = only.split(':');
-  const sets = Object.entries(siteQuestionSets()).filter(([name]) => !onlySet || name === onlySet);
+  const words = only.split(/[:,]/).filter(Boolean);
+  const allSets = siteQuestionSets();
+  const known = [...[allSets, SITE_FOLDERS, STYLES, METHODS].flatMap(Object.keys), EACH];
+  const unknown = words.find((word) => !known.includes(word));
+  if (unknown) throw new Error(`--only has no "${unknown}". Name any of ${known.join(', ')}.`);
+  const sets = chosen(allSets, words);
+
   return Stage.use(async (stage) => {
-    const crawl = createTools(stage.web({ index: false })).find(({ name }) => name === 'web_crawl');
-    const outcomes = new Map<string, Outcome[]>();
-    const record = (row: string, outcome: Outcome): void =>
-      void outcomes.set(row, [...(outcomes.get(row) ?? []), outcome]);
-    for (const site of new Set(sets.flatMap(([, questions]) => questions.map((question) => question.site)))) {
-      if (onlySite && site !== onlySite) continue;
-      const folder = join(manuals, SITE_FOLDERS[site]);
+    const rows = new Map<string, Outcome[]>();
+    for (const [name, path] of chosen(SITE_FOLDERS, words)) {
+      const questions = sets.flatMap(([set, all]) =>
+        all.filter(({ site }) => site === name).map((question) => ({ set, question })),
+      );
+      if (questions.length === 0) continue;
+      const folder = join(manuals, path);
       if (!existsSync(folder)) {
-        console.log(`Left out ${site}: there is no ${folder}.`);
+        console.log(`Left out ${name}: there is no ${folder}.`);
         continue;
       }
-      const url = `${(await stage.site(folder)).origin}/index.html`;
-      const manual = new Manual(site, manuals);
-      for (const [name, questions] of sets) {
-        for (const [style, queryOf] of Object.entries(STYLES)) {
-          for (const question of questions.filter((each) => each.site === site)) {
-            const query = queryOf(question);
-            const result = await crawl?.handler({ url, query, max_length: BUDGET });
-            record(`${name}, ${style}|web_crawl, 25 pages`, { question, text: result?.content[0].text ?? '' });
-            record(`${name}, ${style}|BM25, every page`, { question, text: plainBm25(manual, query) });
+      const site = await stage.site(folder);
+      for (const [method, prepare] of chosen(METHODS, words)) {
+        const ask = await prepare({ stage, name, manuals, site });
+        await site.asked();
+        for (const [style, queryOf] of chosen(STYLES, words)) {
+          for (const { set, question } of questions) {
+            const text = await ask(queryOf(question));
+            const requests = (await site.asked()).length;
+            const outcome = { question, text, requests, isAnswered: holdsAnswer(text, question) };
+            const row = `${set}, ${style}|${method}`;
+            rows.set(row, [...(rows.get(row) ?? []), outcome]);
+            if (words.includes(EACH)) console.log(`${name}, ${style}, ${method}: ${describe(outcome)}`);
           }
         }
       }
     }
     printTable(
-      ['Questions', 'Method', 'Answered', 'Weak: of the unanswerable', 'Weak: of the answered', 'Tokens a call'],
-      [...outcomes].map(([row, own]) => [...row.split('|'), ...summarize(own)]),
+      ['Questions', 'Method', ...OUTCOME_COLUMNS],
+      [...rows].map(([row, outcomes]) => [...row.split('|'), ...summarize(outcomes)]),
     );
-    console.log("\nTokens are tokenx's estimate, as a mean over all calls: misses and unanswerable questions too.");
   });
 }
 
-/** The best excerpts, cut at the budget. */
-function plainBm25(manual: Manual, query: string): string {
-  const hits = manual.search(
-    [...new Set(terms(query))].map((term) => ({ term, weight: 1 })),
-    50,
-  );
-  const texts = hits.map(({ page, excerpt }) => `${page.url}\n${excerptWords(excerpt)}\n\n`);
-  return texts.join('').slice(0, BUDGET);
+/** The entries that `words` names, or all if it names none. */
+function chosen<Name extends string, Value>(choices: Record<Name, Value>, words: string[]): [Name, Value][] {
+  const all = Object.entries(choices) as [Name, Value][];
+  const named = all.filter(([name]) => words.includes(name));
+  return named.length > 0 ? named : all;
 }
 
-function summarize(outcomes: Outcome[]): string[] {
-  const answerable = outcomes.filter(({ question }) => question.kind !== 'none');
-  const unanswerable = outcomes.filter(({ question }) => question.kind === 'none');
-  const isAnswered = ({ text, question }: Outcome): boolean => holdsAnswer(text, question);
-  const isWeak = ({ text }: Outcome): boolean => /^(?:Weak match|No passage)/.test(text);
-  const rate = (among: Outcome[], test: (outcome: Outcome) => boolean): string => {
-    const count = among.filter(test).length;
-    return `${count} of ${among.length} (${Math.round((100 * count) / (among.length || 1))}%)`;
-  };
-  const tokens = outcomes.reduce((total, { text }) => total + estimateTokenCount(text), 0) / outcomes.length;
-  return [
-    rate(answerable, isAnswered),
-    rate(unanswerable, isWeak),
-    rate(answerable.filter(isAnswered), isWeak),
-    tokens.toFixed(0),
-  ];
+function describe(outcome: Outcome): string {
+  const { question, isAnswered, requests } = outcome;
+  const verdict = question.kind === 'none' ? 'unanswerable' : isAnswered ? 'answered' : 'missed';
+  return `${verdict}, ${isWeak(outcome) ? 'weak' : 'sure'}, ${requests} requests: ${question.query}`;
 }

@@ -1,12 +1,10 @@
 import type { Page } from '../../dist/core/page.js';
 import type { Web } from '../../dist/index.js';
 import { PageIndex } from '../../dist/recall/page-index.js';
-import { SITE_FOLDERS, type SiteQuestion } from '../support/questions.js';
+import { PAGE_SOURCES, SITE_FOLDERS, type SiteQuestion } from '../support/questions.js';
 import type { Site, Stage } from '../support/stage.js';
 
 const MANUALS = ['python', 'postgresql', 'sqlite'] as const;
-/** Python's manual links each page's source, which would answer every question twice. */
-const EXCLUDE = ['**/_sources/**', '**/_downloads/**'];
 
 export interface IndexedManuals {
   web: Web;
@@ -26,7 +24,7 @@ export async function addManuals(stage: Stage, site: Site): Promise<IndexedManua
   const web = stage.web({ index: settings });
   const rootOf = (name: SiteQuestion['site']): string => `${site.origin}/${SITE_FOLDERS[name]}/`;
   await site.asked();
-  for (const name of MANUALS) await web.index.add(`${rootOf(name)}index.html`, { exclude: EXCLUDE });
+  for (const name of MANUALS) await web.index.add(`${rootOf(name)}index.html`, { exclude: PAGE_SOURCES });
 
   const index = new PageIndex(settings, () => true);
   const pages = new Map<string, Page>();

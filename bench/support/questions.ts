@@ -9,7 +9,12 @@ export const SITE_FOLDERS = {
   django: 'doc/python-django-doc/html',
   apache: 'doc/apache2-doc/manual/en',
   git: 'doc/git-doc',
+  buildbot: 'doc/buildbot/html',
+  gnuplot: 'doc/gnuplot/htmldocs',
 } as const;
+
+/** A Sphinx manual links each page's source, which in an index would answer every question twice. */
+export const PAGE_SOURCES = ['**/_sources/**', '**/_downloads/**'];
 
 export type SiteName = keyof typeof SITE_FOLDERS;
 
@@ -38,18 +43,22 @@ export interface SiteQuestion {
   pages: string[];
 }
 
-/** The weights are fitted on the first two sets, and nothing is tuned on the last. */
-export function siteQuestionSets(): Record<'first' | 'more' | 'heldOut', SiteQuestion[]> {
+/** The weights are fitted on `first` and `more`. `littleKnown` is for tuning too; nothing is tuned on a held-out set. */
+export function siteQuestionSets(): Record<'first' | 'more' | 'heldOut' | 'littleKnown', SiteQuestion[]> {
   return {
     first: loadQuestions('site-questions'),
     more: loadQuestions('site-questions-more'),
     heldOut: loadQuestions('site-questions-held-out'),
+    littleKnown: loadQuestions('site-questions-little-known'),
   };
 }
 
 export function withWordings({ query, wordings }: SiteQuestion): string {
   return [query, ...wordings].join(' | ');
 }
+
+/** The ways to ask a question. */
+export const STYLES = { typed: ({ query }: SiteQuestion): string => query, wordings: withWordings };
 
 export function questionSets(): Record<string, Question[]> {
   const more = loadQuestions<Question>('more-questions');

@@ -8,7 +8,14 @@ import { extname, join } from 'node:path';
 import { generatedPage } from './generated.js';
 
 const [folder = '.', hostCount = '1', delay = '0'] = process.argv.slice(2);
-const TYPES: Record<string, string> = { '.html': 'text/html', '.pdf': 'application/pdf', '.txt': 'text/plain' };
+const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.pdf': 'application/pdf',
+  '.txt': 'text/plain',
+  '.js': 'text/javascript',
+  '.json': 'application/json',
+  '.xml': 'application/xml',
+};
 const origins: string[] = [];
 let asked: string[] = [];
 
