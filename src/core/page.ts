@@ -52,6 +52,17 @@ export interface SignInForm {
   isAlone: boolean;
 }
 
+/** Where a manual publishes the data behind its search box. */
+export interface SearchData {
+  format: 'sphinx' | 'mkdocs' | 'mdbook' | 'javadoc' | 'rustdoc' | 'doxygen' | 'llms-full';
+  /** The manual's folder, to which the data's files and pages are relative. */
+  root: string;
+  /** The data's file, if its name is not the usual one. */
+  file?: string;
+  /** Pages are at `name/`, not at `name.html`. */
+  hasFolderUrls?: boolean;
+}
+
 /** A converted document. Plain data, so that it crosses threads, the cache and Redis. */
 export interface Page {
   url: string;
@@ -74,6 +85,7 @@ export interface Page {
   nextIsSeparate?: boolean;
   /** The page's robots metadata asks that its links be left alone. */
   nofollow?: boolean;
+  searchData?: SearchData;
   /** Characters of visible text that the main view left out. */
   omittedLength: number;
   /** A meta refresh that a browser would follow at once. */

@@ -1,5 +1,6 @@
 import { type Failure, fromFailure, WebError } from '../core/errors.js';
 import { cleanUrl, pageKey } from '../core/normalize-url.js';
+import type { SearchData } from '../core/page.js';
 import type { PageObserver } from '../fetch/page-hooks.js';
 import { leadsToSignIn } from '../fetch/sign-in.js';
 import type { Robots, Validators } from '../fetch/types.js';
@@ -12,7 +13,9 @@ import { pageHash } from './frontier/dedup.js';
 import type { FrontierEntry, KeyedEntry } from './frontier/frontier.js';
 import { startFolder } from './frontier/scope.js';
 import type { JobResult, PageResult, PageTask } from './job.js';
+import { addListedPages, addRecalledPages, linkedSearchData } from './leads.js';
 import type { CrawlReport } from './report.js';
+import type { ListedPage } from './search-data/types.js';
 import { SitemapDiscovery } from './sitemap-discovery.js';
 
 export interface CrawlConfig extends ScopeOptions {
@@ -27,6 +30,8 @@ export interface CrawlDeps {
   hostConcurrency: number;
   /** Whether requests to an origin are made in the user's name. */
   hasCredentials(origin: string): boolean;
+  /** The pages below `site` that the index has for a query, best first. It does not throw. */
+  recallPages?(site: string, query: string, signal: AbortSignal): Promise<ListedPage[]>;
 }
 
 export interface CrawledPage {
@@ -142,6 +147,7 @@ export class Crawler {
         const asked = this.#inFlight.get(id) as KeyedEntry;
         this.#inFlight.delete(id);
         const crawled = this.#handleResult(run, asked, result);
+        if (isNew && asked[1].kind === 'start') await this.#addRecalled(signal);
         if (crawled) this.#tally.pages++;
         this.#dispatch(run);
         if (crawled) yield crawled;
@@ -159,6 +165,15 @@ export class Crawler {
     if (this.report.waiting > 0) return this.#tally.pages < maxPages ? 'max_requests' : 'max_pages';
     if (this.#state?.hasLostPages) return 'incomplete';
     return this.#state?.hasDeeperPages ? 'max_depth' : 'complete';
+  }
+
+  async #addRecalled(signal: AbortSignal): Promise<void> {
+    const { task, maxDepth, include } = this.#config;
+    const state = this.#state;
+    if (!state || !task.query || maxDepth === 0) return;
+    const { href, origin } = state.scope.root;
+    const pages = await this.#deps.recallPages?.(include.length > 0 ? origin : href, task.query, signal);
+    this.#recordFound(addRecalledPages(state, pages ?? []));
   }
 
   #restore(checkpoint: CrawlCheckpoint): CrawlState {
@@ -191,17 +206,20 @@ export class Crawler {
 
   /**
    * A deferred URL waits for the other requests in flight, whose links would go before it. Under a depth limit, so does
-   * a URL to which a slow page may yet show a shorter path.
+   * a URL to which a slow page may yet show a shorter path. Pages wait for search data, which may name better ones.
    */
-  #mustWait({ depth, isDeferred }: FrontierEntry): boolean {
+  #mustWait({ kind, depth, isDeferred }: FrontierEntry): boolean {
     const isLimited = this.#config.maxDepth !== undefined;
     return [...this.#inFlight.values()].some(
-      ([, other]) => (isDeferred && !other.isDeferred) || (isLimited && other.depth < depth - 1),
+      ([, other]) =>
+        (kind === 'page' && other.searchData) ||
+        (isDeferred && !other.isDeferred) ||
+        (isLimited && other.depth < depth - 1),
     );
   }
 
   #send({ executor, saved }: ActiveRun, asked: KeyedEntry): void {
-    const { url, kind, trail } = asked[1];
+    const { url, kind, trail, searchData } = asked[1];
     const id = this.#nextJobId++;
     if (kind !== 'sitemap') this.#pageRequests++;
     this.#inFlight.set(id, asked);
@@ -210,6 +228,7 @@ export class Crawler {
       url,
       kind,
       trail,
+      searchData,
       task: this.#config.task,
       rules: this.#deps.rules,
       validators: saved?.validatorsFor(url),
@@ -226,6 +245,7 @@ export class Crawler {
     const state = this.#state ?? this.#begin(result);
     switch (result.kind) {
       case 'failure':
+        if (entry.searchData) return void run.sitemaps.releaseGuesses(state, false);
         if (entry.kind === 'sitemap' && (result.failure.status ?? 500) < 429)
           run.sitemaps.addAlternatives(state, entry);
         if (isDeadLink(result.failure) && entry.kind !== 'sitemap') state.requeueDuplicate(key);
@@ -237,7 +257,11 @@ export class Crawler {
         if (result.isPermanent) run.observer.onGone(url);
         if ((entry.redirects ?? 0) >= MAX_REDIRECTS) return this.#failures.record(state, entry, REDIRECT_LOOP);
         return this.#handleRedirect(state, entry, result);
+      case 'search-data':
+        run.sitemaps.releaseGuesses(state, result.pages.length > 0 && state.scope.root.href.startsWith(url));
+        return this.#recordFound(addListedPages(state, url, result.pages));
       case 'sitemap':
+        this.#addSearchData(run, state, linkedSearchData(result.pages));
         run.sitemaps.addNested(state, result.sitemaps);
         if (result.pages.length + result.sitemaps.length === 0) run.sitemaps.addAlternatives(state, entry);
         if (result.isTruncated) state.skip('sitemaps beyond the limit');
@@ -298,6 +322,7 @@ export class Crawler {
     const isNew = !page.unmatched && (state.markRead(page, hash, asked) || run.saved?.has(url));
     state.traps.observe(url, page);
     state.translations.observe(page);
+    if (!page.nofollow) this.#addSearchData(run, state, page.searchData ?? linkedSearchData(page.links));
     this.#applyRobots(run, state, result.robots);
     const hasMatch = matches?.groups[0]?.area === 'content';
     const source = { url: page.url, depth, relevance, hasMatch, nofollow: page.nofollow, isRendered: rendered };
@@ -311,6 +336,11 @@ export class Crawler {
     return { url, depth, result: { ...result, hash }, found: this.#found.splice(0) };
   }
 
+  #addSearchData({ sitemaps }: ActiveRun, state: CrawlState, data: SearchData | undefined): void {
+    const { task, maxDepth } = this.#config;
+    if ((task.query || task.listsUrls) && maxDepth !== 0) sitemaps.addSearchData(state, data);
+  }
+
   #recordFound(entries: FrontierEntry[]): undefined {
     for (const entry of entries) this.#found.push(entry);
   }
@@ -319,6 +349,6 @@ export class Crawler {
     const { pages, notes } = this.#tally;
     const delay = robots?.delay && `robots.txt asks for a crawl delay of ${robots.delay} s.`;
     if (delay && pages === 0 && !notes.includes(delay)) notes.push(delay);
-    if (this.#config.maxDepth !== 0) sitemaps.seed(state, robots);
+    if (this.#config.maxDepth !== 0) sitemaps.seed(state, robots, Boolean(this.#config.task.query));
   }
 }

@@ -1,10 +1,11 @@
 import type { Failure } from '../core/errors.js';
-import type { View } from '../core/page.js';
+import type { SearchData, View } from '../core/page.js';
 import type { LoadedPage, Trail, Validators } from '../fetch/types.js';
 import type { GuardRules } from '../net/guard/policy.js';
 import type { GrepRequest } from '../read/grep/grep.js';
 import type { PageMatches } from './grep-page.js';
 import type { PageRelevance } from './link-relevance.js';
+import type { ListedPage } from './search-data/types.js';
 import type { Sitemap } from './sitemap.js';
 
 /** What a crawl wants from each page. */
@@ -18,6 +19,8 @@ export interface PageTask {
   skipsCache?: boolean;
   /** Rates the page and its links. */
   query?: string;
+  /** With no query, the manual's search data is read too, and every page that it lists joins the frontier with its title. */
+  listsUrls?: boolean;
   grep?: GrepRequest;
 }
 
@@ -25,8 +28,10 @@ export interface PageTask {
 export interface Job {
   id: number;
   url: string;
-  /** The start page follows its redirects wherever they lead. An llms.txt counts as a sitemap. */
+  /** The start page follows its redirects wherever they lead. An llms.txt counts as a sitemap, and so does search data. */
   kind: 'start' | 'page' | 'sitemap';
+  /** Read this in place of `url`. */
+  searchData?: SearchData;
   task: PageTask;
   validators?: Validators;
   /** The redirects that led to `url`. */
@@ -44,6 +49,7 @@ export interface PageResult
 export type JobResult =
   | PageResult
   | ({ kind: 'sitemap'; relevance?: PageRelevance } & Sitemap)
+  | { kind: 'search-data'; pages: ListedPage[] }
   | { kind: 'redirect'; url: string; isPermanent: boolean; trail: Trail }
   /** A sitemap's URL, or one that it redirects to, would act in the user's name. */
   | { kind: 'withheld' }

@@ -1,5 +1,6 @@
 import { fromFailure, toWebError } from '../core/errors.js';
 import { pageKey } from '../core/normalize-url.js';
+import type { SearchData } from '../core/page.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import type { PageLoader } from '../fetch/page-loader.js';
 import { isRedirect } from '../fetch/response-headers.js';
@@ -10,6 +11,7 @@ import { isDeadLink, SIGN_IN_REDIRECT } from './failure-log.js';
 import { isActionLink } from './frontier/actions.js';
 import { grepLoadedPage } from './grep-page.js';
 import type { Job, JobResult, PageResult } from './job.js';
+import { listSearchData } from './search-data-job.js';
 import { assessPageTask, parseSitemapTask } from './worker-tasks.js';
 
 interface JobDeps {
@@ -24,6 +26,7 @@ const SITEMAP_BYTES = { nominal: 50_000_000, legal: 52_428_800 };
 /** Does one job of a crawl, here or on a worker. It never throws: one bad page must not end a crawl. */
 export async function processJob(job: Job, deps: JobDeps, signal: AbortSignal): Promise<JobResult> {
   try {
+    if (job.searchData) return await readSearchData(job.searchData, job, deps, signal);
     return await (job.kind === 'sitemap' ? readSitemap : readPage)(job, deps, signal);
   } catch (error) {
     return { kind: 'failure', failure: toWebError(error).toJSON() };
@@ -78,6 +81,21 @@ async function loadPage(
 
 function actsForUser(url: URL, { access }: PageLoader): boolean {
   return access.hasCredentials(url.origin) && isActionLink(url);
+}
+
+/** Search data only helps, so whatever keeps it from being read is no failure: it then lists no pages. */
+async function readSearchData(data: SearchData, { task }: Job, deps: JobDeps, outer: AbortSignal): Promise<JobResult> {
+  const { loader, pool } = deps;
+  const maxAge = task.skipsCache ? 0 : task.maxAge;
+  const follows = (target: URL): boolean => !actsForUser(target, loader);
+  const download = async (url: URL, room: number, signal: AbortSignal): Promise<Uint8Array> => {
+    if (!follows(url)) return new Uint8Array();
+    const maxBytes = Math.min(room, deps.maxBytes);
+    const { status, body } = await loader.loadFile(url, signal, { maxAge, maxBytes, follows });
+    return status < 300 ? body : new Uint8Array();
+  };
+  const pages = await listSearchData(data, task.query, { download, pool }, outer).catch(() => []);
+  return { kind: 'search-data', pages };
 }
 
 async function readSitemap({ url: href, task }: Job, deps: JobDeps, signal: AbortSignal): Promise<JobResult> {

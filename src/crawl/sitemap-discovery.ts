@@ -1,6 +1,8 @@
+import type { SearchData } from '../core/page.js';
 import type { Robots } from '../fetch/types.js';
 import type { CrawlState } from './frontier/crawl-state.js';
 import type { FrontierEntry } from './frontier/frontier.js';
+import { queueSearchData } from './leads.js';
 
 /** Priorities in the frontier, where a link of the start page has about -1. */
 const BEFORE_PAGES = 100;
@@ -12,18 +14,22 @@ const BUDGET = { least: 12, perPage: 0.2, most: 200 };
 /** What Astro, Yoast, WordPress and others call theirs. */
 const OTHER_NAMES = ['sitemap-index.xml', 'sitemap_index.xml', 'wp-sitemap.xml', 'sitemap.xml.gz', 'sitemap.txt'];
 
-/** Which sitemaps and llms.txt files one crawl reads, when, and how many. */
+/** Which sitemaps, llms.txt files and search data one crawl reads, when, and how many. */
 export class SitemapDiscovery {
   readonly #budget: number;
   #requests = 0;
   #isSeeded = false;
+  /** Set once search data has been queued. One crawl reads one manual's. */
+  #hasSearchData = false;
+  /** The guesses that wait to hear whether search data makes them needless. */
+  #held: string[] = [];
 
   constructor(maxPages: number) {
     this.#budget = Math.min(BUDGET.least + BUDGET.perPage * maxPages, BUDGET.most);
   }
 
   /** Queues the sitemaps that robots.txt names, or else the usual places. Only the first call does anything. */
-  seed(state: CrawlState, robots: Robots | undefined): void {
+  seed(state: CrawlState, robots: Robots | undefined, holdsGuesses = false): void {
     if (this.#isSeeded) return;
     this.#isSeeded = true;
     const named = robots?.sitemaps ?? [];
@@ -32,8 +38,19 @@ export class SitemapDiscovery {
     const sitemaps = [...(isFolderNamed ? [] : ['sitemap.xml']), ...(named.length > 0 ? [] : ['/sitemap.xml'])];
     const guessed = [...sitemaps, 'llms.txt', '/llms.txt'];
     enqueue(state, named, BEFORE_PAGES);
+    if (holdsGuesses && this.#hasSearchData && !robots?.delay) this.#held = guessed;
     // Under a Crawl-delay, guesses would use up a short crawl's time, so they wait until no link is left.
-    enqueue(state, guessed, BEFORE_PAGES, { isOptional: true, isDeferred: Boolean(robots?.delay) });
+    else enqueue(state, guessed, BEFORE_PAGES, { isOptional: true, isDeferred: Boolean(robots?.delay) });
+  }
+
+  /** Queues the first search data that the crawl meets. */
+  addSearchData(state: CrawlState, data: SearchData | undefined): void {
+    if (data && !this.#hasSearchData) this.#hasSearchData = queueSearchData(state, data);
+  }
+
+  /** Queues the guesses that were held. If search data covers the crawl's folder, they wait until no link is left. */
+  releaseGuesses(state: CrawlState, isCovered: boolean): void {
+    enqueue(state, this.#held.splice(0), BEFORE_PAGES, { isOptional: true, isDeferred: isCovered });
   }
 
   /** Queues the other usual names beside a `sitemap.xml` that is missing or lists nothing. */

@@ -15,6 +15,7 @@ import { asksNofollow, findMetaRefresh } from './metadata/directives.js';
 import { FRAMES_NOTICE, hasOnlyEmbeds, isFrameset, listFrames } from './metadata/framesets.js';
 import { readMetadata } from './metadata/metadata.js';
 import { findNextPage } from './metadata/next-page.js';
+import { findSearchData } from './metadata/search-data.js';
 import { segmentPage } from './segmented-page.js';
 import { sharedBlocks, type WrittenView, withDeclaredText, writeMain, writeSelected, writeWhole } from './views.js';
 import { collectLinks, UrlResolver } from './write/urls.js';
@@ -84,6 +85,7 @@ export function extractPage(
   const { title, ...metadata } = readMetadata(segmented);
   const challenge = detectChallenge(html, segmented.head.title, segmented.blocks);
   const signIn = detectSignIn(document, segmented.head.title, segmented.blocks);
+  const searchData = findSearchData(document, html, urls);
   const redirect = findMetaRefresh(document, urls, url);
 
   function toPage({ source, written, entries = written.starts, omittedLength, notices, unmatched }: WrittenView): Page {
@@ -105,6 +107,7 @@ export function extractPage(
     if (styleSheets.length > 0) page.styleSheets = styleSheets;
     if (unmatched) page.unmatched = unmatched.toJSON();
     if (redirect) page.redirect = redirect;
+    if (searchData) page.searchData = searchData;
     if (signIn) page.signIn = signIn;
     if (challenge) page.challenge = challenge;
     if (challenge || redirect) return page;

@@ -161,6 +161,20 @@ export class CrawlState {
     return added;
   }
 
+  /** Admits pages as a sitemap at `source` would, and gives each its title and at least its `prior`. Gives the new entries. */
+  addTitledPages(pages: { url: string; title: string; prior?: number }[], source: string): FrontierEntry[] {
+    return pages.flatMap(({ url, title, prior = Number.NEGATIVE_INFINITY }) => {
+      const isNew = this.addLinks([{ url, text: '' }], { url: source, depth: 0, isSitemap: true }).length > 0;
+      const { key } = this.#normalized.memo(withoutFragment(url));
+      const entry = this.frontier.get(key);
+      if (entry?.kind !== 'page') return [];
+      const rating = { ...entry.rating, prior: Math.max(prior, entry.rating.prior) };
+      const titled = { ...entry, title: title || entry.title, rating };
+      this.frontier.set(key, titled);
+      return isNew ? titled : [];
+    });
+  }
+
   /** Takes a redirect's target in place of the page that gave it, or else says why not. */
   addRedirect(href: string, from: FrontierEntry): SkipReason | undefined {
     const url = cleanUrl(href);
@@ -176,8 +190,7 @@ export class CrawlState {
   }
 
   /** Puts an entry in the frontier, unless its URL has been seen. */
-  addOnce(entry: FrontierEntry): boolean {
-    const key = pageKey(new URL(entry.url));
+  addOnce(entry: FrontierEntry, key = pageKey(new URL(entry.url))): boolean {
     if (this.#seen.has(key)) return false;
     this.#seen.add(key);
     this.frontier.set(key, entry);

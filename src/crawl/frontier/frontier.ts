@@ -8,6 +8,10 @@ export interface FrontierEntry {
   kind: Job['kind'];
   depth: number;
   rating: LinkRating;
+  /** What the site's search data or the index calls the page. */
+  title?: string;
+  /** The entry stands for a manual's search data. */
+  searchData?: Job['searchData'];
   redirects?: number;
   /** The access that those redirects took, which passes to the page. */
   trail?: Trail;
