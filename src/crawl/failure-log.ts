@@ -11,7 +11,7 @@ export const SIGN_IN_REDIRECT: Failure = {
 };
 const MAX_LISTED_FAILURES = 100;
 
-export function isDeadLink({ status }: Failure): boolean {
+export function isDeadLink({ status }: Pick<Failure, 'status'>): boolean {
   return status === 404 || status === 410;
 }
 

@@ -6,6 +6,8 @@ import type { MainView } from '../core/page.js';
 import { escapeText } from '../markdown/escape.js';
 import type { Block } from './blocks/block.js';
 import { DECLARED_NOTICE, type DeclaredText } from './declared-text.js';
+import { dropControlLinks } from './main-content/control-links.js';
+import { omitsContent } from './main-content/omission.js';
 import { selectMain } from './main-content/select.js';
 import type { Metadata } from './metadata/metadata.js';
 import type { SegmentedPage } from './segmented-page.js';
@@ -34,7 +36,7 @@ export interface WrittenView {
   unmatched?: WebError;
 }
 
-/** Menus and footers are left out of nearly every page, so only a loss beyond both of these is worth a warning. */
+/** Something is left out of nearly every page, so only a loss beyond both of these is worth a warning. */
 const NOTABLE_CHARACTERS = 1000;
 const NOTABLE_SHARE = 0.3;
 
@@ -43,7 +45,7 @@ function measureOmission(blocks: Block[], kept: Uint8Array): Pick<WrittenView, '
   const omitted = blocks.reduce((sum, { text }, at) => (kept[at] ? sum : sum + text.length), 0);
   const notices: Notice[] = [];
   if (omitted > 0 && omitted === total) notices.push(omissionNotice('no_main_content', { omitted, total }));
-  else if (omitted >= NOTABLE_CHARACTERS && omitted >= total * NOTABLE_SHARE)
+  else if (omitted >= NOTABLE_CHARACTERS && omitted >= total * NOTABLE_SHARE && omitsContent(blocks, kept))
     notices.push(omissionNotice('content_omitted', { omitted, total }));
   return { omittedLength: omitted, notices };
 }
@@ -117,7 +119,8 @@ export function withDeclaredText(view: WrittenView, { text, follows }: DeclaredT
 }
 
 export function writeMain(source: SegmentedPage, metadata: Metadata): WrittenView {
-  const { blocks, kept, headers, moved = [], notices = [] } = chooseMain(source, metadata);
+  const { blocks: chosen, kept, headers, moved = [], notices = [] } = chooseMain(source, metadata);
+  const blocks = dropControlLinks(chosen, kept);
   const { entries, ...written } = withHeaders(write(blocks, kept, source), headers);
   for (const at of moved) kept[at] = 1;
   const view = { source: { ...source, blocks }, kept, written, entries, ...measureOmission(source.blocks, kept) };

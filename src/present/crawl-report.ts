@@ -1,6 +1,9 @@
+import { unescape as unescapeUrl } from 'node:querystring';
 import { takeWithinBudget } from '../core/budget.js';
 import { joinLines, oneLine, pluralize } from '../core/text.js';
+import { isDeadLink } from '../crawl/failure-log.js';
 import { type CrawlReport, failureCause } from '../crawl/report.js';
+import { terms } from '../read/rank/terms.js';
 
 const STOPS = {
   complete: 'Finished: no page in scope is left',
@@ -54,6 +57,19 @@ function describeCauses({ failedByCause }: CrawlReport): string {
     .slice(0, MAX_CAUSES)
     .map(([cause, amount]) => (causes.length > 1 ? `${cause}: ${amount}` : cause));
   return [...listed, ...(causes.length > MAX_CAUSES ? ['…'] : [])].join(', ');
+}
+
+/**
+ * The report less the dead links whose path has no word of the query. `describeReport` counts them, and only one that
+ * may have held the answer is worth its URL.
+ */
+export function withoutIdleDeadLinks(report: CrawlReport, query: string): CrawlReport {
+  const inScope = new Set(terms(report.scope));
+  const asked = new Set(terms(query).filter((term) => !inScope.has(term)));
+  const isLikely = (url: string): boolean =>
+    terms(unescapeUrl(url.replace(/\.\w+$/, ''))).some((term) => asked.has(term));
+  const failures = report.failures.filter((failure) => !isDeadLink(failure) || isLikely(failure.url));
+  return { ...report, failures };
 }
 
 /** A line for each cause of failure, as many as fit. They name URLs that pages supplied, so they are untrusted. */

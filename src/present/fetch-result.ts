@@ -2,7 +2,7 @@ import type { FetchOptions, FetchOutcome, FetchResult } from '../api/fetch/types
 import { formatProduct } from '../core/metadata.js';
 import { snakeCase } from '../core/options/names.js';
 import { joinLines, oneLine } from '../core/text.js';
-import { formatOutline } from '../read/outline.js';
+import { formatOutline, OUTLINE_LABEL } from '../read/outline.js';
 import { cacheNote } from './cache-age.js';
 import { nextPageLine } from './next-page.js';
 import { untrusted } from './untrusted.js';
@@ -90,7 +90,7 @@ function header(page: FetchResult, asked: string, { startIndex }: FetchOptions):
 function body({ content, reopen, reclose, outline, passages }: FetchResult, options: FetchOptions): string {
   const text = joinLines(reopen, content.replace(/\n+$/, ''), reclose);
   const isOutline = options.outline || passages || options.query;
-  return outline?.length && !isOutline ? `${text}\n\nOutline: ${formatOutline(outline)}` : text;
+  return outline?.length && !isOutline ? `${text}${OUTLINE_LABEL}${formatOutline(outline)}` : text;
 }
 
 function position(page: FetchResult, options: FetchOptions, alsoGive = ''): string | undefined {

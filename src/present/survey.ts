@@ -1,7 +1,7 @@
 import type { Survey, SurveyedPage } from '../api/crawl/types.js';
 import { joinLines, pluralize } from '../core/text.js';
 import { formatPassages } from '../read/rank/passages.js';
-import { describeReport, formatFailures } from './crawl-report.js';
+import { describeReport, formatFailures, withoutIdleDeadLinks } from './crawl-report.js';
 import { spellForModel, untrusted } from './untrusted.js';
 import { weakMatchLine } from './weak-match.js';
 
@@ -13,7 +13,8 @@ const MAX_NOTICES = 2;
 
 export function formatSurvey(survey: Survey, maxLength: number, isContinued: boolean): string {
   const { pages, query, unlisted, notices, report, cursor } = survey;
-  const found = joinLines(formatPages(pages), formatFailures(report, maxLength * FAILURES_SHARE, spellForModel));
+  const named = query ? withoutIdleDeadLinks(report, query) : report;
+  const found = joinLines(formatPages(pages), formatFailures(named, maxLength * FAILURES_SHARE, spellForModel));
   const isBacklog = isContinued && report.pages === 0 && pages.length > 0;
   return joinLines(
     weakMatchLine(survey, 'the pages read', pages.length === 0),

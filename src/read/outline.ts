@@ -24,6 +24,8 @@ const MAX_HEADING = 120;
 const SHORT_OUTLINE = 700;
 const SHORT_HEADING = 50;
 const OUTLINE_LEGEND = 'heading (characters) @start_index';
+/** What stands between a part of a page and the outline after it. */
+export const OUTLINE_LABEL = '\n\nOutline: ';
 
 export function formatOutline(entries: OutlineEntry[]): string {
   return entries.length === 0 ? '' : [OUTLINE_LEGEND, ...entries.map(formatEntry)].join('\n');

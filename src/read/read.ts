@@ -4,7 +4,7 @@ import { characterStart, type PageText, type Span } from '../core/page-text.js';
 import { pluralize, truncate } from '../core/text.js';
 import { Structure } from '../markdown/structure.js';
 import { fragmentIndex } from './fragment.js';
-import { buildOutline, type OutlineEntry, outlinePart, shortOutline } from './outline.js';
+import { buildOutline, formatOutline, OUTLINE_LABEL, type OutlineEntry, outlinePart, shortOutline } from './outline.js';
 import { missingClosing, missingOpening, partEnd } from './paging.js';
 import { formatPassages, type Passage } from './rank/passages.js';
 import { type MatchQuality, rankSpan } from './rank/rank.js';
@@ -150,6 +150,7 @@ function readPart(structure: Structure, span: Span, start: number, maxLength: nu
   const reclose = missingClosing(structure, end);
   if (reclose) reading.reclose = reclose;
   const outline = start === span.start ? shortOutline(buildOutline(structure, span)) : [];
-  if (outline.length > 1) reading.outline = outline;
+  if (outline.length > 1 && formatOutline(outline).length + OUTLINE_LABEL.length <= span.end - end)
+    reading.outline = outline;
   return reading;
 }

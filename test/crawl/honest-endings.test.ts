@@ -202,9 +202,9 @@ it("gives the pages' own warnings, and the age of cached pages in which nothing 
 });
 
 it("adds up its pages' omissions, and does not give one page's numbers for all", async () => {
-  const footer = (links) =>
-    `<footer>${'<p><a href="/legal">Terms, privacy and the cookie policy</a></p>'.repeat(links)}</footer>`;
-  const { origin } = await site({ '/': page('Otters', '', ['/b']) + footer(40), '/b': page('Herons') + footer(200) });
+  const aside = (lines) =>
+    `<aside>${many(lines, (n) => `<p>Sighting ${n} was made by the old weir</p>`).join('')}</aside>`;
+  const { origin } = await site({ '/': page('Otters', '', ['/b']) + aside(40), '/b': page('Herons') + aside(200) });
   const web = openWeb();
   const omitted = async (path) => (await web.fetch(origin + path)).notices[0].values.omitted;
   const sum = (await omitted('/')) + (await omitted('/b'));

@@ -21,10 +21,16 @@ test('a small menu is left out without a warning', () => {
   expect([notices, omittedLength]).toEqual([[], 65]);
 });
 
-test('much text left out is reported, and the whole page has it', () => {
-  const html = `${head}<nav>${links(100)}</nav>${article}`;
+test('menus, footers and cookie banners are left out without a warning, however long', () => {
+  const legal = [5, 6, 7, 8, 9].map(paragraph).join('');
+  for (const rest of ['', `<footer>${legal}</footer>`, `<div class="cookie-banner">${legal}</div>`])
+    expect(extract(`${head}<div>${links(100)}</div>${article}${rest}`, { url }).warnings).toEqual([]);
+});
+
+test('much text left out is reported if some may be content, and the whole page has it', () => {
+  const html = `${head}<nav>${links(100)}</nav>${article}<div role="dialog">${Array.from({ length: 12 }, (_, at) => `<p>Ticket ${at} is sold on the quay</p>`).join('')}</div>`;
   expect(extract(html, { url }).warnings).toEqual([
-    expect.stringContaining("Left out 1390 characters (74% of the page's text) as not main content"),
+    expect.stringMatching(/Left out 1728 characters \(78% of the page's text\) as not main content/),
   ]);
   const whole = extract(html, { url, wholePage: true });
   expect(whole.markdown).toContain('[Department V99](https://example.test/99)');

@@ -10,7 +10,7 @@ import type { CrawlCheckpoint } from '../../crawl/frontier/crawl-state.js';
 import type { PageResult } from '../../crawl/job.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { passageLengths, toRanking } from '../../read/rank/rank.js';
-import { summarize } from '../../read/summary.js';
+import { openingLines, summarizeSite } from '../../read/summary.js';
 import { scorePagesTask } from '../../read/worker-tasks.js';
 import { loadCursor, newCursor, saveCursor } from '../cursor.js';
 import type { Runtime } from '../runtime.js';
@@ -100,7 +100,11 @@ export async function crawlSummary(
 /** A size counts pages with short summaries. The size above their number lists all pages with whole summaries. */
 async function listPages(readPages: ReadPages, earlier: ReadPage[]): Promise<Listing> {
   const read = [...earlier];
-  await readPages(({ page }) => read.push({ entry: { ...toEntry(page), summary: summarize(page) }, score: 0 }));
+  const opened: (SurveyedPage & { texts: string[] })[] = [];
+  await readPages(({ page }) => opened.push({ ...toEntry(page), texts: openingLines(page) }));
+  const summaries = summarizeSite(opened);
+  for (const [at, { texts: _texts, ...entry }] of opened.entries())
+    read.push({ entry: { ...entry, summary: summaries[at] }, score: 0 });
   const whole = read.map(({ entry }) => entry);
   const short = whole.map((entry) => ({ ...entry, summary: oneLine(entry.summary ?? '', SHORT_SUMMARY) }));
   return {

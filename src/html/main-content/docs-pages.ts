@@ -1,9 +1,10 @@
 // Manuals and other plain documents, where whatever is not marked as boilerplate is content.
 
 import { maxBy } from '../../core/collections.js';
-import type { Block } from '../blocks/block.js';
+import type { Block, Run } from '../blocks/block.js';
 import type { Element } from '../dom/tree.js';
 import type { SegmentedPage } from '../segmented-page.js';
+import { holdsBlock, textLength } from '../values/page-text.js';
 import type { Container } from './features/containers.js';
 import { PROSE } from './features/row.js';
 import { type PrefixSums, sumEach } from './prefix-sums.js';
@@ -88,10 +89,31 @@ function findAnchor(blocks: Block[]): number {
   return maxBy(blocks.keys(), rank) ?? 0;
 }
 
+/**
+ * Where an announcement above the site's header ends, or 0. The header is known by its search box, and an announcement
+ * by its link to another site, which a warning about the manual's version does not have.
+ */
+function bannerEnd({ blocks, document, urls }: SegmentedPage, anchor: number): number {
+  const isSearchBox = (control: Element): boolean =>
+    control.tag === 'input' && /search/i.test(`${control.id} ${control.className} ${control.attribute('type')}`);
+  let header = document.controls.find(isSearchBox);
+  while (header?.parent && !holdsBlock(header.parent, anchor)) header = header.parent;
+  if (!header || header.endBlock > anchor) return 0;
+  const above = blocks.slice(0, header.firstBlock);
+  if (textLength(above) > STRAY_TEXT || above.some(({ kind }) => kind !== 'paragraph')) return 0;
+  const leavesSite = ({ link }: Run): boolean => {
+    const href = link?.attribute('href') ?? '';
+    return /^https?:/i.test(href) && !href.startsWith(urls.absolute('/'));
+  };
+  return above.some(({ runs }) => runs.some(leavesSite)) ? above.length : 0;
+}
+
 /** Selects a manual's content by rules alone: its markup names the boilerplate, and the model might drop a line. */
-export function selectDocsPage(blocks: Block[]): BlockSelection {
+export function selectDocsPage(source: SegmentedPage): BlockSelection {
+  const { blocks } = source;
   const anchor = findAnchor(blocks);
   const marks = markBoilerplate(blocks, anchor, 'docs');
+  marks.fill(NAMED, 0, bannerEnd(source, anchor));
   const hasMain = closestMain(blocks[anchor]?.element) !== undefined;
   const selection = new BlockSelection(blocks.length, 'outside_body');
   blocks.forEach((block, at) => {

@@ -27,6 +27,8 @@ const DROPDOWN_NAME = /dropdown/i;
 const NOTE_NAME = /note|admonition|callout|topic|aside--|^contents(?: local)?(?: \S+)?$/i;
 const LANDMARK_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search']);
 const LANDMARK_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
+const FURNITURE_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'search', 'menu']);
+const FURNITURE_NAME = /(?:^|[\s_-])(?:nav(?!y)|(?:main|sub|top|mega)-?menu|footer|masthead|consent|gdpr)/i;
 const MAX_NAME = 300;
 /** An element named for search that has more text than this holds results, and not just the form. */
 const SEARCH_FORM_TEXT = 200;
@@ -35,6 +37,13 @@ const MASTHEAD_TEXT = 100;
 
 export function closestMain(element: Element | undefined): Element | undefined {
   return closest(element, isMainLandmark);
+}
+
+/** Whether the element is a menu, a site's header or footer, a consent dialog or an advertisement, by tag, role or name. */
+export function isSiteFurniture({ tag, role, className, id }: Element): boolean {
+  if (tag === 'nav' || tag === 'footer' || FURNITURE_ROLES.has(role)) return true;
+  const name = `${className} ${id}`.slice(0, MAX_NAME);
+  return FURNITURE_NAME.test(name) || INTRUSION_NAME.test(name);
 }
 
 function isSection({ tag, className }: Element): boolean {

@@ -97,7 +97,7 @@ function choose(source: SegmentedPage, page: PageStats, prediction: Prediction):
 /** Chooses the main content: by rules for a manual, and by the model and then rules for any other page. */
 export function select(source: SegmentedPage): BlockSelection {
   const { blocks } = source;
-  if (blocks.length > MAX_SCORED || source.head.isDocsPage) return selectDocsPage(blocks);
+  if (blocks.length > MAX_SCORED || source.head.isDocsPage) return selectDocsPage(source);
   const page = new PageStats(source);
   if (page.rows.length > 1 || blocks.filter(hasText).length > 1)
     return choose(source, page, currentModel().predict(page));

@@ -75,7 +75,7 @@ export class RankQuery {
   /** The query is not in English. Stemming then does less, so affix matches count for more. */
   readonly #isForeign: boolean;
 
-  constructor(text: string) {
+  constructor(readonly text: string) {
     // A query of stop words alone, such as `with` or `this`, asks about them as keywords.
     this.#keepsStopWords = tokenize(text).every(({ words }) => words.every(isStopWord));
     this.#isForeign = /(?![a-z])\p{Ll}|\p{Lo}/u.test(text) || spellings(text).some(isForeignFunctionWord);

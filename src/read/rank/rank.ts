@@ -1,5 +1,6 @@
 import type { PageText, Span } from '../../core/page-text.js';
 import { Structure } from '../../markdown/structure.js';
+import { boilerplateSpans, withoutSpans } from './boilerplate.js';
 import { type Corpus, shortlist } from './candidates.js';
 import { describeMatch, findUnusedWords, type MatchFeatures, matchConfidence } from './confidence.js';
 import { excerptsIn } from './excerpts.js';
@@ -76,10 +77,13 @@ export function rankSpan(structure: Structure, span: Span, query: string, maxLen
 }
 
 export function toCorpus(pages: (PageText & { url: string })[], query: RankQuery): Corpus {
+  const structures = pages.map((page) => new Structure(page));
+  const boilerplate = boilerplateSpans(structures, query.text);
   return {
-    pages: pages.map((page) => {
-      const spans = likelySpans(page.text, { start: 0, end: page.text.length }, query);
-      return { url: page.url, title: page.title, excerpts: excerptsIn(new Structure(page), spans) };
+    pages: pages.map((page, at) => {
+      const likely = likelySpans(page.text, { start: 0, end: page.text.length }, query);
+      const spans = withoutSpans(likely, boilerplate[at] ?? []);
+      return { url: page.url, title: page.title, excerpts: excerptsIn(structures[at] as Structure, spans) };
     }),
     links: pages.flatMap((page) => findLinkTexts(page)),
   };
