@@ -19,7 +19,8 @@ export function isWithinDomain(host: string, domain: string): boolean {
 
 /** The fragment, if a script's router takes it for a page of its own: `#/guide` or `#!guide`, less any place within it. */
 export function routeOf(fragment: string): string {
-  return /^#(?:\/|!\/?)[^/#?]/.test(fragment) ? fragment.replace(/(?<=.)(?:#|\?id=).*/, '') : '';
+  const route = fragment.replace(/:~:.*/, '');
+  return /^#(?:\/|!\/?)[^/#?]/.test(route) ? route.replace(/(?<=.)(?:#|\?id=).*/, '') : '';
 }
 
 /** One spelling for percent escapes: `%7e` and `~` are the same, and so are `%2f` and `%2F`. */

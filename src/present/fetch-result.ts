@@ -3,6 +3,7 @@ import { formatProduct } from '../core/metadata.js';
 import { snakeCase } from '../core/options/names.js';
 import { joinLines, oneLine } from '../core/text.js';
 import { formatOutline, OUTLINE_LABEL } from '../read/outline.js';
+import { fragmentOf } from '../read/place.js';
 import { cacheNote } from './cache-age.js';
 import { nextPageLine } from './next-page.js';
 import { untrusted } from './untrusted.js';
@@ -81,6 +82,7 @@ function header(page: FetchResult, asked: string, { startIndex }: FetchOptions):
   return joinLines(
     title && !opensWithTitle && `Title: ${oneLine(title, 200)}`,
     url !== asked.trim().replace(/#.*/, '') && `URL: ${oneLine(url, 500)}`,
+    fragmentOf(page.link) && `Link: ${fragmentOf(page.link)}`,
     !passages && author && `Author: ${oneLine(author, 100)}`,
     date && `Date: ${oneLine(date, 40)}`,
     product && !/^Product: /m.test(content) && formatProduct(product),
@@ -90,12 +92,15 @@ function header(page: FetchResult, asked: string, { startIndex }: FetchOptions):
 function body({ content, reopen, reclose, outline, passages }: FetchResult, options: FetchOptions): string {
   const text = joinLines(reopen, content.replace(/\n+$/, ''), reclose);
   const isOutline = options.outline || passages || options.query;
-  return outline?.length && !isOutline ? `${text}${OUTLINE_LABEL}${formatOutline(outline)}` : text;
+  const unlinked = outline?.map(({ link: _link, ...entry }) => entry);
+  return unlinked?.length && !isOutline ? `${text}${OUTLINE_LABEL}${formatOutline(unlinked)}` : text;
 }
 
 function position(page: FetchResult, options: FetchOptions, alsoGive = ''): string | undefined {
   const { startIndex, nextIndex, totalLength, content, passages } = page;
-  const repeated = VIEW_OPTIONS.filter((name) => options[name]).map(snakeCase);
+  const repeated = VIEW_OPTIONS.filter((name) => options[name] || (name === 'wholePage' && page.wholePage)).map(
+    snakeCase,
+  );
   const same = repeated.length > 0 ? `the same ${repeated.join(', ')} and ` : '';
   const next = `Continue with ${alsoGive}${same}start_index=${nextIndex}`;
   if (passages?.length) return `Best passages of ${totalLength} characters. To read around one, give its start_index.`;

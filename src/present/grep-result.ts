@@ -1,6 +1,7 @@
 import type { GrepOptions, GrepResult, Match } from '../api/grep/types.js';
 import { takeWithinBudget } from '../core/budget.js';
 import { joinLines, oneLine, pluralize } from '../core/text.js';
+import { fragmentOf } from '../read/place.js';
 import { cacheNote } from './cache-age.js';
 import { describeReport, formatFailures } from './crawl-report.js';
 import { spellForModel, untrusted } from './untrusted.js';
@@ -37,6 +38,7 @@ function formatMatch(match: Match, previous: Match | undefined): string {
     page && `page ${page}`,
     `line ${line}`,
     `start_index=${startIndex}${raw ? ' raw=true' : wholePage ? ' whole_page=true' : ''}`,
+    (isNewPage || match.link !== previous.link) && fragmentOf(match.link),
     repeatedOn && `same on ${repeatedOn} pages`,
     repeatedOn && otherUrls.length <= MAX_OTHER_URLS && `also ${otherUrls.join(' ')}`,
   ];

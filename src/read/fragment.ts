@@ -3,17 +3,18 @@ import Slugger from 'github-slugger';
 import { characterStart, type PageText } from '../core/page-text.js';
 import type { Structure } from '../markdown/structure.js';
 import { sourceIndex, visibleIn, wordsSpan } from '../markdown/visible.js';
+import { PageWords, tokensOf } from './page-words.js';
 import { wordsPattern } from './words-pattern.js';
 
 const MAX_DIRECTIVE_TEXT = 500;
 /** Reading starts at the block or line that holds a fragment's target, if that is within this many characters. */
 const MAX_LEAD_IN = 500;
 
-/** Where a URL's fragment leads, or undefined if the page has no such place. */
-export function fragmentIndex(structure: Structure, fragment: string): number | undefined {
+/** Where a URL's fragment leads, or undefined if the page has no such place. A strict search takes no near match of a quotation. */
+export function fragmentIndex(structure: Structure, fragment: string, isStrict = false): number | undefined {
   const [id = '', directives] = fragment.replace(/^#/, '').split(':~:');
-  const quoted = directives === undefined ? undefined : textIndex(structure, directives);
-  if (quoted !== undefined || (id === '' && directives !== undefined)) return quoted;
+  const quoted = directives === undefined ? undefined : textIndex(structure, directives, isStrict);
+  if (quoted !== undefined || (directives !== undefined && (isStrict || /^(?:$|[/!])/.test(id)))) return quoted;
   // `#/route` and `#!route` belong to a script's router: they name the page, and a place in it only after `?id=` or `#`.
   const place = /^[/!].*?(?:[?&]id=|#)([^&#]+)/.exec(id)?.[1];
   if (place) return anchorIndex(structure, id) ?? anchorIndex(structure, place);
@@ -71,11 +72,15 @@ function declaredIndex(structure: Structure, id: string): number | undefined {
 }
 
 /** Finds the words of a text fragment: the first `text=[prefix-,]start[,end][,-suffix]`. */
-function textIndex(structure: Structure, directives: string): number | undefined {
+function textIndex(structure: Structure, directives: string, isStrict: boolean): number | undefined {
   const parts = /(?:^|&)text=([^&]*)/.exec(directives)?.[1]?.split(',') ?? [];
   const words = (part = ''): string => wordsPattern(percentDecode(part).trim().slice(0, MAX_DIRECTIVE_TEXT));
-  const prefix = parts.length > 1 && parts[0]?.endsWith('-') ? words(parts.shift()?.slice(0, -1)) : '';
-  const suffix = parts.length === 2 && parts[1]?.startsWith('-') ? words(parts[1].slice(1)) : '';
+  const before = parts.length > 1 && parts[0]?.endsWith('-') ? parts.shift()?.slice(0, -1) : '';
+  const after = parts.length === 2 && parts[1]?.startsWith('-') ? parts[1].slice(1) : '';
+  const whole = wholeWordsIndex(structure, [before, parts[0], after]);
+  if (whole !== undefined) return readingStart(structure, whole);
+  if (isStrict) return undefined;
+  const [prefix, suffix] = [before && words(before), after && words(after)];
   const start = words(parts[0]);
   if (start === '') return undefined;
   const inContext = [prefix, start, suffix].filter(Boolean).join('\\s*');
@@ -90,6 +95,16 @@ function textIndex(structure: Structure, directives: string): number | undefined
     }
   }
   return undefined;
+}
+
+/** Finds a quotation as a browser does: in whole words, with a prefix and a suffix that may lie in other blocks. */
+function wholeWordsIndex(structure: Structure, parts: (string | undefined)[]): number | undefined {
+  const [prefix = [], start = [], suffix = []] = parts.map((part = '') =>
+    tokensOf(percentDecode(part).slice(0, MAX_DIRECTIVE_TEXT)),
+  );
+  const words = new PageWords(structure);
+  const found = start.length > 0 ? words.find([...prefix, ...start, ...suffix]) : undefined;
+  return found === undefined ? undefined : words.offsets[found + prefix.length];
 }
 
 function readingStart(structure: Structure, index: number): number {

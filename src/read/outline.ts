@@ -3,12 +3,15 @@ import { type Notice, notice } from '../core/notice.js';
 import type { Span } from '../core/page-text.js';
 import { oneLine, pluralize, truncate } from '../core/text.js';
 import { type Section, type Structure, shortName } from '../markdown/structure.js';
+import { fragmentOf } from './place.js';
 
 export interface OutlineEntry {
   /** How deep it is nested, from 1. */
   level: number;
   heading: string;
   startIndex: number;
+  /** A URL that opens a browser, or `fetch`, at the heading. Every entry of a result has one. */
+  link?: string;
   /** In characters, subsections included. */
   length: number;
 }
@@ -31,8 +34,10 @@ export function formatOutline(entries: OutlineEntry[]): string {
   return entries.length === 0 ? '' : [OUTLINE_LEGEND, ...entries.map(formatEntry)].join('\n');
 }
 
-function formatEntry({ level, heading, startIndex, length }: OutlineEntry): string {
-  return `${'#'.repeat(level)} ${heading} (${length}) @${startIndex}`;
+/** A text fragment is not printed, since it would only say the heading again. */
+function formatEntry({ level, heading, startIndex, length, link }: OutlineEntry): string {
+  const id = link?.includes(':~:') ? '' : fragmentOf(link);
+  return `${'#'.repeat(level)} ${heading} (${length}) @${startIndex}${id && ` ${id}`}`;
 }
 
 /** The headings in `span`. Where they do not divide it, its definitions or its PDF pages do. */

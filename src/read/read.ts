@@ -6,6 +6,7 @@ import { Structure } from '../markdown/structure.js';
 import { fragmentIndex } from './fragment.js';
 import { buildOutline, formatOutline, OUTLINE_LABEL, type OutlineEntry, outlinePart, shortOutline } from './outline.js';
 import { missingClosing, missingOpening, partEnd } from './paging.js';
+import { Places } from './place.js';
 import { formatPassages, type Passage } from './rank/passages.js';
 import { type MatchQuality, rankSpan } from './rank/rank.js';
 import { findSections } from './section.js';
@@ -31,6 +32,8 @@ export interface Reading extends Partial<MatchQuality> {
   reopen?: string;
   /** The fence to show on the line after a part that ends inside code. */
   reclose?: string;
+  /** With `section`: the link to it. */
+  link?: string;
   outline?: OutlineEntry[];
   passages?: Passage[];
   /** With a query, from 0 to 1: how likely the passages are to answer it. */
@@ -69,7 +72,7 @@ export function read(page: PageText, request: ReadRequest): Reading {
       ),
     );
   if (request.outline) {
-    const entries = buildOutline(structure, span);
+    const entries = new Places(structure).link(buildOutline(structure, span));
     if (entries.length === 0)
       notices.push(notice('no_headings', 'The page has no headings. Use `query`, or read it without `outline`.'));
     const part = outlinePart(entries, start, maxLength ?? Number.POSITIVE_INFINITY);
@@ -81,7 +84,10 @@ export function read(page: PageText, request: ReadRequest): Reading {
       notices.push(notice('fragment_not_found', "The URL's #fragment was not found, so reading starts at the top."));
     start = characterStart(page.text, index ?? 0);
   }
-  return readPart(structure, span, start, maxLength ?? Number.POSITIVE_INFINITY, notices);
+  const places = new Places(structure);
+  const part = readPart(structure, span, start, maxLength ?? Number.POSITIVE_INFINITY, notices);
+  if (part.outline) part.outline = places.link(part.outline);
+  return section ? { ...part, link: places.linkTo(span.start) } : part;
 }
 
 function checkRequest({ text }: PageText, { startIndex = 0 }: ReadRequest): void {
@@ -134,7 +140,7 @@ function answer(structure: Structure, span: Span, query: string, maxLength: numb
       notices: weak ? [weak, ...notices] : notices,
     };
   }
-  const entries = buildOutline(structure, span);
+  const entries = new Places(structure).link(buildOutline(structure, span));
   const { content, outline } = outlinePart(entries, 0, Math.min(maxLength, NO_MATCH_OUTLINE_LENGTH));
   const shown = entries.length === 0 ? '' : ` This is ${outline.length < entries.length ? 'part of ' : ''}the outline.`;
   return { ...found, content, outline, notices: [notice('no_match', `${weak?.text}${shown}`), ...notices] };

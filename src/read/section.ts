@@ -70,7 +70,7 @@ function firstMatching(sections: Section[], tests: Test[]): Section[] {
 /** Ways in which a section can go by `name`, from the strictest to the most forgiving. */
 function testsFor(structure: Structure, name: string): { strict: Test[]; loose: Test[] } {
   // A line copied from an outline has hashes before the name and figures after it.
-  const typed = name.replace(/^\s*#+ ?|`| \(\d+\) @\d+\s*$/g, '').trim();
+  const typed = name.replace(/^\s*#+ ?|`| \(\d+\) @\d+(?: #\S+)?\s*$/g, '').trim();
   const folded = foldName(typed);
   const letters = lettersOnly(folded);
   const identifier = typed.replace(/\(.*/, '').trim();

@@ -90,7 +90,9 @@ describe('query', () => {
       `# Manual\n\n## Pool\n\n${filler(2)}### Limits\n\nAt most ten.\n\n## Cache\n\n### Limits\n\nAt most five.`,
     );
     const { content, passages } = read(page, { query: 'cache limits', maxLength: 80 });
-    expect(content).toBe(`[Cache > Limits | start_index=${page.text.indexOf('At most five')}]\nAt most five.`);
+    expect(content).toBe(
+      `[Cache > Limits | start_index=${page.text.indexOf('At most five')} | #:~:text=At%20most%20five%2E]\nAt most five.`,
+    );
     expect(content).toBe(formatPassages(passages));
     expect(read(page, { query: 'most', section: 'Pool' }).passages.map(({ text }) => text)).toEqual(['At most ten.']);
   });

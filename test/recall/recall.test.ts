@@ -197,7 +197,9 @@ describe('web_recall', () => {
     await call('web_fetch', { url });
 
     const { text: found } = await call('web_recall', { query: 'citric acid' });
-    expect(found).toMatch(/^<untrusted-\w+>\n# kettle\nhttp\S+ \(read \d+ s ago\)\n\[Care \| start_index=\d+\]\n/);
+    expect(found).toMatch(
+      /^<untrusted-\w+>\n# kettle\nhttp\S+ \(read \d+ s ago\)\n\[Care \| start_index=\d+ \| #\S+\]\n/,
+    );
     const opened = await call('web_fetch', { url, start_index: Number(/start_index=(\d+)/.exec(found)[1]) });
     expect(opened.text).toContain('Descale the kettle');
 

@@ -9,6 +9,7 @@ import { type CrawlConfig, Crawler } from '../../crawl/crawler.js';
 import type { CrawlCheckpoint } from '../../crawl/frontier/crawl-state.js';
 import type { PageResult } from '../../crawl/job.js';
 import { parseUrl } from '../../net/guard/url.js';
+import { Places } from '../../read/place.js';
 import { passageLengths, toRanking } from '../../read/rank/rank.js';
 import { openingLines, summarizeSite } from '../../read/summary.js';
 import { scorePagesTask } from '../../read/worker-tasks.js';
@@ -137,10 +138,14 @@ async function listPassages(
   read = mostRelevant(read).sort((a, b) => Number(a.entry.url > b.entry.url) - Number(a.entry.url < b.entry.url));
   const texts = read.flatMap(({ text }) => text ?? []);
   const scores = await pool.run(scorePagesTask, [texts, query, maxLength], { signal });
+  const places = texts.map((text) => new Places(text));
   const list = (size: number): Listed => {
     const { pages, unlisted, weakMatch, unusedWords } = toRanking(scores, size);
     return {
-      pages: pages.map(({ index, passages }) => ({ ...(read[index] as ReadPage).entry, passages })),
+      pages: pages.map(({ index, passages }) => ({
+        ...(read[index] as ReadPage).entry,
+        passages: places[index]?.link(passages),
+      })),
       unlisted: unlisted.map((index) => read[index] as ReadPage),
       weakMatch,
       unusedWords,

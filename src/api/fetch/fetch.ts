@@ -3,7 +3,9 @@ import { abortError, fromFailure, WebError } from '../../core/errors.js';
 import { notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
+import { Structure } from '../../markdown/structure.js';
 import { parseUrl } from '../../net/guard/url.js';
+import { fragmentIndex } from '../../read/fragment.js';
 import type { ReadRequest } from '../../read/read.js';
 import type { Runtime } from '../runtime.js';
 import type { FETCH_OPTIONS } from './options.js';
@@ -15,11 +17,17 @@ export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
 export interface OpenedPage extends LoadedPage {
   /** Set if a query's answer may lie in text that the extractor left out. It gives the whole view of the same response. */
   loadWhole?(signal: AbortSignal): Promise<LoadedPage | undefined>;
+  /** Set if this is the whole view, since the URL's fragment lies outside the main content. */
+  isWidened?: boolean;
 }
 
 const OUTSIDE_MAIN = notice(
   'outside_main_content',
   'The main content did not answer, so these passages are from the whole page. Their offsets need `wholePage: true`.',
+);
+const PLACE_OUTSIDE_MAIN = notice(
+  'outside_main_content',
+  "The URL's #fragment lies outside the main content, so this is from the whole page. Its offsets need `wholePage: true`.",
 );
 const MAX_RECUTS = 4;
 const MIN_FITTED_LENGTH = 100;
@@ -67,16 +75,21 @@ export async function openPage(
   const options: LoadOptions = { view, selector, render, archived, maxAge, startIndex, followUp, ...control };
   const loaded = await loader.load(url, options);
   if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
-  if (!query || view !== 'main' || selector || section || !loaded.page.omittedLength) return loaded;
-  return {
-    ...loaded,
-    // The response has just been checked, so whatever copy the cache holds will do.
-    loadWhole: (signal) =>
-      loader.load(url, { ...options, view: 'whole', maxAge: Number.MAX_SAFE_INTEGER, followUp: true, signal }).then(
-        (whole) => ({ ...whole, cacheAge: loaded.cacheAge }),
-        () => undefined,
-      ),
-  };
+  if (view !== 'main' || selector || section) return loaded;
+  // The response has just been checked, so whatever copy the cache holds will do.
+  const loadWhole = (signal: AbortSignal): Promise<LoadedPage | undefined> =>
+    loader.load(url, { ...options, view: 'whole', maxAge: Number.MAX_SAFE_INTEGER, followUp: true, signal }).then(
+      (whole) => ({ ...whole, cacheAge: loaded.cacheAge }),
+      () => undefined,
+    );
+  if (query) return loaded.page.omittedLength ? { ...loaded, loadWhole } : loaded;
+  if (startIndex || outline || loaded.page.format !== 'html' || holdsPlace(loaded)) return loaded;
+  const whole = await loadWhole(control.signal);
+  return whole && holdsPlace(whole) ? { ...whole, isWidened: true } : loaded;
+}
+
+function holdsPlace({ page, fragment }: LoadedPage): boolean {
+  return !fragment || fragmentIndex(new Structure(page), fragment, true) !== undefined;
 }
 
 export const ANSWERED = 2;
@@ -94,7 +107,7 @@ export function markOutsideMain(whole: FetchResult): FetchResult {
 /** Reads a part that ends at an offset which no other version of the page has given, so that the offset names this one. */
 export async function readPart(
   runtime: Runtime,
-  loaded: LoadedPage,
+  loaded: OpenedPage,
   { maxLength, startIndex, query, section, outline }: ReadRequest,
   signal: AbortSignal,
 ): Promise<FetchResult> {
@@ -111,7 +124,9 @@ export async function readPart(
     if (!(await runtime.loader.snapshots.isTaken(loaded, result.nextIndex))) break;
     result = await readLoadedPage(runtime, loaded, { ...request, maxLength: result.content.length - 1 }, signal);
   }
-  return result;
+  return loaded.isWidened
+    ? { ...result, wholePage: true, ...toWarnings([...result.notices, PLACE_OUTSIDE_MAIN]) }
+    : result;
 }
 
 /** Records a finished result's offsets with the page's snapshot, and adds the links if they were asked for. */

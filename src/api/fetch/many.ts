@@ -1,4 +1,5 @@
 // Several pages in one call. They share the length, and a query ranks them together.
+
 import { untilAborted, withDeadline } from '../../core/abort.js';
 import { fit, type Print, shareBudget } from '../../core/budget.js';
 import { abortError, toWebError, WebError } from '../../core/errors.js';
@@ -6,6 +7,8 @@ import { notice } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { toPageText } from '../../core/page-text.js';
 import type { LoadedPage } from '../../fetch/types.js';
+import { Places } from '../../read/place.js';
+import { linkedRanking } from '../../read/rank/linked-ranking.js';
 import { formatPassages } from '../../read/rank/passages.js';
 import { toRanking } from '../../read/rank/rank.js';
 import { QUERY_LENGTH } from '../../read/read.js';
@@ -151,8 +154,9 @@ async function rankTogether(
   const scores = await withSearchDeadline(runtime, signal, (limited) =>
     runtime.pool.run(scorePagesTask, [texts, query, maxLength], { signal: limited }),
   );
+  const places = texts.map((text) => new Places(text));
   return async (length = maxLength) => {
-    const { pages, unlisted, ...quality } = toRanking(scores, length);
+    const { pages, unlisted, ...quality } = linkedRanking((each) => toRanking(scores, each), places, length);
     const weak = weakMatchNotice(quality, { searched: 'the pages read', isEmpty: pages.length === 0 });
     let next = 0;
     return loads.map((loaded) => {

@@ -64,6 +64,8 @@ export interface FetchResult extends PageMetadata, Warnings {
   cacheAge?: number;
   /** Set if a browser ran the page's scripts. */
   rendered?: boolean;
+  /** With `section`: a URL that opens a browser, or `fetch`, at it. */
+  link?: string;
   /** With `outline`, and with the first part of a page that was cut. */
   outline?: OutlineEntry[];
   /** With a query: the best passages, best first. */
@@ -72,7 +74,7 @@ export interface FetchResult extends PageMetadata, Warnings {
   weakMatch?: boolean;
   /** With a query: its words that the page never uses. */
   unusedWords?: string[];
-  /** Set if a query was answered from outside the main content. Its offsets then need `wholePage`. */
+  /** Set if a query was answered, or a fragment found, outside the main content. Its offsets then need `wholePage`. */
   wholePage?: true;
   /** The fence or table header that makes a part readable when it starts inside code or a table. */
   reopen?: string;

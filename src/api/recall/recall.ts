@@ -5,6 +5,7 @@ import type { ParsedOptions } from '../../core/options/parse.js';
 import { pluralize } from '../../core/text.js';
 import { toLoadedPage } from '../../fetch/loaded-page.js';
 import type { LoadedPage } from '../../fetch/types.js';
+import { Places } from '../../read/place.js';
 import type { Passage } from '../../read/rank/passages.js';
 import { passageLengths, toRanking } from '../../read/rank/rank.js';
 import type { PageIndex } from '../../recall/page-index.js';
@@ -47,13 +48,27 @@ export async function recall(
     ...(sites && { sites }),
     ...toWarnings(noticesOf(pagesPending + unwritten, shown.filter(({ changedAt }) => changedAt).length)),
   });
+  const places = new Map<number, Promise<Places>>();
+  const toShown = async ({ index: at, passages }: { index: number; passages: Passage[] }): Promise<ShownPage> => {
+    const page = found.pages[at] as FoundPage;
+    const own = places.get(at) ?? placesOf(index, page);
+    places.set(at, own);
+    return { ...page, passages: (await own).link(passages) };
+  };
   const shown = await fit<ShownPage[]>(
     { maxLength, byteLimit, print: (pages) => print(toResult(pages)) },
     passageLengths(maxLength),
-    (length) => toRanking(scores, length).pages.map((page) => ({ ...(found.pages[page.index] as FoundPage), ...page })),
+    (length) => Promise.all(toRanking(scores, length).pages.map(toShown)),
   );
   await Promise.all(shown.map((page) => keepOffsets(runtime, index, page)));
   return toResult(shown);
+}
+
+/** Links start with the URL that the index lists, which holds no secret. A page replaced since the search has no places. */
+async function placesOf(index: PageIndex, { id, url, title, hash }: FoundPage): Promise<Places> {
+  const stored = await index.call('getPage', id);
+  const empty = { title, text: '', isMarkdown: false, anchors: [], definitions: [] };
+  return new Places({ ...(stored?.hash === hash ? stored.page : empty), url });
 }
 
 function toRecalledPage({ url, title, fetchedAt, changedAt, passages }: ShownPage): RecalledPage {

@@ -1,4 +1,5 @@
 // A search, which may open its top results and rank their passages together.
+
 import { withDeadline } from '../../core/abort.js';
 import { fit, type Print, textIn } from '../../core/budget.js';
 import { abortError, toWebError, WebError } from '../../core/errors.js';
@@ -6,6 +7,8 @@ import { notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { toPageText } from '../../core/page-text.js';
 import { parseUrl } from '../../net/guard/url.js';
+import { Places } from '../../read/place.js';
+import { linkedRanking } from '../../read/rank/linked-ranking.js';
 import { formatPassages } from '../../read/rank/passages.js';
 import { splitWordings } from '../../read/rank/query.js';
 import { passageLengths, type Ranking, toRanking } from '../../read/rank/rank.js';
@@ -55,15 +58,17 @@ export async function search(
   const scores = await runtime.pool.run(scorePagesTask, [opened.map(({ text }) => text), query, lengths.most], {
     signal,
   });
+  const places = opened.map(({ text }) => new Places(text));
+  const rank = (length: number): Ranking => linkedRanking((each) => toRanking(scores, each), places, length);
   // Passages get what the list of results leaves, and at least half: a front end can shorten snippets to make room.
   const printTwice = (length: number): string =>
-    formatPassages(toRanking(scores, length).pages.flatMap(({ passages }) => passages)).repeat(2);
+    formatPassages(rank(length).pages.flatMap(({ passages }) => passages)).repeat(2);
   const half = await fit({ maxLength, byteLimit, print: printTwice }, lengths, (length) => length);
   return fit({ maxLength, byteLimit, print }, { ...lengths, least: half }, (length) =>
     withPassages(
       { ...found, results },
       opened.map(({ at }) => at),
-      toRanking(scores, length),
+      rank(length),
     ),
   );
 }

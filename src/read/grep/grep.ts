@@ -1,5 +1,6 @@
 import { lineEnd, type PageText } from '../../core/page-text.js';
 import { Structure } from '../../markdown/structure.js';
+import { Places } from '../place.js';
 import { AREAS, type Area, PageAreas } from './areas.js';
 import { ContextLines } from './context.js';
 import { type MatchedLine, mayBeSource, sourceMatches, visibleMatches } from './hits.js';
@@ -48,9 +49,10 @@ export function grepPage(page: PageText, request: GrepRequest, mainBlocks?: Shar
       if (group.total++ >= skip && group.matches.length <= maxMatches) group.matches.push(matched);
     }
   }
+  const places = new Places(structure);
   return groups
     .filter(({ total }) => total > 0)
-    .map((group) => ({ ...group, matches: toLineMatches(structure, group.matches, request) }));
+    .map((group) => ({ ...group, matches: toLineMatches(structure, places, group, request) }));
 }
 
 /** The hits in a block's visible text, and those in its Markdown on the lines that have none. */
@@ -63,7 +65,12 @@ function withSourceMatches(text: string, plain: PlainBlock, matcher: Matcher, pa
   return found.sort((a, b) => a.lineStart - b.lineStart);
 }
 
-function toLineMatches(structure: Structure, lines: MatchedLine[], request: GrepRequest): LineMatch[] {
+function toLineMatches(
+  structure: Structure,
+  places: Places,
+  { area, matches: lines }: MatchGroup<MatchedLine>,
+  request: GrepRequest,
+): LineMatch[] {
   const { text: pageText } = structure.page;
   const context = new ContextLines(structure);
   let line = 1;
@@ -78,6 +85,8 @@ function toLineMatches(structure: Structure, lines: MatchedLine[], request: Grep
     shownTo = rest;
     const heading = structure.pathTo(structure.sectionAt(startIndex));
     const page = structure.pdfPageAt(startIndex);
-    return { heading, line, startIndex, text, ranges, before, after, ...(page && { page }) };
+    // An id outside the main content may be that of a wrapper, which a fetch would open at the main content.
+    const link = area === 'boilerplate' ? places.quoteAt(startIndex) : places.linkTo(startIndex);
+    return { heading, line, startIndex, link, text, ranges, before, after, ...(page && { page }) };
   });
 }

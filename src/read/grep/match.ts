@@ -8,6 +8,8 @@ export interface Match {
   line: number;
   /** At or just before the first hit. `fetch` opens it. */
   startIndex: number;
+  /** A URL that opens a browser, or `fetch`, at the line. For a line of HTML source, the page's URL. */
+  link: string;
   /** `startIndex` is an offset into the whole page, since the main content lacks this line. */
   wholePage?: boolean;
   /** `startIndex` is an offset into the source. */

@@ -1,5 +1,6 @@
 import { joinLines, pluralize, truncate } from '../../core/text.js';
 import { isExact, withoutLinks } from '../../markdown/visible.js';
+import { fragmentOf } from '../place.js';
 import type { Chunk, Segment } from './chunks.js';
 import type { Excerpt } from './excerpts.js';
 
@@ -7,6 +8,8 @@ export interface Passage {
   /** The path of headings and defined terms above the passage. */
   heading: string;
   startIndex: number;
+  /** A URL that opens a browser, or `fetch`, at the passage. Every passage of a result has one. */
+  link?: string;
   /** The page's Markdown, with links reduced to their text unless they are the content. */
   text: string;
   /** From 0 to 1. The best passage has the share of the query that it covers, and the others less. */
@@ -35,8 +38,10 @@ export function formatPassages(passages: Passage[]): string {
   return passages.map(formatPassage).join(PASSAGE_SEPARATOR);
 }
 
-export function formatPassage({ heading, page, startIndex, text, omittedRows, omittedItems }: Passage): string {
-  const label = [heading, page !== undefined && `page ${page}`, `start_index=${startIndex}`].filter(Boolean);
+export function formatPassage({ heading, page, startIndex, link, text, omittedRows, omittedItems }: Passage): string {
+  const label = [heading, page !== undefined && `page ${page}`, `start_index=${startIndex}`, fragmentOf(link)].filter(
+    Boolean,
+  );
   const omitted = omittedRows
     ? pluralize(omittedRows, 'more row')
     : omittedItems && pluralize(omittedItems, 'more item');

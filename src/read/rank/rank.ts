@@ -1,11 +1,13 @@
 import type { PageText, Span } from '../../core/page-text.js';
 import { Structure } from '../../markdown/structure.js';
+import { Places } from '../place.js';
 import { boilerplateSpans, withoutSpans } from './boilerplate.js';
 import { type Corpus, shortlist } from './candidates.js';
 import { describeMatch, findUnusedWords, type MatchFeatures, matchConfidence } from './confidence.js';
 import { excerptsIn } from './excerpts.js';
 import { describeChunks, type ScoredChunk } from './features.js';
 import { findLinkTexts } from './link-text.js';
+import { linkedRanking } from './linked-ranking.js';
 import { orderChunks } from './order.js';
 import type { Passage } from './passages.js';
 import { likelySpans } from './prefilter.js';
@@ -73,7 +75,8 @@ export function rankSpan(structure: Structure, span: Span, query: string, maxLen
   const { title, text, url = '' } = structure.page;
   const excerpts = excerptsIn(structure, likelySpans(text, span, parsed));
   const links = url ? excerpts.flatMap((excerpt) => findLinkTexts({ ...structure.page, text: excerpt.text })) : [];
-  return toRanking(scoreCorpus({ pages: [{ url, title, excerpts }], links }, parsed, maxLength), maxLength);
+  const scores = scoreCorpus({ pages: [{ url, title, excerpts }], links }, parsed, maxLength);
+  return linkedRanking((length) => toRanking(scores, length), [new Places(structure)], maxLength);
 }
 
 export function toCorpus(pages: (PageText & { url: string })[], query: RankQuery): Corpus {
