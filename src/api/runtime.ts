@@ -20,6 +20,7 @@ import { createGuard, type GuardRules } from '../net/guard/policy.js';
 import { PageIndex } from '../recall/page-index.js';
 import type { Searcher } from '../search/searcher.js';
 import { createReaders } from '../sites/index.js';
+import { recalledPages } from './recalled-pages.js';
 import { RedisBackend } from './redis/backend.js';
 import type { Settings } from './settings/types.js';
 
@@ -97,6 +98,10 @@ export class Runtime implements LoaderDeps {
       rules: this.#rules,
       hostConcurrency,
       hasCredentials: (origin) => this.loader.access.hasCredentials(origin),
+      recallPages: async (site, query, signal) => {
+        this.observer.flush();
+        return this.index ? recalledPages(this.index, site, query, signal) : [];
+      },
       openExecutor: async (signal) =>
         this.redis?.openExecutor(signal) ?? new LocalExecutor((job, stop) => this.processJob(job, stop), capacity),
     };

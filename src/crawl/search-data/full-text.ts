@@ -1,7 +1,7 @@
 // Search data that holds the pages' text.
 
 import { parseLiteral } from './literal.js';
-import type { Entry, Reader } from './types.js';
+import type { Entry, FormatReader } from './types.js';
 
 interface MkDocsIndex {
   docs: { location: string; title: string; text: string }[];
@@ -13,13 +13,13 @@ interface MdBookIndex {
 }
 
 /** A page's first entry has its title, and those that follow are its sections. */
-export const readMkDocs: Reader = function* () {
+export const readMkDocs: FormatReader = function* () {
   const [file] = yield ['search/search_index.json'];
   const { docs } = parseLiteral<MkDocsIndex>(file);
   return docs.map(({ location, title, text }) => ({ path: location, title, name: title, text }));
 };
 
-export const readMdBook: Reader = function* ({ file = 'searchindex.js' }) {
+export const readMdBook: FormatReader = function* ({ file = 'searchindex.js' }) {
   const [script] = yield [file];
   const { doc_urls: paths, index } = parseLiteral<MdBookIndex>(script);
   return paths.map((path, id) => {
@@ -35,7 +35,7 @@ const MAX_LINE = 500;
 const NEAR = 6;
 
 /** The file has no standard. A page is known by an address beside its title: `Source: …`, `url: …` or `# Title (…)`. */
-export const readLlmsFull: Reader = function* () {
+export const readLlmsFull: FormatReader = function* () {
   const [file] = yield ['llms-full.txt'];
   const entries: (Entry & { text: string })[] = [];
   let title = { text: '', line: -NEAR };

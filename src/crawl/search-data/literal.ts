@@ -7,7 +7,7 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|[\w$]+:?/gs;
 export function parseLiteral<Shape>(script: Buffer | undefined): Shape {
   let text = script?.toString() ?? '';
   const quoted = /JSON\.parse\('/.exec(text.slice(0, 200));
-  if (quoted) text = text.slice(quoted.index, text.lastIndexOf("')")).replace(/\\(['\\])/g, '$1');
+  if (quoted) text = text.slice(quoted.index, text.lastIndexOf("')")).replace(/\\(?:\r?\n|(['\\]))/g, '$1');
   const start = text.search(/[[{]/);
   const literal = text.slice(start, text.lastIndexOf(text[start] === '[' ? ']' : '}') + 1);
   try {

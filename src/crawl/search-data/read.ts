@@ -4,11 +4,11 @@ import { oneLine } from '../../core/text.js';
 import { readDoxygen, readJavadoc, readRustdoc } from './api-names.js';
 import { readLlmsFull, readMdBook, readMkDocs } from './full-text.js';
 import { MAX_PAGES } from './limits.js';
-import { type PageData, scorePages } from './score.js';
+import { type PageData, scoreListedPages } from './score.js';
 import { readSphinx } from './sphinx.js';
-import type { Entry, ListedPage, Reader } from './types.js';
+import type { Entry, FormatReader, ListedPage } from './types.js';
 
-const READERS: Record<SearchData['format'], Reader> = {
+const READERS: Record<SearchData['format'], FormatReader> = {
   sphinx: readSphinx,
   mkdocs: readMkDocs,
   mdbook: readMdBook,
@@ -45,7 +45,7 @@ export function readSearchData(
   }
   const listed = [...pages].map(([url, { title }]) => ({ url, title }));
   if (!query) return { pages: listed };
-  const scores = scorePages([...pages.values()], query);
+  const scores = scoreListedPages([...pages.values()], query);
   const ranked = listed
     .map((page, index) => ({ ...page, score: scores[index] ?? 0 }))
     .filter(({ score }) => score > 0)

@@ -23,7 +23,7 @@ export interface PageData {
 const WEIGHTS = { section: 2, name: 1, allNames: 1, title: 0.5 };
 
 /** Scores each page for a query. 0 means that it has none of its words. */
-export function scorePages(pages: PageData[], text: string): number[] {
+export function scoreListedPages(pages: PageData[], text: string): number[] {
   const query = new RankQuery(text);
   const tallyStems = stemCounter(query, text);
   const tallied = pages.map(({ title, names, sections }) => ({

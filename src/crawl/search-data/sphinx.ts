@@ -2,7 +2,7 @@ import { inflateSync } from 'node:zlib';
 import type { SearchData } from '../../core/page.js';
 import { MAX_BYTES } from './limits.js';
 import { parseLiteral } from './literal.js';
-import type { Entry, Reader } from './types.js';
+import type { Entry, FormatReader } from './types.js';
 
 /** Pages are numbered by their place in `docnames`. */
 interface SearchIndex {
@@ -19,7 +19,7 @@ interface SearchIndex {
 const INVENTORY_LINE = /^(.{1,300}?) (\w+:[\w:-]+) -?\d+ (\S*) (.*)$/;
 
 /** `objects.inv` is small and has every page, but only `searchindex.js` has their words. Each stands in for the other. */
-export const readSphinx: Reader = function* (data, query) {
+export const readSphinx: FormatReader = function* (data, query) {
   const sources = [
     ['objects.inv', readInventory],
     ['searchindex.js', readSearchIndex],

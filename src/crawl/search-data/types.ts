@@ -17,7 +17,7 @@ export interface Entry {
  * Reads one generator's data. It yields the paths of the files that it needs next, and is given their bytes, which are
  * empty for a file that could not be had. It may throw on malformed data.
  */
-export type Reader = (data: SearchData, query: string | undefined) => Generator<string[], Entry[], Buffer[]>;
+export type FormatReader = (data: SearchData, query: string | undefined) => Generator<string[], Entry[], Buffer[]>;
 
 /** A page that a site's search data lists. */
 export interface ListedPage {

@@ -3,6 +3,8 @@ import type { Document } from '../dom/tree.js';
 import { isWeb, type UrlResolver } from '../write/urls.js';
 
 const MAX_ADDRESS = 2000;
+/** Later releases of rustdoc pack their search index in private encodings. */
+const LAST_PLAIN_RUSTDOC = 77;
 /** Scripts that a generator puts at a fixed place below the manual's root. */
 const SCRIPTS: [format: SearchData['format'], path: RegExp, generator?: RegExp][] = [
   ['sphinx', /\/_static\/(?:documentation_options|doctools)\.js$/],
@@ -28,7 +30,10 @@ export function findSearchData({ head }: Document, html: string, urls: UrlResolv
   if (/^rustdoc/i.test(generator)) {
     const [, root, crate] =
       /data-root-path="([./]{0,200})"[^<>]{0,500}?data-current-crate="(\w{1,200})"/.exec(html) ?? [];
-    return at('rustdoc', crate && `${root}${crate}/`);
+    const suffix = /data-resource-suffix="([\w.-]{0,100})"/.exec(html)?.[1];
+    const hasIndex = Number(/data-rustdoc-version="1\.(\d+)/.exec(html)?.[1]) <= LAST_PLAIN_RUSTDOC;
+    const rest = hasIndex && suffix !== undefined ? { file: `../search-index${suffix}.js` } : {};
+    return at('rustdoc', crate && `${root}${crate}/`, rest);
   }
   if (/^mintlify/i.test(generator)) return at('llms-full', '/');
   for (const source of values('script', 'src')) {
