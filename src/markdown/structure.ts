@@ -1,6 +1,7 @@
 import { lastAtOrBefore, type PageText, type Span, startOf } from '../core/page-text.js';
 import { oneLine } from '../core/text.js';
 import { type MarkdownBlock, PAGE_MARKER, scanBlocks } from './blocks.js';
+import { arrangeEntries, type Heading } from './entry-headings.js';
 import { toPlainText, visibleIn } from './visible.js';
 
 /** A named stretch of a page: a heading with its subsections, a definition, or a page of a PDF. */
@@ -11,11 +12,18 @@ export interface Section extends Span {
   /** As a reader sees it, on one line. */
   name: string;
   parent?: Section;
+  /** It is a definition, or a heading that names an API entry. */
+  isEntry?: boolean;
+  /** The entry that its text is read with: a signature's last fellow, or the entry above a label such as "Returns:". */
+  partOf?: Section;
 }
 
 const MAX_NAME_SOURCE = 4000;
 const MAX_PATH_STEP = 80;
 const MAX_PATH = 80;
+/** A term of a few plain words that a page repeats, such as "See also", labels a part of an entry and defines nothing. */
+const LABEL = /^\p{Lu}\p{Ll}+(?: \p{L}+){0,2}:?$/u;
+const MIN_LABEL_USES = 3;
 
 /** A page's blocks and sections. Each is worked out when first asked for, so plain paging pays for blocks alone. */
 export class Structure {
@@ -32,7 +40,7 @@ export class Structure {
   }
 
   get headings(): Section[] {
-    this.#headings ??= findHeadings(this.page.text, this.blocks);
+    this.#headings ??= findHeadings(this.page, this.blocks);
     return this.#headings;
   }
 
@@ -83,23 +91,37 @@ export function shortName({ kind, name }: Section): string {
   return oneLine(kind === 'definition' ? name.replace(/(?<=\w)(?:\(| \( ).*/, '()') : name, MAX_PATH_STEP);
 }
 
-function findHeadings(text: string, blocks: MarkdownBlock[]): Section[] {
-  const headings: Section[] = [];
-  const open: { level: number; heading: Section }[] = [];
-  for (const block of blocks) {
-    if (block.kind !== 'heading') continue;
+function readHeadings(text: string, blocks: MarkdownBlock[]): Heading[] {
+  return blocks.flatMap((block, at) => {
+    if (block.kind !== 'heading') return [];
     const words = { start: block.bodyStart, end: Math.min(block.bodyEnd, block.bodyStart + MAX_NAME_SOURCE) };
     const name = oneLine(visibleIn(text, block, words).text);
-    if (name === '') continue;
-    for (let last = open.at(-1); last && last.level >= block.level; last = open.at(-1)) {
-      last.heading.end = block.start;
+    if (name === '') return [];
+    const { start, end, level } = block;
+    const isCode = /^`[^`]+`$/.test(text.slice(words.start, words.end));
+    return { start, end, level, name, isCode, isBare: blocks[at + 1]?.kind === 'heading' };
+  });
+}
+
+function findHeadings(page: PageText, blocks: MarkdownBlock[]): Section[] {
+  const headings: Section[] = [];
+  const open: { level: number; heading: Section }[] = [];
+  const arranged = arrangeEntries(page, readHeadings(page.text, blocks));
+  for (const { start, end: nameEnd, level, name, isEntry } of arranged) {
+    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
+      last.heading.end = start;
       open.pop();
     }
     const parent = open.at(-1)?.heading;
-    const { start, end: nameEnd } = block;
-    const heading: Section = { kind: 'heading', start, nameEnd, end: text.length, name, parent };
+    const heading: Section = { kind: 'heading', start, nameEnd, end: page.text.length, name, parent, isEntry };
     headings.push(heading);
-    open.push({ level: block.level, heading });
+    open.push({ level, heading });
+  }
+  for (let at = headings.length - 2; at >= 0; at--) {
+    const [heading, next] = [headings[at], headings[at + 1]];
+    if (!heading || !next || !arranged[at]?.sharesBody) continue;
+    heading.end = next.end;
+    heading.partOf = next.partOf ?? next;
   }
   return headings;
 }
@@ -110,7 +132,8 @@ function withDefinitions({ text, definitions }: PageText, headings: Section[]): 
     .filter(({ start, termEnd, end }) => start < termEnd && end <= text.length && !headingStarts.has(start))
     .map(({ start, termEnd, end }): Section => {
       const term = text.slice(start, Math.min(termEnd, start + MAX_NAME_SOURCE)).replace(/^ *```.*$/gm, '');
-      return { kind: 'definition', start, nameEnd: termEnd, end, name: oneLine(toPlainText(term).text) };
+      const name = oneLine(toPlainText(term).text);
+      return { kind: 'definition', start, nameEnd: termEnd, end, name, isEntry: true };
     });
   const sections = [...headings, ...terms].sort((a, b) => a.start - b.start);
   let previous: Section | undefined;
@@ -118,6 +141,11 @@ function withDefinitions({ text, definitions }: PageText, headings: Section[]): 
     while (previous && previous.end <= section.start) previous = previous.parent;
     if (section.kind === 'definition') section.parent = previous;
     previous = section;
+  }
+  const uses = new Map<string, number>();
+  for (const { name } of terms) uses.set(name, (uses.get(name) ?? 0) + 1);
+  for (const term of terms) {
+    if (LABEL.test(term.name) && (uses.get(term.name) ?? 0) >= MIN_LABEL_USES) term.partOf = term.parent;
   }
   return sections;
 }

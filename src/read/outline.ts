@@ -24,6 +24,7 @@ export interface OutlinePart {
 }
 
 const MAX_HEADING = 120;
+const MIN_MAIN_ENTRIES = 10;
 const SHORT_OUTLINE = 700;
 const SHORT_HEADING = 50;
 const OUTLINE_LEGEND = 'heading (characters) @start_index';
@@ -46,14 +47,31 @@ export function buildOutline(structure: Structure, span: Span): OutlineEntry[] {
     sections.filter(({ start }) => start >= span.start && start < span.end);
   let sections = within(structure.headings);
   if (sections.length < 2) sections = within(structure.sections);
+  else sections = [...sections, ...mainEntries(within(structure.sections), span)].sort((a, b) => a.start - b.start);
   if (sections.length < 2) sections = [...sections, ...within(structure.pdfPages)].sort((a, b) => a.start - b.start);
   const levels = new Map<Section | undefined, number>();
   return sections.map((section) => {
     const level = Math.min((levels.get(section.parent) ?? 0) + 1, 9);
     levels.set(section, level);
-    const heading = section.kind === 'heading' ? oneLine(section.name, MAX_HEADING) : shortName(section);
+    const heading = section.kind === 'heading' ? oneLine(section.name, MAX_HEADING) : termName(section);
     return { level, heading, startIndex: section.start, length: section.end - section.start };
   });
+}
+
+/** The definitions that stand directly under one heading, if they are many and fill most of `span`. */
+function mainEntries(sections: Section[], span: Span): Section[] {
+  const lengths = new Map<Section | undefined, number>();
+  const terms = sections.filter(
+    ({ kind, parent, partOf }) => kind === 'definition' && parent?.kind !== 'definition' && !partOf,
+  );
+  for (const { parent, start, end } of terms) lengths.set(parent, (lengths.get(parent) ?? 0) + end - start);
+  const main = terms.filter(({ parent }) => 2 * (lengths.get(parent) ?? 0) > span.end - span.start);
+  return main.length >= MIN_MAIN_ENTRIES ? main : [];
+}
+
+/** A term, less a remark such as `(default: yes)` after a name of one word. */
+function termName(section: Section): string {
+  return shortName(section).replace(/^(\S+) \(\w+:.*/, '$1');
 }
 
 /** The upper levels of an outline in a few lines. Where even one level is too long, its largest sections stand for it. */

@@ -68,6 +68,33 @@ export function findUnmarkedEntries(structure: Structure, name: string): Span[] 
     .map(({ start, next = page.text.length }) => ({ start, end: Math.min(next, nextHeading(structure, start)) }));
 }
 
+/** Entries in preformatted text, as in a man page: a line that opens with `name`, and the deeper lines below it. */
+export function findIndentedEntries({ blocks, page: { text, isMarkdown } }: Structure, name: string): Span[] {
+  const found: Span[] = [];
+  const bodies = isMarkdown ? blocks.filter(({ kind }) => kind === 'fenced') : [{ bodyStart: 0, bodyEnd: text.length }];
+  for (const { bodyStart, bodyEnd } of bodies) {
+    let open: { start: number; indent: number } | undefined;
+    for (let start = bodyStart, end = 0; start < bodyEnd; start = end + 1) {
+      end = lineEnd(text, start);
+      const line = text.slice(start, Math.min(end, start + MAX_NAME)).trimEnd();
+      const indent = line.search(/\S/);
+      if (indent < 0) continue;
+      if (open && indent > open.indent) {
+        if (found.at(-1)?.start === open.start) found.pop();
+        found.push({ start: open.start, end });
+        continue;
+      }
+      const isNamed = line
+        .trim()
+        .split(', ')
+        .some((term) => term === name || term.split(/[ =([]/)[0] === name);
+      // A line of code that opens a block is no term.
+      open = isNamed && !/[{(:,]$/.test(line) ? { start, indent } : undefined;
+    }
+  }
+  return found;
+}
+
 /** A caption such as `Table 1.4`, with the table, code or picture that it belongs to. */
 export function findCaptions(structure: Structure, name: string): Span[] {
   const { blocks, page } = structure;

@@ -1,9 +1,17 @@
 import { WebError } from '../core/errors.js';
 import type { Span } from '../core/page-text.js';
+import { calledName } from '../markdown/entry-headings.js';
 import { type Section, type Structure, shortName } from '../markdown/structure.js';
 import { anchorIndex } from './fragment.js';
 import { terms } from './rank/terms.js';
-import { findCaptions, findPageRange, findRows, findUnmarkedEntries, foldName } from './section-targets.js';
+import {
+  findCaptions,
+  findIndentedEntries,
+  findPageRange,
+  findRows,
+  findUnmarkedEntries,
+  foldName,
+} from './section-targets.js';
 
 const NEAREST = 8;
 const NUMBERING =
@@ -21,15 +29,26 @@ export function findSections(structure: Structure, name: string): [Span, ...Span
     () => findCaptions(structure, name),
     () => findRows(structure, name),
     () => findUnmarkedEntries(structure, name),
+    () => findIndentedEntries(structure, name),
     () => firstMatching(sections, loose),
     () => findChildren(structure, name),
     () => anchoredSpans(structure, name),
+    () => findUnqualified(sections, name),
   ];
   for (const search of searches) {
     const [first, ...others] = search();
     if (first) return [first, ...others];
   }
   throw noSuchSection(structure, name);
+}
+
+/** Finds `lists:keyfind/3` or `Vec::push` on the page that leaves out the module and the arity. */
+function findUnqualified(sections: Section[], name: string): Section[] {
+  const own = name
+    .replace(/\/\d+$|\(.*/, '')
+    .split(/[:.#]/)
+    .at(-1);
+  return sections.filter((section) => section.isEntry && (calledName(section.name) ?? section.name) === own);
 }
 
 function findChildren(structure: Structure, path: string): Section[] {
@@ -86,6 +105,7 @@ function testsFor(structure: Structure, name: string): { strict: Test[]; loose: 
   const hasWords: Test = (section) => headingForms(section).includes(folded);
   const hasNumber: Test = (section) => headingNumber(section) === folded.replace(/\.$/, '');
   const hasLetters: Test = (section) => letters !== '' && headingForms(section).map(lettersOnly).includes(letters);
+  const isCalled: Test = ({ name }) => calledName(name) === identifier;
   const defines: Test = (section) => namesIn(section).includes(identifier);
   const definesInAnyCase: Test = (section) => namesIn(section).map(foldName).includes(path);
   const isAnchored: Test = ({ start }) => start === anchored;
@@ -99,7 +119,7 @@ function testsFor(structure: Structure, name: string): { strict: Test[]; loose: 
     return wanted.length > 0 && wanted.every((term) => own.includes(term));
   };
   const headingTests = [isExact, hasWords, hasNumber, hasLetters].map(ofHeading);
-  const termTests = [isExact, defines, definesInAnyCase, isAnchored, endsLikePath];
+  const termTests = [isExact, isCalled, defines, definesInAnyCase, isAnchored, endsLikePath];
   return { strict: [...headingTests, ...termTests, wasShortened], loose: [ofHeading(holdsTerms), holdsTerms] };
 }
 

@@ -4,7 +4,8 @@ import type { Anchor, Definition } from '../../core/page.js';
 import { fencedCode } from '../../markdown/escape.js';
 import { writeTable } from '../../markdown/table.js';
 import type { Block, Layout, Nesting, Table } from '../blocks/block.js';
-import type { Element, Node } from '../dom/tree.js';
+import { findEntries } from '../blocks/entries.js';
+import { trailsParagraph } from '../blocks/links.js';
 import { type InlineContext, writeInline } from './inline.js';
 
 /** The Markdown, and where each block starts and ends in it; -1 for a block that was left out. */
@@ -108,22 +109,13 @@ export function anchorsOf({ blocks, targets }: Layout, { starts }: Written): Anc
   return [...anchors.values()];
 }
 
-/** Whether an empty anchor ends a paragraph. Where `</p>` is left out, that is where the anchor of the next section is parsed. */
-function trailsParagraph(anchor: Element): boolean {
-  const { parent, size, tag } = anchor;
-  if (tag !== 'a' || size > 0 || parent?.tag !== 'p' || parent.size === 0) return false;
-  const last = parent.children.slice(-4);
-  const isBlank = (node: Node): boolean => (typeof node === 'string' ? node.trim() === '' : node.size === 0);
-  return last.includes(anchor) && last.slice(last.indexOf(anchor)).every(isBlank);
-}
-
-export function definitionsOf({ entries }: Layout, { starts, ends }: Written): Definition[] {
+export function definitionsOf(layout: Layout, { starts, ends }: Written): Definition[] {
   const next = nextWritten(starts);
   const reach = new Int32Array(ends.length + 1);
   ends.forEach((end, at) => {
     reach[at + 1] = Math.max(end, reach[at] ?? 0);
   });
-  return entries
+  return [...layout.entries, ...findEntries(layout)]
     .filter(({ first, termEnd }) => (next[first] ?? termEnd) < termEnd)
     .map(({ first, termEnd, end }) => ({
       start: starts[next[first] ?? 0] ?? 0,

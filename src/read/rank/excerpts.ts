@@ -44,7 +44,7 @@ const MAX_EXCERPT = 2500;
 const MAX_HEADINGS = 4;
 const MAX_HEADING = 300;
 
-/** Cuts a page into excerpts, in order. None crosses a heading, a definition or a PDF's page break. */
+/** Cuts a page into excerpts, in order. None crosses into another section or entry, or over a PDF's page break. */
 export function splitIntoExcerpts(page: PageText): Excerpt[] {
   return excerptsIn(new Structure(page), [{ start: 0, end: page.text.length }]);
 }
@@ -59,7 +59,8 @@ export function excerptsIn(structure: Structure, spans: Span[]): Excerpt[] {
     const isWanted = block.kind !== 'marker' && overlaps(spans, block);
     isBroken ||= !isWanted;
     if (!isWanted) continue;
-    const section = structure.sectionAt(block.start);
+    const innermost = structure.sectionAt(block.start);
+    const section = innermost?.partOf ?? innermost;
     for (const part of splitBlock(structure, block, lists.get(block))) {
       const last = groups.at(-1);
       const isInside = overlaps(spans, { start: part.start, end: part.start + 1 });
@@ -160,6 +161,12 @@ function toExcerpt(
   for (let step = section; step && headings.length < MAX_HEADINGS; step = step.parent) {
     headings.push(truncate(step.name, MAX_HEADING));
   }
+  // Each signature of an entry names it.
+  const fellows = parts.flatMap((part) => {
+    const own = part.kind === 'heading' ? structure.sectionAt(part.start) : undefined;
+    return own && own !== section ? own.name : [];
+  });
+  if (fellows.length > 0) headings[0] = truncate([...fellows, headings[0]].join(' '), MAX_HEADING);
   const [first, last] = [anchorsFrom - 1, end - 1].map(
     (limit) => lastAtOrBefore(anchors, limit, ({ index }) => index) + 1,
   );
@@ -177,7 +184,7 @@ function toExcerpt(
     headings,
     path: structure.pathTo(section),
     nameEnd: Math.max(0, (section?.nameEnd ?? 0) - start),
-    isEntry: (section && section.kind !== 'heading') || undefined,
+    isEntry: section?.isEntry,
     anchors: anchors.slice(first, last).map(({ id, index }) => ({ id, index: Math.max(0, index - start) })),
     page: structure.pdfPageAt(start),
     references:
