@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { estimateTokenCount } from 'tokenx';
 import { METHODS } from './site-questions/methods.js';
 import { printTable } from './support/measure.js';
 import { isWeak, OUTCOME_COLUMNS, type Outcome, summarize } from './support/outcomes.js';
@@ -65,7 +66,7 @@ function chosen<Name extends string, Value>(choices: Record<Name, Value>, words:
 }
 
 function describe(outcome: Outcome): string {
-  const { question, isAnswered, requests } = outcome;
+  const { question, text, isAnswered, requests } = outcome;
   const verdict = question.kind === 'none' ? 'unanswerable' : isAnswered ? 'answered' : 'missed';
-  return `${verdict}, ${isWeak(outcome) ? 'weak' : 'sure'}, ${requests} requests: ${question.query}`;
+  return `${verdict}, ${isWeak(outcome) ? 'weak' : 'sure'}, ${requests} requests, ${estimateTokenCount(text)} tokens: ${question.query}`;
 }

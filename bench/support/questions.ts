@@ -11,6 +11,8 @@ export const SITE_FOLDERS = {
   git: 'doc/git-doc',
   buildbot: 'doc/buildbot/html',
   gnuplot: 'doc/gnuplot/htmldocs',
+  octave: 'doc/octave/octave.html',
+  kerberos: 'doc/krb5-doc',
 } as const;
 
 /** A Sphinx manual links each page's source, which in an index would answer every question twice. */
@@ -43,13 +45,16 @@ export interface SiteQuestion {
   pages: string[];
 }
 
+type SetName = 'first' | 'more' | 'heldOut' | 'littleKnown' | 'littleKnownHeldOut';
+
 /** The weights are fitted on `first` and `more`. `littleKnown` is for tuning too; nothing is tuned on a held-out set. */
-export function siteQuestionSets(): Record<'first' | 'more' | 'heldOut' | 'littleKnown', SiteQuestion[]> {
+export function siteQuestionSets(): Record<SetName, SiteQuestion[]> {
   return {
     first: loadQuestions('site-questions'),
     more: loadQuestions('site-questions-more'),
     heldOut: loadQuestions('site-questions-held-out'),
     littleKnown: loadQuestions('site-questions-little-known'),
+    littleKnownHeldOut: loadQuestions('site-questions-little-known-held-out'),
   };
 }
 
