@@ -37,6 +37,10 @@ const CHARACTERS_PER_CANDIDATE = 150;
 const LINK_LISTS = { read: 10, ranked: 3 };
 /** The shortlist holds this many times the excerpts wanted, since `readDistinct` drops the copies among them. */
 const COPIES = 4;
+/** How many of an excerpt's copies are named. */
+const MAX_COPIES = 10;
+/** The excerpts at these distances from the best ones are read too, so that a passage can read on into them. */
+const NEIGHBOURS = { of: 8, distances: [1, 2, -1] };
 const LINKS_FOLLOWED = 12;
 /** Up to this many excerpts, the ranker sees them all, and so finds the compounds that no look-up by prefix would. */
 const SMALL_SPACE = 300;
@@ -50,12 +54,14 @@ export function searchIndex(database: Database, filter: PageFilter, query: strin
   const texts =
     space.size <= SMALL_SPACE
       ? readExcerpts(database, allIds(database, space))
-      : readDistinct(database, best.texts, limit);
-  const linkLists = readDistinct(database, best.linkLists, LINK_LISTS.read);
+      : withNeighbours(database, readDistinct(database, best.texts, limit));
+  const linkLists = readDistinct(database, best.linkLists, LINK_LISTS.read).map(
+    ([id, excerpt]) => [id, excerpt] as const,
+  );
 
   const links = bestLinks([...new Map([...texts, ...linkLists]).values()], best.weights);
   const targets = readExcerpts(database, findTargets(database, space, links));
-  const excerpts = new Map([...texts, ...linkLists.slice(0, LINK_LISTS.ranked), ...targets]);
+  const excerpts = new Map([...linkLists.slice(0, LINK_LISTS.ranked), ...targets, ...texts]);
   const pages = groupByPage(database, excerpts);
   const statistics = { excerpts: space.size, frequencies: best.frequencies };
   return {
@@ -83,17 +89,43 @@ function readExcerpts(database: Database, ids: number[]): [id: number, Excerpt][
   return rows.map(({ id, excerpt }) => [id, unpackExcerpt(excerpt)]);
 }
 
+/** An excerpt with its id, and the ids of its copies. */
+type Distinct = [id: number, Excerpt, copies: number[]];
+
 /** The first `limit` distinct excerpts, so that a manual's versions and mirrors do not fill the shortlist. */
-function readDistinct(database: Database, ids: number[], limit: number): [id: number, Excerpt][] {
-  const distinct = new Map<string, [number, Excerpt]>();
+function readDistinct(database: Database, ids: number[], limit: number): Distinct[] {
+  const distinct = new Map<string, Distinct>();
   const step = Math.ceil(limit / 4);
   for (let start = 0; start < ids.length && distinct.size < limit; start += step) {
     for (const [id, excerpt] of readExcerpts(database, ids.slice(start, start + step))) {
       const key = `${excerpt.path}\n${excerptWords(excerpt)}`;
-      if (!distinct.has(key)) distinct.set(key, [id, excerpt]);
+      const first = distinct.get(key);
+      if (first) first[2].push(id);
+      else distinct.set(key, [id, excerpt, []]);
     }
   }
   return [...distinct.values()].slice(0, limit);
+}
+
+/** Adds the excerpts around the best ones, and gives each excerpt the URLs of its copies. */
+function withNeighbours(database: Database, found: Distinct[]): [id: number, Excerpt][] {
+  const known = new Set(found.map(([id]) => id));
+  const neighbours = found.slice(0, NEIGHBOURS.of).flatMap(([id, , copies]) =>
+    NEIGHBOURS.distances.flatMap((distance) => {
+      if (known.has(id + distance)) return [];
+      const ids = [id, ...copies.slice(0, MAX_COPIES)].map((each) => each + distance);
+      return readDistinct(database, ids, ids.length).filter(([first]) => first === id + distance);
+    }),
+  );
+  return [...neighbours, ...found].map(([id, excerpt, copies]) => {
+    if (copies.length === 0) return [id, excerpt];
+    const pages = copies.slice(0, MAX_COPIES).map((copy) => Math.floor(copy / IDS_PER_PAGE));
+    const rows = database.all<{ url: string }>(
+      `SELECT url FROM pages WHERE id ${IN_LIST} ORDER BY url`,
+      JSON.stringify(pages),
+    );
+    return [id, { ...excerpt, otherUrls: rows.map(({ url }) => url) }];
+  });
 }
 
 /** The links whose text holds a term, best first. A link's words are in its excerpt, so links need no index of their own. */

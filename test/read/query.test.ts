@@ -9,7 +9,8 @@ import { anyPage, filler, markdown, plain, reference, SEEDED } from './pages.js'
 
 const bestPassages = (page, query: string, maxLength: number) => read(page, { query, maxLength }).passages;
 const best = (page, query: string) => bestPassages(page, query, 3000)[0];
-const among = (...paragraphs: string[]) => markdown(paragraphs.map((text) => `${filler(3)}${text}\n\n`).join(''));
+/** A long page with each text in a section of its own. */
+const among = (...texts: string[]) => markdown(`${filler(40)}${texts.map((text) => `## Part\n\n${text}\n\n`).join('')}`);
 
 describe('terms', () => {
   test.each([
@@ -72,7 +73,8 @@ describe('query', () => {
       ['`work_mem`', `Memory for a sort.\n\n${filler(12)}It is a size. The default value is 4 MB.`],
     ]);
     expect(bestPassages(api, 'memory sort', 300)).toMatchObject([
-      { heading: 'work_mem', text: expect.stringMatching(/Memory for a sort.*default value is 4 MB/s) },
+      { heading: 'work_mem', text: expect.stringContaining('Memory for a sort') },
+{ heading: 'work_mem', text: expect.stringContaining('default value is 4 MB') },
     ]);
   });
 
@@ -172,8 +174,8 @@ describe('query', () => {
         for (const { startIndex, text } of page.isMarkdown
           ? []
           : passages.sort((a, b) => a.startIndex - b.startIndex)) {
-          expect([startIndex >= end, page.text.startsWith(text.replace(/…$/, ''), startIndex)]).toEqual([true, true]);
-          end = startIndex + text.length;
+          expect([startIndex >= end, page.text.startsWith(text.replace(/ ?…$/, ''), startIndex)]).toEqual([true, true]);
+          end = startIndex + text.replace(/ ?…$/, '').length;
         }
       }),
       SEEDED,

@@ -38,6 +38,7 @@ const DAY_SECONDS = 86_400;
 /** A call keeps every page's text until the last has been read, so it stops taking pages at this many characters. */
 const MAX_HELD_CHARACTERS = 200_000_000;
 const NO_PASSAGE = notice('no_passage', 'No passage of this page is among the best.');
+const SAME_TEXT = notice('same_text', 'This page has the same text as the passage that names it after "also".');
 const CROWDED_OUT = notice('passages_omitted', 'Its matching passages did not fit. Fetch it alone with `query`.');
 
 export async function fetchMany(
@@ -158,12 +159,13 @@ async function rankTogether(
   return async (length = maxLength) => {
     const { pages, unlisted, ...quality } = linkedRanking((each) => toRanking(scores, each), places, length);
     const weak = weakMatchNotice(quality, { searched: 'the pages read', isEmpty: pages.length === 0 });
+    const copies = new Set(pages.flatMap(({ passages }) => passages.flatMap(({ otherUrls = [] }) => otherUrls)));
     let next = 0;
     return loads.map((loaded) => {
       if (loaded instanceof WebError) return loaded;
       const place = next++;
       const passages = pages.find(({ index }) => index === place)?.passages ?? [];
-      const why = unlisted.includes(place) ? CROWDED_OUT : NO_PASSAGE;
+      const why = copies.has(texts[place]?.url ?? '') ? SAME_TEXT : unlisted.includes(place) ? CROWDED_OUT : NO_PASSAGE;
       const notices = weak ? [weak] : passages.length === 0 ? [why] : [];
       const weakMatch = quality.weakMatch || notices[0] === NO_PASSAGE;
       const content = formatPassages(passages);

@@ -85,5 +85,6 @@ export function libraryText({ url, title, reopen, content, notices, nextPage }: 
 
 /** The offsets that a result hands out. */
 export function offsetsIn({ nextIndex, passages = [], outline = [] }: FetchResult): (number | undefined)[] {
-  return [nextIndex, ...[...passages, ...outline].map(({ startIndex }) => startIndex)];
+  const starts = [...passages, ...outline].map(({ startIndex }) => startIndex);
+  return [nextIndex, ...starts, ...passages.map((passage) => passage.nextIndex)];
 }

@@ -86,7 +86,7 @@ function toRecalledPage({ url, title, fetchedAt, changedAt, passages }: ShownPag
  * The reply waits only if that has happened already: with no snapshot, a fetch asks the index.
  */
 async function keepOffsets({ loader }: Runtime, index: PageIndex, found: ShownPage): Promise<void> {
-  const offsets = found.passages.map(({ startIndex }) => startIndex);
+  const offsets = found.passages.flatMap(({ startIndex, nextIndex }) => [startIndex, nextIndex ?? startIndex]);
   const snapshot = await loader.snapshots.find(new URL(found.url), MAIN_VIEW, offsets[0] ?? 0);
   const isSame = snapshot?.provenance.fetchedAt === found.fetchedAt;
   const save = async (): Promise<void> => {

@@ -1,5 +1,5 @@
 import type { Anchor } from '../../core/page.js';
-import { lastAtOrBefore, type PageText, type Span } from '../../core/page-text.js';
+import { lastAtOrBefore, type PageText, type Span, startOf } from '../../core/page-text.js';
 import { truncate } from '../../core/text.js';
 import { CONTAINER, fenceLines, type MarkdownBlock } from '../../markdown/blocks.js';
 import { withoutAddresses } from '../../markdown/link-syntax.js';
@@ -24,6 +24,12 @@ export interface Excerpt {
   nameEnd: number;
   /** The excerpt is part of a definition or an API entry. */
   isEntry?: boolean;
+  /** The page's offsets of the innermost entry that holds the excerpt. */
+  entry?: Span;
+  /** What goes on in the next excerpt: the last block, or only the text of the entry or section. */
+  continues?: 'block' | 'text';
+  /** Other pages that hold the same excerpt, where an index found copies. Never stored. */
+  otherUrls?: string[];
   anchors: Anchor[];
   /** In a PDF, the page's number. */
   page?: number;
@@ -82,13 +88,43 @@ export function excerptsIn(structure: Structure, spans: Span[]): Excerpt[] {
     .map(({ section, parts }, index, kept) => {
       const previous = kept[index - 1]?.parts.at(-1)?.end ?? -1;
       const from = Math.max(previous, (parts[0]?.start ?? 0) - MAX_HEADING);
-      return toExcerpt(structure, section, parts, anchors, from);
+      const excerpt = toExcerpt(structure, section, parts, anchors, from);
+      const entry = entryOf(section);
+      return {
+        ...excerpt,
+        entry: entry && { start: entry.start, end: entry.end },
+        continues: continuation(structure, excerpt, section),
+      };
     });
 }
 
 /** An excerpt's words, for `terms`: its Markdown less the targets of its links. */
 export function excerptWords({ text }: Pick<Excerpt, 'text'>): string {
   return withoutAddresses(text);
+}
+
+/** The innermost entry that the section is, or lies in. */
+function entryOf(section: Section | undefined): Section | undefined {
+  let step = section;
+  while (step && (step.partOf || !step.isEntry)) step = step.partOf ?? step.parent;
+  return step;
+}
+
+function continuation(
+  structure: Structure,
+  { start, text }: Excerpt,
+  section: Section | undefined,
+): Excerpt['continues'] {
+  const { blocks } = structure;
+  const end = start + text.length;
+  let at = lastAtOrBefore(blocks, end - 1, startOf);
+  if (end < (blocks[at]?.end ?? 0)) return 'block';
+  do at++;
+  while (blocks[at]?.kind === 'marker');
+  const block = blocks[at];
+  if (!block) return undefined;
+  const next = structure.sectionAt(block.start);
+  return (entryOf(next) ?? next?.partOf ?? next) === (entryOf(section) ?? section) ? 'text' : undefined;
 }
 
 function isWithin(group: { section?: Section } | undefined, section: Section | undefined): boolean {

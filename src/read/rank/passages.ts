@@ -1,7 +1,8 @@
 import { joinLines, pluralize, truncate } from '../../core/text.js';
 import { isExact, withoutLinks } from '../../markdown/visible.js';
 import { fragmentOf } from '../place.js';
-import type { Chunk, Segment } from './chunks.js';
+import type { Segment } from './chunks.js';
+import { isCut, type PlacedChunk } from './endings.js';
 import type { Excerpt } from './excerpts.js';
 
 export interface Passage {
@@ -19,18 +20,17 @@ export interface Passage {
   /** How many rows of its table, or items of its list, the passage leaves out. */
   omittedRows?: number;
   omittedItems?: number;
-}
-
-/** A chunk with the excerpt that its offsets count from. */
-export interface PlacedChunk {
-  excerpt: Excerpt;
-  chunk: Chunk;
+  /** The passage stops inside a sentence, a code block or an entry, and `text` ends with `…`. */
+  cut?: boolean;
+  /** With `cut`: the `startIndex` that reads on. */
+  nextIndex?: number;
+  /** Up to 10 other pages that hold the same text. */
+  otherUrls?: string[];
 }
 
 const STATES_DEFAULT =
   /\bdefault(?: value| setting)? (?:is|of)\b|\bdefaults? to\b|\bdefault\W{0,3}:|\(the default\)|\bby default\b|デフォルト(?:値)?は|默认(?:值)?[为是]|по умолчанию|por defecto|standardwert/i;
-const SENTENCE_BREAK = /(?<=[.!?])\s+(?=[\p{Lu}(`*])|(?<=。)/u;
-const MAX_DEFAULT_SENTENCE = 200;
+const MAX_PRINTED_URLS = 3;
 const MAX_ROW_NAME = 80;
 export const PASSAGE_SEPARATOR = '\n\n';
 
@@ -38,37 +38,49 @@ export function formatPassages(passages: Passage[]): string {
   return passages.map(formatPassage).join(PASSAGE_SEPARATOR);
 }
 
-export function formatPassage({ heading, page, startIndex, link, text, omittedRows, omittedItems }: Passage): string {
-  const label = [heading, page !== undefined && `page ${page}`, `start_index=${startIndex}`, fragmentOf(link)].filter(
-    Boolean,
-  );
+export function formatPassage(passage: Passage): string {
+  const { heading, page, startIndex, link, text, omittedRows, omittedItems, nextIndex, otherUrls = [] } = passage;
+  const label = [heading, page !== undefined && `page ${page}`, `start_index=${startIndex}`, fragmentOf(link)].filter(Boolean);
   const omitted = omittedRows
     ? pluralize(omittedRows, 'more row')
     : omittedItems && pluralize(omittedItems, 'more item');
-  return joinLines(`[${label.join(' | ')}]`, text, omitted ? `(${omitted})` : undefined);
+  const others = otherUrls.slice(0, MAX_PRINTED_URLS).join(' ');
+  return joinLines(
+    `[${label.join(' | ')}]`,
+    nextIndex === undefined ? text : `${text} (more at start_index=${nextIndex})`,
+    omitted ? `(${omitted})` : undefined,
+    others && `(also ${others}${otherUrls.length > MAX_PRINTED_URLS ? ' and others' : ''})`,
+  );
 }
 
 /** The start of a passage, for when not even one fits. */
 export function shortened(passage: Passage, maxLength: number): Passage | undefined {
   const overhead = (each: Passage): number => formatPassage(each).length - each.text.length;
-  const { startIndex, text, score } = passage;
-  const bare = overhead(passage) * 2 > maxLength ? { heading: '', startIndex, text, score } : passage;
+  const { startIndex, text, score, cut } = passage;
+  // The text has lost its links, so a place in it has no offset in the page: reading on starts at the passage's top.
+  const labelled = { ...passage, cut: true, nextIndex: startIndex };
+  const fitsLabel = overhead(labelled) * 2 <= maxLength;
+  const bare: Passage = fitsLabel ? labelled : { heading: '', startIndex, text, score, ...(cut && { cut }) };
   const room = maxLength - overhead(bare);
   if (room < 2) return undefined;
-  return text.length <= room ? bare : { ...bare, text: `${truncate(text, room - 1)}…` };
+  if (text.length <= room && (cut || !fitsLabel)) return bare;
+  return { ...bare, cut: true, text: `${truncate(text, room - 1)}…` };
 }
 
-/** The text between two chunks of one section, if it is only white space. */
+/** The text between two chunks of one section, if it is only white space or a heading inside their entry. */
 export function gapBetween(left: PlacedChunk, right: PlacedChunk): string | undefined {
   const distance = right.excerpt.start - left.excerpt.start - left.excerpt.text.length;
   if (left.excerpt === right.excerpt) {
     const gap = left.excerpt.text.slice(left.chunk.end, right.chunk.start);
     return /^[\s>]*$/.test(gap) ? gap : undefined;
   }
-  const continues = right.excerpt.nameEnd === 0 && right.excerpt.path === left.excerpt.path;
-  const touches =
-    left.chunk.end === left.excerpt.text.length && right.chunk.start === 0 && distance >= 0 && distance <= 2;
-  return continues && touches ? '\n'.repeat(distance) : undefined;
+  const { continues, entry, text } = left.excerpt;
+  const [firstBlock] = right.excerpt.blocks;
+  const heading = firstBlock?.kind === 'heading' && firstBlock.end <= right.chunk.start ? firstBlock.end : 0;
+  const touches = left.chunk.end === text.length && distance >= 0 && distance <= 2;
+  if (!continues || !touches || entry?.start !== right.excerpt.entry?.start) return undefined;
+  if (/\S/.test(right.excerpt.text.slice(heading, right.chunk.start))) return undefined;
+  return '\n'.repeat(distance) + right.excerpt.text.slice(0, right.chunk.start);
 }
 
 /** Joins a run of chunks, and adds what it needs to be read alone: fences, a table's header, a row's name. */
@@ -87,26 +99,26 @@ export function buildPassage(run: PlacedChunk[], score: number): Passage {
     rowName(excerpt, opener) + body.join('').trimEnd(),
     closer.end <= closer.block.bodyEnd && closer.block.closing,
   ];
+  const last = run.at(-1) as PlacedChunk;
+  const cut = isCut(last);
+  const mark = closer.block.kind === 'fenced' || closer.block.kind === 'table' ? '\n…' : ' …';
   return {
     heading: excerpt.path,
     startIndex: excerpt.start + chunk.start,
-    text: lines.filter(Boolean).join('\n'),
+    text: lines.filter(Boolean).join('\n') + (cut ? mark : ''),
     score,
+    ...(cut && { cut, nextIndex: last.excerpt.start + last.chunk.end }),
     ...(excerpt.page !== undefined && { page: excerpt.page }),
     ...countOmitted(segments),
   };
 }
 
-/** The sentence that gives an API entry's default value, if the chunk has one. */
-export function findDefaultSentence({ excerpt, chunk }: PlacedChunk): string | undefined {
-  const isEntry = excerpt.isEntry || /^\S+$/.test(excerpt.headings[0] ?? '');
-  const prose = chunk.segments.filter(
-    ({ block, words }) => isEntry && block.kind === 'prose' && STATES_DEFAULT.test(words),
+/** Whether the chunk gives an API entry's default value. */
+export function statesDefault({ excerpt, chunk }: PlacedChunk): boolean {
+  const isEntry = excerpt.isEntry || excerpt.entry || /^\S+$/.test(excerpt.headings[0] ?? '');
+  return (
+    Boolean(isEntry) && chunk.segments.some(({ block, words }) => block.kind === 'prose' && STATES_DEFAULT.test(words))
   );
-  return prose
-    .flatMap(({ start, end, block }) => withoutLinks(excerpt.text.slice(start, end), block).split(SENTENCE_BREAK))
-    .find((sentence) => sentence.length <= MAX_DEFAULT_SENTENCE && STATES_DEFAULT.test(sentence))
-    ?.trim();
 }
 
 function chunkText({ excerpt: { text }, chunk }: PlacedChunk): string {

@@ -5,14 +5,15 @@ import { boilerplateSpans, withoutSpans } from './boilerplate.js';
 import { type Corpus, shortlist } from './candidates.js';
 import { describeMatch, findUnusedWords, type MatchFeatures, matchConfidence } from './confidence.js';
 import { excerptsIn } from './excerpts.js';
-import { describeChunks, type ScoredChunk } from './features.js';
+import { describeChunks } from './features.js';
 import { findLinkTexts } from './link-text.js';
 import { linkedRanking } from './linked-ranking.js';
 import { orderChunks } from './order.js';
 import type { Passage } from './passages.js';
 import { likelySpans } from './prefilter.js';
 import { RankQuery } from './query.js';
-import { selectPassages } from './selection.js';
+import { type Choice, selectPassages } from './selection.js';
+import { withSurroundings } from './surroundings.js';
 
 interface PagePassages {
   /** The page's index among the pages that were given. */
@@ -39,11 +40,7 @@ export interface Ranking extends MatchQuality {
 }
 
 /** The scored chunks, before passages are chosen. training/ranking fits the weights on these. */
-export interface Scores extends Pick<MatchQuality, 'unusedWords'> {
-  /** In page order. */
-  chunks: ScoredChunk[];
-  /** The chunks that match the query, best first. */
-  ranked: ScoredChunk[];
+export interface Scores extends Choice, Pick<MatchQuality, 'unusedWords'> {
   match: MatchFeatures;
   /** The pages that cover the query as well as the best chunk does, but did not fit in the shortlist. */
   passedOver: number[];
@@ -99,18 +96,17 @@ export function scoreCorpus(corpus: Corpus, query: RankQuery, maxLength: number)
   const maxChunk = Math.max(MIN_CHUNK, Math.floor(maxLength * 0.6));
   const titles = corpus.pages.map(({ title }) => title);
   const chunks = query.found.size > 0 ? describeChunks(best, titles, query, maxChunk) : [];
-  const ranked = orderChunks(
-    chunks,
-    corpus.pages.map(({ url }) => url),
-  );
+  const urls = corpus.pages.map(({ url }) => url);
+  const ranked = orderChunks(chunks, urls);
   const shortlisted = new Set(best.candidates.map(({ source }) => source));
   const bar = ranked[0]?.features.bestWording || Number.POSITIVE_INFINITY;
   const passedOver = best.pageCoverages.flatMap((coverage, source) =>
     coverage >= 0.99 * bar && !shortlisted.has(source) ? source : [],
   );
   return {
-    chunks,
+    chunks: withSurroundings(corpus, chunks, ranked, maxChunk),
     ranked,
+    urls,
     passedOver,
     match: describeMatch(ranked, query, best.size),
     unusedWords: findUnusedWords(query),
@@ -123,11 +119,12 @@ export function passageLengths(maxLength: number): { least: number; most: number
 }
 
 /** Judges the match, and chooses passages of up to `maxLength` with their labels. It is quick beside the scoring. */
-export function toRanking({ chunks, ranked, passedOver, match, unusedWords }: Scores, maxLength: number): Ranking {
+export function toRanking(scores: Scores, maxLength: number): Ranking {
+  const { ranked, passedOver, match, unusedWords } = scores;
   const confidence = ranked.length > 0 ? matchConfidence(match) : 0;
   const weakMatch = confidence < 0.5;
   const length = weakMatch ? Math.min(maxLength, WEAK_LENGTH) : maxLength;
-  const { passages, crowdedOut } = selectPassages(chunks, ranked, length);
+  const { passages, crowdedOut } = selectPassages(scores, length, weakMatch);
   return {
     pages: [...passages].map(([index, own]) => ({ index, passages: own })),
     unlisted: weakMatch || crowdedOut.size === 0 ? [] : [...crowdedOut, ...passedOver],

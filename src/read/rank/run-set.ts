@@ -1,14 +1,8 @@
+import type { Copies } from './copies.js';
+import type { PlacedChunk } from './endings.js';
 import type { ScoredChunk } from './features.js';
-import {
-  buildPassage,
-  findDefaultSentence,
-  formatPassage,
-  gapBetween,
-  PASSAGE_SEPARATOR,
-  type Passage,
-  type PlacedChunk,
-  shortened,
-} from './passages.js';
+import { buildPassage, formatPassage, gapBetween, PASSAGE_SEPARATOR, type Passage, shortened } from './passages.js';
+import { placed } from './surroundings.js';
 
 /** Chunks `first` to `last`, which have only white space between them. */
 interface Run {
@@ -26,9 +20,11 @@ export class RunSet {
   spent = 0;
   readonly #chunks: ScoredChunk[];
   readonly #maxLength: number;
+  readonly #copies: Copies;
   #runs: Run[] = [];
 
-  constructor(chunks: ScoredChunk[], maxLength: number) {
+  constructor(chunks: ScoredChunk[], copies: Copies, maxLength: number) {
+    this.#copies = copies;
     this.#chunks = chunks;
     this.#maxLength = maxLength;
   }
@@ -47,13 +43,31 @@ export class RunSet {
 
     const spent = joined.reduce((total, run) => total - this.#cost(run.passage), this.spent);
     const room = this.#maxLength - spent;
-    const whole = this.#build(first, last, score, others);
+    const whole = this.#build(first, last, score);
     const fits = this.#cost(whole) - PASSAGE_SEPARATOR.length <= room;
     const passage = fits ? whole : this.#runs.length === 0 && shortened(whole, room);
     if (!passage) return false;
     this.spent = fits ? spent + this.#cost(passage) : this.#maxLength;
     this.#runs = [...others, { source, first, last, passage }];
     return true;
+  }
+
+  /** Adds chunks in order, until one does not fit. */
+  addWhileFitting(places: number[], score: number): boolean {
+    return places.every((index) => this.add(index, score));
+  }
+
+  /** Adds all of the chunks, or none. */
+  addAll(places: number[], score: number): boolean {
+    const [runs, spent] = [this.#runs, this.spent];
+    if (this.addWhileFitting(places, score)) return true;
+    [this.#runs, this.spent] = [runs, spent];
+    return false;
+  }
+
+  /** The passage that shows a chunk. */
+  passageAt(index: number): Passage | undefined {
+    return this.#runs.find(({ first, last }) => first <= index && index <= last)?.passage;
   }
 
   /** The short chunks that alone lie between the one at `index` and another passage of its excerpt. */
@@ -76,7 +90,7 @@ export class RunSet {
   }
 
   #has(index: number): boolean {
-    return this.#runs.some(({ first, last }) => first <= index && index <= last);
+    return this.passageAt(index) !== undefined;
   }
 
   #isShortProse(index: number): boolean {
@@ -89,8 +103,7 @@ export class RunSet {
   }
 
   #placed(index: number): PlacedChunk {
-    const { candidate, chunk } = this.#chunks[index] as ScoredChunk;
-    return { excerpt: candidate.excerpt, chunk };
+    return placed(this.#chunks[index] as ScoredChunk);
   }
 
   #touches(left: number): boolean {
@@ -98,26 +111,9 @@ export class RunSet {
     return isOnePage && gapBetween(this.#placed(left), this.#placed(left + 1)) !== undefined;
   }
 
-  /** A run's passage. The sentence that gives its entry's default value is appended if no passage shows it. */
-  #build(first: number, last: number, score: number, others: Run[]): Passage {
-    const run = Array.from({ length: last - first + 1 }, (_, offset) => this.#placed(first + offset));
-    const passage = buildPassage(run, score);
-    const { candidate } = this.#chunks[first] as ScoredChunk;
-    let index = first;
-    while (this.#chunks[index - 1]?.candidate === candidate) index--;
-    for (; this.#chunks[index]?.candidate === candidate; index++) {
-      const sentence = findDefaultSentence(this.#placed(index));
-      if (!sentence) continue;
-      const isShown =
-        (index >= first && index <= last) ||
-        others.some(
-          (run) =>
-            run.source === candidate.source &&
-            run.passage.heading === passage.heading &&
-            run.passage.text.includes(sentence),
-        );
-      return isShown ? passage : { ...passage, text: `${passage.text}\n\n… ${sentence}` };
-    }
-    return passage;
+  #build(first: number, last: number, score: number): Passage {
+    const passage = buildPassage(this.#chunks.slice(first, last + 1).map(placed), score);
+    const otherUrls = this.#copies.otherUrls(first, last);
+    return otherUrls.length > 0 ? { ...passage, otherUrls } : passage;
   }
 }

@@ -1,6 +1,8 @@
+import { Copies } from './copies.js';
 import type { ScoredChunk } from './features.js';
 import type { Passage } from './passages.js';
 import { RunSet } from './run-set.js';
+import { beginning, defaultValue, ending, readOn, restOfGroup, wholeUnit } from './surroundings.js';
 
 export interface Selection {
   /** By the page's place in the corpus, best first; each page's passages best first too. */
@@ -17,18 +19,42 @@ const MAX_TRIED = 300;
 const MARGIN = { widest: 7.5, coverage: 3.75, spent: 2 };
 const SAME_PAGE = 0.35;
 const USUAL_BUDGET = 9000;
-/** The list or table that the best passage leads into, or is part of, comes whole up to this length. */
-const MAX_COMPLETION = 500;
+/** The best hit comes as its whole entry, section or page if that takes up to this share of the length. */
+const WHOLE_SHARE = 0.5;
+const MAX_WHOLE = 3000;
+const MAX_VERSIONS = 10;
+/** How many characters the best hits read on, and back, with the length left over. */
+const READ_ON = [1500, 800, 500];
+const READ_BACK = [600, 300];
 
-/** Fills `maxLength` with the best of `chunks`, which are in page order. `ranked` has those that match, best first. */
-export function selectPassages(chunks: ScoredChunk[], ranked: ScoredChunk[], maxLength: number): Selection {
-  const result = new RunSet(chunks, maxLength);
+/** The chunks to choose from. */
+export interface Choice {
+  /** In page order. */
+  chunks: ScoredChunk[];
+  /** The chunks that match the query, best first. */
+  ranked: ScoredChunk[];
+  /** Those of the corpus's pages. */
+  urls: string[];
+}
+
+interface Hit {
+  index: number;
+  score: number;
+}
+
+/** Fills `maxLength` with the best chunks, each finished. Unless the match is weak, they come with the text around them. */
+export function selectPassages({ chunks, ranked, urls }: Choice, maxLength: number, isWeak: boolean): Selection {
+  const copies = new Copies(chunks, urls);
+  const result = new RunSet(chunks, copies, maxLength);
   const places = new Map(chunks.map((chunk, index) => [chunk, index]));
   const crowdedOut = new Set<number>();
   const seen = new Set<string>();
   const [best] = ranked;
   if (!best) return { passages: new Map(), crowdedOut };
   const coverage = Math.max(best.features.bestWording, best.features.linkText);
+  const wholeLength = Math.min(WHOLE_SHARE * maxLength, MAX_WHOLE);
+  const hits: Hit[] = [];
+  const copiesOfBest: Hit[] = [];
 
   for (const each of interleavePages(ranked.slice(0, MAX_TRIED))) {
     const margin =
@@ -40,15 +66,35 @@ export function selectPassages(chunks: ScoredChunk[], ranked: ScoredChunk[], max
     if (each.features.isNavigation && !best.features.isNavigation && best.candidate.source !== each.candidate.source)
       continue;
     if (isBareTitle(each) && ranked.length > 1) continue;
-    const words = each.chunk.segments.map((segment) => segment.words).join('\n');
-    const key = words.length < 100 ? `${each.candidate.excerpt.headings[0]}\n${words}` : words;
-    if (seen.has(key)) continue;
-    seen.add(key);
     const index = places.get(each) as number;
     const score = Math.max(coverage, 0.01) * Math.exp((each.score - best.score) / MARGIN.widest);
-    if (!result.add(index, score)) crowdedOut.add(each.candidate.source);
-    else
-      for (const next of each === best ? completion(chunks, index) : result.gapsBeside(index)) result.add(next, score);
+    const key = copies.keyOf(index);
+    if (hits[0] && key === copies.keyOf(hits[0].index)) copiesOfBest.push({ index, score });
+    if (seen.has(key)) continue;
+    seen.add(key);
+    const isFirst = hits.length === 0;
+    if (!result.add(index, score)) {
+      crowdedOut.add(each.candidate.source);
+      continue;
+    }
+    hits.push({ index, score });
+    result.addWhileFitting(ending(chunks, index), score);
+    result.addAll(beginning(chunks, index), score);
+    if (isFirst && !isWeak) result.addAll(wholeUnit(chunks, index, wholeLength), score);
+    result.addWhileFitting(isFirst ? restOfGroup(chunks, index) : result.gapsBeside(index), score);
+    if (isFirst) result.addAll(defaultValue(chunks, index), score);
+  }
+  for (const { index, score } of hits) result.addAll(defaultValue(chunks, index), score);
+  if (!isWeak) spendLeftover(result, chunks, hits);
+  // A page that shares the best hit but not the text around it, as another version may, shows its own.
+  const named = new Set(hits[0] && result.passageAt(hits[0].index)?.otherUrls);
+  for (const { index, score } of isWeak ? [] : copiesOfBest.slice(0, MAX_VERSIONS)) {
+    const { source, excerpt } = (chunks[index] as ScoredChunk).candidate;
+    const isVersion = source !== best.candidate.source && excerpt.path === best.candidate.excerpt.path;
+    if (!isVersion || named.has(urls[source] ?? '')) continue;
+    if (!result.addAll([index, ...ending(chunks, index), ...wholeUnit(chunks, index, wholeLength)], score))
+      crowdedOut.add(source);
+    for (const url of result.passageAt(index)?.otherUrls ?? []) named.add(url);
   }
   const passages = result.byPage();
   for (const source of passages.keys()) crowdedOut.delete(source);
@@ -73,21 +119,16 @@ function isBareTitle({ candidate: { excerpt } }: ScoredChunk): boolean {
   return excerpt.start === 0 && excerpt.blocks.length === 1 && excerpt.blocks[0]?.kind === 'heading';
 }
 
-/** The other rows or items of a short table or list that the chunk is in, or that its colon announces. */
-function completion(chunks: ScoredChunk[], index: number): number[] {
-  const { candidate, chunk, features } = chunks[index] as ScoredChunk;
-  const announces = /[:：]\s*$/.test(chunk.segments.at(-1)?.words.slice(-5) ?? '');
-  const groupOf = (at: number): number | undefined =>
-    chunks[at]?.candidate === candidate ? chunks[at]?.chunk.segments.at(-1)?.block.group?.start : undefined;
-  const group = groupOf(announces ? index + 1 : index);
-  if (group === undefined || features.isNavigation) return [];
-  const members = [...chunks.keys()].filter((at) => at !== index && groupOf(at) === group);
-  let length = 0;
-  const fitting = members.filter((at) => {
-    const { start, end } = (chunks[at] as ScoredChunk).chunk;
-    length += end - start;
-    return length <= MAX_COMPLETION;
-  });
-  const size = chunks[members[0] ?? index]?.chunk.segments.at(-1)?.block.group?.size ?? 0;
-  return announces || fitting.length + 1 >= size ? fitting : [];
+/** Reads on from the best hits, and then back. Each step finishes its sentence or block. */
+function spendLeftover(result: RunSet, chunks: ScoredChunk[], hits: Hit[]): void {
+  for (const [step, lengths] of [
+    [1, READ_ON],
+    [-1, READ_BACK],
+  ] as const) {
+    for (const [rank, { index, score }] of hits.slice(0, lengths.length).entries()) {
+      for (const at of readOn(chunks, index, step, lengths[rank] ?? 0)) {
+        if (!result.addAll([at, ...(step > 0 ? ending : beginning)(chunks, at)], score)) break;
+      }
+    }
+  }
 }
