@@ -3,7 +3,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { CRAWL_OPTIONS } from '../src/api/crawl/options.js';
 import { GREP_OPTIONS } from '../src/api/grep/options.js';
 import { RECALL_OPTIONS } from '../src/api/recall/options.js';
 import { SEARCH_OPTIONS } from '../src/api/search/options.js';
@@ -22,6 +21,7 @@ import {
 } from '../src/api/settings/schema.js';
 import { snakeCase } from '../src/core/options/names.js';
 import type { OptionSpec, OptionSpecs } from '../src/core/options/specs.js';
+import { WEB_CRAWL_OPTIONS } from '../src/mcp/tools/crawl.js';
 import { WEB_FETCH_OPTIONS } from '../src/mcp/tools/fetch.js';
 import { offeredOptions } from '../src/mcp/tools/tool.js';
 import { publicApi } from './public-api.js';
@@ -97,7 +97,7 @@ const TABLES: Record<string, string> = {
   web_search: optionTable(SEARCH_OPTIONS),
   web_fetch: optionTable(WEB_FETCH_OPTIONS),
   web_grep: optionTable(GREP_OPTIONS),
-  web_crawl: optionTable(CRAWL_OPTIONS),
+  web_crawl: optionTable(WEB_CRAWL_OPTIONS),
   web_recall: optionTable(RECALL_OPTIONS),
   settings: settingTable(),
 };

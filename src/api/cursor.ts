@@ -5,7 +5,7 @@ import { type CacheEntry, digest, NO_BODY } from '../fetch/cache/store.js';
 import type { Runtime } from './runtime.js';
 
 /** Each names one shape of state. */
-type CursorFormat = 'crawl-cursor-3' | 'grep-cursor-2';
+type CursorFormat = 'crawl-cursor-3' | 'grep-cursor-2' | 'map-cursor-1';
 
 /** A cursor is named before its state is known, because the name takes room in the result that decides the state. */
 export function newCursor(): string {

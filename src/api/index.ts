@@ -10,9 +10,11 @@
 export type { CallOptions, LongCallOptions } from './call-options.js';
 export type {
   CrawlOptions,
+  MappedUrl,
   SavedCrawl,
   SaveOptions,
   SiteChanges,
+  SiteMap,
   SiteUpdate,
   Survey,
   SurveyedPage,

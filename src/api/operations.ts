@@ -1,4 +1,5 @@
 // Everything that a call needs and start-up does not. `createWeb` loads it on first use.
+export { mapSite } from './crawl/map.js';
 export { crawlPages } from './crawl/pages.js';
 export { saveCrawl } from './crawl/save.js';
 export { crawlSummary } from './crawl/summary.js';

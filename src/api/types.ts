@@ -1,5 +1,5 @@
 import type { CrawlReport } from '../crawl/report.js';
-import type { CrawlOptions, SavedCrawl, SaveOptions, Survey, SurveyOptions } from './crawl/types.js';
+import type { CrawlOptions, SavedCrawl, SaveOptions, SiteMap, Survey, SurveyOptions } from './crawl/types.js';
 import type { FetchManyOptions, FetchOptions, FetchOutcome, FetchResult } from './fetch/types.js';
 import type { GrepOptions, GrepResult } from './grep/types.js';
 import type { RecallOptions, RecallResult, WebIndex } from './recall/types.js';
@@ -19,6 +19,8 @@ export interface Web {
   crawl(url: string | URL, options?: CrawlOptions): AsyncGenerator<FetchResult, CrawlReport>;
   /** A crawl in one value, as `web_crawl` gives it: a map of the site, or its best passages for a query. */
   survey(url: string | URL, options?: SurveyOptions): Promise<Survey>;
+  /** Lists a site's URLs from its sitemaps, search data and links, reading as few pages as it can. */
+  map(url: string | URL, options?: SurveyOptions): Promise<SiteMap>;
   /** Keeps a site in a folder, as Markdown files. The same call again resumes an interrupted crawl, or refreshes a finished one. */
   save(url: string | URL, dir: string, options?: SaveOptions): Promise<SavedCrawl>;
   /** The best passages of the pages read or added before, with no network. */

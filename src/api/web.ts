@@ -126,6 +126,16 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
         ),
       ),
 
+    map: (url, { signal, timeLimit, onProgress, ...options } = {}) =>
+      call(signal, ({ mapSite, runtime }, stop) =>
+        mapSite(
+          runtime,
+          parseOptions(CRAWL_OPTIONS, { ...options, url }),
+          checkControl({ timeLimit, onProgress }, stop),
+          Reflect.get(options, PRINT),
+        ),
+      ),
+
     async *crawl(url, { signal, timeLimit, onProgress, ...options } = {}) {
       const request = { ...parseOptions(ITERATOR_OPTIONS, { ...options, url }), cursor: undefined };
       const controller = linkedAbortController(lifetime.signal, signal);

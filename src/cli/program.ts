@@ -96,7 +96,7 @@ export function createProgram(host: Host): Command {
 
   const crawl = command(
     'crawl <url>',
-    'Map, search or save a site',
+    'Survey, search or save a site',
     () => import('./commands/crawl.js'),
     CRAWL_OPTIONS,
   );
@@ -104,6 +104,10 @@ export function createProgram(host: Host): Command {
     .option('-o, --out <dir>', 'Save one Markdown file a page; the same command resumes or refreshes it')
     .option('--force-remove', 'With --out, remove pages that are gone even if they are most of the folder')
     .option('--json', 'Print one page a line as JSON; with --out, a summary');
+
+  const map = command('map <url>', "List a site's URLs, one a line", () => import('./commands/map.js'), CRAWL_OPTIONS);
+  const mapFlags = { ...CRAWL_OPTIONS, query: { ...CRAWL_OPTIONS.query, description: 'List likely pages first' } };
+  addOptionFlags(map, mapFlags, { maxLength: 'uncut' }).option('--json', JSON_HELP);
 
   const recall = command(
     'recall <query...>',

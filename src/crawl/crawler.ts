@@ -17,6 +17,7 @@ import { addListedPages, addRecalledPages, linkedSearchData } from './leads.js';
 import type { CrawlReport } from './report.js';
 import type { ListedPage } from './search-data/types.js';
 import { SitemapDiscovery } from './sitemap-discovery.js';
+import type { UrlMap } from './url-map.js';
 
 export interface CrawlConfig extends ScopeOptions {
   url: string;
@@ -51,6 +52,8 @@ export interface RunOptions {
   takesAll?: boolean;
   /** Hears of each page that is read, and of each URL that answers 404 or 410 or has moved for good. */
   observer: PageObserver;
+  /** With `task.listsUrls`: hears of lists and links, and says when no more pages are needed. */
+  map?: UrlMap;
   /** The pages that the caller has from an earlier crawl. */
   saved?: {
     /** Such a page is given even if it has become a duplicate, as its old text would stay otherwise. */
@@ -135,14 +138,14 @@ export class Crawler {
   async *run(options: RunOptions): AsyncGenerator<CrawledPage> {
     const { signal, maxPages } = options;
     const executor = await this.#deps.openExecutor(signal);
-    const run = { ...options, executor, sitemaps: new SitemapDiscovery(maxPages) };
+    const run = { ...options, executor, sitemaps: new SitemapDiscovery(maxPages, Boolean(options.map)) };
     const isNew = !this.#state;
     try {
       const url = cleanUrl(this.#config.url).href;
       if (isNew) this.#send(run, ['', { url, kind: 'start', depth: 0, rating: { prior: 0 } }]);
       this.#dispatch(run);
       // With no page waiting, only the sitemaps that are left can tell whether the crawl is complete.
-      while (this.#inFlight.size > 0 && (this.#tally.pages < maxPages || this.report.waiting === 0)) {
+      while (this.#inFlight.size > 0 && (this.#tally.pages < maxPages || this.report.waiting === 0 || run.map)) {
         const { id, result } = await executor.next(signal);
         const asked = this.#inFlight.get(id) as KeyedEntry;
         this.#inFlight.delete(id);
@@ -153,12 +156,26 @@ export class Crawler {
         if (crawled) yield crawled;
       }
       if (isNew && this.#tally.pages === 0 && this.#selectorFailure) throw fromFailure(this.#selectorFailure);
-      this.#tally.stopped = this.#ending(maxPages);
+      this.#tally.stopped = this.#mapEnding(run) ?? this.#ending(maxPages);
     } finally {
       for (const [key, entry] of this.#inFlight.values()) this.#state?.frontier.set(key, entry);
       this.#inFlight.clear();
       await executor.close();
     }
+  }
+
+  #mapEnding({ map, maxPages }: ActiveRun): CrawlReport['stopped'] {
+    const { waiting, failed, pages } = this.report;
+    if (!map || waiting === 0) return undefined;
+    if (map.isListed) return failed > 0 || this.#state?.hasLostPages ? 'incomplete' : 'listed';
+    return pages < maxPages && this.#hasRoom(maxPages) ? 'no_new_links' : undefined;
+  }
+
+  /** A map reads the site's lists first, whatever the limit on pages, and then only the pages that it needs. */
+  #mapWaits({ map, maxPages }: ActiveRun, { kind }: FrontierEntry): boolean {
+    if (!map || kind === 'sitemap') return false;
+    const canReadAll = this.#tally.pages + this.report.waiting <= maxPages;
+    return this.#inFlight.size > this.#pagesInFlight() || !this.#hasRoom(maxPages) || !map.wantsPages(canReadAll);
   }
 
   #ending(maxPages: number): CrawlReport['stopped'] {
@@ -190,9 +207,9 @@ export class Crawler {
     // Twice the host's limit keeps it busy while pages convert. A query does better by waiting for each page's links.
     const perHost = this.#deps.hostConcurrency * (this.#config.task.query ? 1 : run.takesAll ? 4 : 2);
     const width = Math.min(run.executor.capacity(), perHost * Math.max(1, state.hosts.size));
-    while (this.#inFlight.size < width && (this.#hasRoom(run.maxPages) || state.frontier.pageCount === 0)) {
+    while (this.#inFlight.size < width && (this.#hasRoom(run.maxPages) || state.frontier.pageCount === 0 || run.map)) {
       const next = state.peek();
-      if (!next || this.#mustWait(next[1])) return;
+      if (!next || this.#mustWait(next[1]) || this.#mapWaits(run, next[1])) return;
       state.frontier.delete(next[0]);
       if (next[1].kind === 'sitemap' && !run.sitemaps.tryRequest(next[1])) state.skip('sitemaps beyond the limit');
       else this.#send(run, next);
@@ -259,15 +276,18 @@ export class Crawler {
         return this.#handleRedirect(state, entry, result);
       case 'search-data':
         run.sitemaps.releaseGuesses(state, result.pages.length > 0 && state.scope.root.href.startsWith(url));
-        return this.#recordFound(addListedPages(state, url, result.pages));
+        this.#recordFound(addListedPages(state, url, result.pages));
+        return void run.map?.addList(
+          state,
+          result.pages.map(({ url }) => ({ url, text: '' })),
+        );
       case 'sitemap':
         this.#addSearchData(run, state, linkedSearchData(result.pages));
         run.sitemaps.addNested(state, result.sitemaps);
         if (result.pages.length + result.sitemaps.length === 0) run.sitemaps.addAlternatives(state, entry);
         if (result.isTruncated) state.skip('sitemaps beyond the limit');
-        return this.#recordFound(
-          state.addLinks(result.pages, { url, depth, isSitemap: true, relevance: result.relevance }),
-        );
+        this.#recordFound(state.addLinks(result.pages, { url, depth, isSitemap: true, relevance: result.relevance }));
+        return void run.map?.addList(state, result.pages);
       case 'withheld':
         return void state.skip('that sign out or change something');
       case 'unchanged':
@@ -327,7 +347,9 @@ export class Crawler {
     const hasMatch = matches?.groups[0]?.area === 'content';
     const source = { url: page.url, depth, relevance, hasMatch, nofollow: page.nofollow, isRendered: rendered };
     const links = page.nextPage ? [...page.links, { url: page.nextPage, text: '' }] : page.links;
-    this.#recordFound(state.addLinks(links, source));
+    const found = state.addLinks(links, source);
+    this.#recordFound(found);
+    if (isNew) run.map?.addPage(state, page, found);
     this.#selectorFailure ??= page.unmatched;
     if (page.notices.some(({ code }) => code === 'links_unknown' || code === 'items_missing')) state.markLoss();
     if (page.unmatched) run.saved?.onLost(url, { isPermanent: true });

@@ -65,6 +65,11 @@ const HUB_TEXT = new RegExp(
 const NOT_HUB_TEXT = /^[A-Z]+ INDEX$|(?:ing|\b[Aa]n?) (?:[\w-]+ )?[Ii]ndex$/;
 const FAQ_TEXT = /\bFAQs?\b|^frequently asked|^troubleshooting$/i;
 
+/** Whether a link's text calls its target a table of contents or an index. */
+export function isHubText(text: string): boolean {
+  return text.length <= MAX_KIND_TEXT && HUB_TEXT.test(text) && !NOT_HUB_TEXT.test(text);
+}
+
 /** Finds the query's terms in a page's paragraphs, and in the text, the path and the surroundings of each link. */
 export function assessPage(page: LinkedText, text: string): PageRelevance {
   const query = new RankQuery(text);
@@ -86,7 +91,7 @@ export function assessPage(page: LinkedText, text: string): PageRelevance {
   const kinds = new Map<string, LinkMatch['kind']>();
   for (const link of page.links) {
     if (link.text.length > MAX_KIND_TEXT) continue;
-    if (HUB_TEXT.test(link.text) && !NOT_HUB_TEXT.test(link.text)) kinds.set(link.url, 'hub');
+    if (isHubText(link.text)) kinds.set(link.url, 'hub');
     else if (FAQ_TEXT.test(link.text)) kinds.set(link.url, 'faq');
   }
   const links: PageRelevance['links'] = {};

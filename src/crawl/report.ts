@@ -41,8 +41,18 @@ export interface CrawlReport {
   /**
    * Why it ended; absent while it runs. `complete` means that every page in scope was read. `incomplete` means that
    * none is waiting, but some failed or were skipped at a limit. `max_depth` means that only links beyond it are left.
+   * A map ends with `listed` when the site's own lists name its pages, and `no_new_links` when pages stop adding any.
    */
-  stopped?: 'complete' | 'incomplete' | 'max_depth' | 'max_pages' | 'max_requests' | 'time_limit' | 'interrupted';
+  stopped?:
+    | 'complete'
+    | 'incomplete'
+    | 'max_depth'
+    | 'max_pages'
+    | 'max_requests'
+    | 'listed'
+    | 'no_new_links'
+    | 'time_limit'
+    | 'interrupted';
   /** How many links were left out, by reason. */
   skipped: Partial<Record<SkipReason, number>>;
   /** How many requests failed, dead links included. */

@@ -24,8 +24,14 @@ export class SitemapDiscovery {
   /** The guesses that wait to hear whether search data makes them needless. */
   #held: string[] = [];
 
-  constructor(maxPages: number) {
-    this.#budget = Math.min(BUDGET.least + BUDGET.perPage * maxPages, BUDGET.most);
+  /** For a map, sitemaps stand in for pages: they all go first, and have the largest budget. */
+  constructor(
+    maxPages: number,
+    private readonly isMap = false,
+  ) {
+    this.#budget = isMap
+      ? Math.max(BUDGET.most, maxPages)
+      : Math.min(BUDGET.least + BUDGET.perPage * maxPages, BUDGET.most);
   }
 
   /** Queues the sitemaps that robots.txt names, or else the usual places. Only the first call does anything. */
@@ -40,7 +46,7 @@ export class SitemapDiscovery {
     enqueue(state, named, BEFORE_PAGES);
     if (holdsGuesses && this.#hasSearchData && !robots?.delay) this.#held = guessed;
     // Under a Crawl-delay, guesses would use up a short crawl's time, so they wait until no link is left.
-    else enqueue(state, guessed, BEFORE_PAGES, { isOptional: true, isDeferred: Boolean(robots?.delay) });
+    else enqueue(state, guessed, BEFORE_PAGES, { isOptional: true, isDeferred: Boolean(robots?.delay) && !this.isMap });
   }
 
   /** Queues the first search data that the crawl meets. */
@@ -62,7 +68,7 @@ export class SitemapDiscovery {
 
   /** Queues the sitemaps that a sitemap index names. */
   addNested(state: CrawlState, urls: string[]): void {
-    enqueue(state, urls, AFTER_FIRST_LINKS);
+    enqueue(state, urls, this.isMap ? BEFORE_PAGES : AFTER_FIRST_LINKS);
   }
 
   /** Counts one more request, if the budget allows it. Guesses are few, and do not count. */

@@ -145,6 +145,21 @@ export class PageLoader {
     return this.#loadFile(url, { ...options, signal, paced: true });
   }
 
+  /** Tells whether robots.txt lets a crawl have a URL, without asking for that URL. */
+  robotsFilter(signal: AbortSignal): (url: URL) => Promise<boolean> {
+    const context = { ...this.#context({ view: 'raw', signal }), inCrawl: true };
+    const { settings, robots } = this.#deps;
+    return async (url) => {
+      try {
+        if (obeysRobots(settings, context)) await robots.check({ url, label: '' }, context.budget);
+        return true;
+      } catch (error) {
+        if (signal.aborted) throw error;
+        return false;
+      }
+    };
+  }
+
   /** Runs one reader with no cached copy and no fallback to the page, to see whether its route works. */
   async checkReader(reader: SiteReader, url: URL, signal: AbortSignal): Promise<Page | undefined> {
     const context = { ...this.#context({ view: 'main', signal }), skipsCache: true };

@@ -11,6 +11,8 @@ const STOPS = {
   max_depth: 'Stopped at `maxDepth`',
   max_pages: 'Stopped at `maxPages`',
   max_requests: 'Stopped, as too many requests gave no page',
+  listed: "Took the rest from the site's sitemap, llms.txt or search data",
+  no_new_links: 'Stopped, as pages gave no new links',
   time_limit: 'Stopped at the time limit',
   interrupted: 'Interrupted',
 };

@@ -15,11 +15,12 @@ const OUTCOME_QUOTE_LENGTH = 150;
 const VIEW_OPTIONS = ['section', 'outline', 'wholePage', 'selector', 'raw', 'render', 'archived'] as const;
 
 /** One page for a model. `asked` is the URL as the caller gave it. */
-export function formatFetchResult(page: FetchResult, asked: string, options: FetchOptions): string {
+export function formatFetchResult(page: FetchResult, asked: string, options: FetchOptions, links?: string): string {
   const [weakMatchLine, warnings] = splitNotices(page.notices);
   return joinLines(
     weakMatchLine,
     pageText(page, asked, options),
+    links,
     ...warnings,
     cacheNote(page.cacheAge),
     position(page, options),
@@ -28,7 +29,11 @@ export function formatFetchResult(page: FetchResult, asked: string, options: Fet
 }
 
 /** Several pages for a model, in the order asked for, or with a query the best first. */
-export function formatFetchOutcomes(outcomes: FetchOutcome[], options: FetchOptions): string {
+export function formatFetchOutcomes(
+  outcomes: FetchOutcome[],
+  options: FetchOptions,
+  linksOf?: (page: FetchResult) => string | undefined,
+): string {
   const pages = outcomes.flatMap(({ page }) => page ?? []);
   const weakMatchLine = pages.every(({ weakMatch }) => weakMatch) && splitNotices(pages[0]?.notices ?? [])[0];
   const bestScore = ({ page }: FetchOutcome): number => page?.passages?.[0]?.score ?? Number.MIN_SAFE_INTEGER;
@@ -44,11 +49,18 @@ export function formatFetchOutcomes(outcomes: FetchOutcome[], options: FetchOpti
         );
       const warnings = page.notices.map(({ text }) => text).filter((text) => text !== weakMatchLine);
       if (page.passages && !page.content)
-        return joinLines(label, ...warnings, warnings.length === 0 && 'No passage.', nextPage(page, options));
+        return joinLines(
+          label,
+          ...warnings,
+          warnings.length === 0 && 'No passage.',
+          linksOf?.(page),
+          nextPage(page, options),
+        );
       const more = page.nextIndex !== undefined && position(page, options, 'this url, ');
       return joinLines(
         label,
         pageText(page, url, options),
+        linksOf?.(page),
         ...warnings,
         cacheNote(page.cacheAge),
         more,

@@ -1,10 +1,11 @@
 import type { SiteChanges } from '../../core/kept-site.js';
 import type { Warnings } from '../../core/notice.js';
 import type { CrawlReport } from '../../crawl/report.js';
+import type { MappedUrl } from '../../crawl/url-map.js';
 import type { Passage } from '../../read/rank/passages.js';
 import type { LongCallOptions } from '../call-options.js';
 
-export type { SiteChanges };
+export type { MappedUrl, SiteChanges };
 
 export interface CrawlOptions extends LongCallOptions {
   /** Visit the pages that are likely to answer this first. ` | ` separates up to four wordings. Breadth-first by default. */
@@ -60,6 +61,18 @@ export interface Survey extends Warnings {
   /** What the crawl read, skipped and left. */
   report: CrawlReport;
   /** Continues the crawl, for an hour. */
+  cursor?: string;
+}
+
+/** A site's URLs. Most were never requested, so one may be dead or redirect. */
+export interface SiteMap {
+  /** The shallowest first; with a query, those whose title and path match it best. */
+  urls: MappedUrl[];
+  /** URLs that were found but did not fit in `maxLength`. The cursor gives them. */
+  remaining: number;
+  /** `stopped` says whether the list is whole: `complete` if so, `listed` if it is as whole as the site's own lists. */
+  report: CrawlReport;
+  /** For an hour, gives the remaining URLs, and after them reads more pages to find others. */
   cursor?: string;
 }
 

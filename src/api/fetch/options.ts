@@ -25,7 +25,7 @@ export const FETCH_OPTIONS = {
   render: { type: 'boolean', description: 'Run its scripts in a browser first (automatic for empty pages)' },
   archived: { type: 'boolean', description: "Read the Wayback Machine's copy" },
   maxAge: MAX_AGE_OPTION,
-  links: { type: 'boolean', description: "List the page's links too, navigation included", libraryOnly: true },
+  links: { type: 'boolean', description: "List the page's links too, navigation included" },
   byteLimit: BYTE_LIMIT_OPTION,
 } as const satisfies OptionSpecs;
 
