@@ -10,6 +10,8 @@ import type { ListedPage } from './search-data/types.js';
 const PRIORITY = { searchData: 200, recalled: 60, front: 40, others: 14 };
 /** So many of the best go before every link. The others compete with links, and gain by what links say of them. */
 const FRONT_PAGES = 4;
+/** A page with the whole query scores over 1. One far below that shares a word or two, and links may know better. */
+const GOOD_SCORE = 0.6;
 const MAX_LEADS = 40;
 /** The rank at which a lead's priority has halved. */
 const HALVING_RANK = 16;
@@ -36,8 +38,11 @@ export function addListedPages(state: CrawlState, url: string, pages: ListedPage
   const best = pages.filter((page) => !state.scope.skipReason(new URL(page.url))).slice(0, MAX_LEADS);
   const top = best[0]?.score ?? 1;
   const leads = best.map(({ score = 0, ...page }, rank) => {
-    const share = score / top / (1 + rank / HALVING_RANK);
-    return { ...page, prior: share * PRIORITY.others + (rank < FRONT_PAGES ? PRIORITY.front : 0) };
+    const share = ((score / top) * Math.min(1, top) ** 2) / (1 + rank / HALVING_RANK);
+    return {
+      ...page,
+      prior: share * PRIORITY.others + (rank < FRONT_PAGES && score >= GOOD_SCORE ? PRIORITY.front : 0),
+    };
   });
   return state.addTitledPages(leads, url);
 }

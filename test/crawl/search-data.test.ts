@@ -76,7 +76,7 @@ const MANUALS = {
     rustdocSign('1.63.0'),
     {
       'guide/all.html': '<li><a href="p7.html">Fork</a></li>',
-      'search-index-1.js': `var searchIndex = JSON.parse('{\\\n"guide":${json(RUSTDOC)}\\\n}');\nif (typeof window !== 'undefined') {}`,
+      'search-index-1.js': `var searchIndex = JSON.parse('{\\\n"guide":${json(RUSTDOC)}\\\n}');\nif (typeof window !== 'undefined') {run()};\nif (a !== 'b') {}`,
     },
   ],
   Doxygen: [

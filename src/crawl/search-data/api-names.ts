@@ -11,7 +11,7 @@ type Crate = { n: string[]; d?: string[]; q: (string | [number, string])[]; i: n
 type DoxygenItem = [id: string, [name: string, ...places: [path: string, isLocal: number, scope: string][]]];
 
 /** Doxygen has a file for each first letter. A query asks for those of its own words. */
-const MAX_LETTERS = { query: 8, all: 40 };
+const MAX_LETTERS = { query: 6, all: 40 };
 
 export const readJavadoc: FormatReader = function* (_, query) {
   const files = yield ['package', 'type', ...(query ? ['member'] : [])].map((kind) => `${kind}-search-index.js`);
