@@ -1,7 +1,7 @@
 // The public surface. docs/architecture.md explains the folders.
 export * from './api/index.js';
 export * from './core/index.js';
-export type { CrawlReport, SkipReason } from './crawl/report.js';
+export type { CrawlReport, SkipReason, UnreadLink } from './crawl/report.js';
 export * from './html/index.js';
 export * from './mcp/index.js';
 export type { OutlineEntry, Passage } from './read/index.js';

@@ -100,7 +100,7 @@ export function createProgram(host: Host): Command {
     () => import('./commands/crawl.js'),
     CRAWL_OPTIONS,
   );
-  addOptionFlags(crawl, CRAWL_OPTIONS, { maxPages: '25, or 10000 with --out', maxLength: 'uncut' })
+  addOptionFlags(crawl, CRAWL_OPTIONS, { maxPages: '10000 with --out', maxLength: 'uncut' })
     .option('-o, --out <dir>', 'Save one Markdown file a page; the same command resumes or refreshes it')
     .option('--force-remove', 'With --out, remove pages that are gone even if they are most of the folder')
     .option('--json', 'Print one page a line as JSON; with --out, a summary');

@@ -93,6 +93,8 @@ export class Crawler {
   readonly #tally: Pick<CrawlReport, 'pages' | 'stopped' | 'notes'> = { pages: 0, notes: [] };
   readonly #failures = new FailureLog();
   #state: CrawlState | undefined;
+  /** Kept between runs, so that a run with a higher `maxPages` does not guess at sitemaps again. */
+  #sitemaps: SitemapDiscovery | undefined;
   #found: FrontierEntry[] = [];
   #nextJobId = 0;
   #pageRequests = 0;
@@ -124,7 +126,7 @@ export class Crawler {
   }
 
   /** Records why a caller gave up on it. */
-  stop(reason: 'time_limit' | 'interrupted', note?: string): void {
+  stop(reason: 'good_match' | 'time_limit' | 'interrupted', note?: string): void {
     this.#tally.stopped = reason;
     if (note) this.#tally.notes.push(note);
   }
@@ -138,7 +140,8 @@ export class Crawler {
   async *run(options: RunOptions): AsyncGenerator<CrawledPage> {
     const { signal, maxPages } = options;
     const executor = await this.#deps.openExecutor(signal);
-    const run = { ...options, executor, sitemaps: new SitemapDiscovery(maxPages, Boolean(options.map)) };
+    this.#sitemaps ??= new SitemapDiscovery(maxPages, Boolean(options.map));
+    const run = { ...options, executor, sitemaps: this.#sitemaps };
     const isNew = !this.#state;
     try {
       const url = cleanUrl(this.#config.url).href;

@@ -42,6 +42,7 @@ export interface CrawlReport {
    * Why it ended; absent while it runs. `complete` means that every page in scope was read. `incomplete` means that
    * none is waiting, but some failed or were skipped at a limit. `max_depth` means that only links beyond it are left.
    * A map ends with `listed` when the site's own lists name its pages, and `no_new_links` when pages stop adding any.
+   * `good_match` means that a survey with a query and no `maxPages` found a likely answer.
    */
   stopped?:
     | 'complete'
@@ -51,6 +52,7 @@ export interface CrawlReport {
     | 'max_requests'
     | 'listed'
     | 'no_new_links'
+    | 'good_match'
     | 'time_limit'
     | 'interrupted';
   /** How many links were left out, by reason. */
@@ -65,6 +67,13 @@ export interface CrawlReport {
   failures: { url: string; code: ErrorCode; message: string; status?: number }[];
   /** A redirect of the start page, a crawl delay that slowed it, and why an interrupted crawl was. */
   notes: string[];
+}
+
+/** A link that a crawl did not follow, though it has words of the query. */
+export interface UnreadLink {
+  url: string;
+  /** False if it is outside the folder or `include`, so that no cursor leads to it. */
+  isInScope: boolean;
 }
 
 export function failureCause({ code, status }: Pick<Failure, 'code' | 'status'>): string {

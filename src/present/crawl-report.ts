@@ -13,6 +13,7 @@ const STOPS = {
   max_requests: 'Stopped, as too many requests gave no page',
   listed: "Took the rest from the site's sitemap, llms.txt or search data",
   no_new_links: 'Stopped, as pages gave no new links',
+  good_match: 'Stopped at a good match',
   time_limit: 'Stopped at the time limit',
   interrupted: 'Interrupted',
 };

@@ -10,15 +10,19 @@ const MAX_WORD = 40;
  * The words are the caller's own, so the line may stand outside the untrusted tags.
  */
 export function weakMatchNotice(
-  { weakMatch, unusedWords = [] }: Partial<MatchQuality>,
+  { weakMatch, unusedWords }: Partial<MatchQuality>,
   { searched, isEmpty }: { searched: string; isEmpty: boolean },
 ): Notice | undefined {
   if (!weakMatch) return undefined;
-  const words = unusedWords.slice(0, MAX_LISTED_WORDS).map((word) => oneLine(word, MAX_WORD));
   const sentences = [
     isEmpty ? 'No passage matches the query.' : 'Weak match: these passages may not answer the query.',
-    words.length > 0 && `Words not in ${searched}: ${words.join(', ')}.`,
+    describeUnusedWords(unusedWords, searched),
     'Reword it in the terms that the site would use, with " | " between wordings.',
   ];
   return notice(isEmpty ? 'no_match' : 'weak_match', sentences.filter(Boolean).join(' '));
+}
+
+export function describeUnusedWords(unusedWords: string[] | undefined, searched: string): string | undefined {
+  const words = unusedWords?.slice(0, MAX_LISTED_WORDS).map((word) => oneLine(word, MAX_WORD));
+  return words?.length ? `Words not in ${searched}: ${words.join(', ')}.` : undefined;
 }

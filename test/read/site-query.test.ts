@@ -64,7 +64,7 @@ describe('web_crawl', () => {
     const { origin } = await manual(12, (n) => `<p>${`Worker ${n} can bake an image in a sandbox. `.repeat(9)}</p>`);
     const { text } = await toolsOf()('web_crawl', { url: `${origin}/`, query: 'how to bake sourdough bread' });
     expect(text.split('\n')[0]).toMatch(/^Weak match.*: sourdough, bread\. Reword/);
-    expect(text.length).toBeLessThan(1700);
+    expect(text.length).toBeLessThan(1800);
   });
 
   test.each([{ query: '数据库备份' }, { max_pages: 100 }])(

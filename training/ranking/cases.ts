@@ -16,8 +16,8 @@ export interface Case {
 
 /** Each manual with its training questions. One manual at a time, to bound memory. */
 export function* casesBySite({ manuals, cache }: Folders): Generator<[SiteName, Manual, Case[]]> {
-  const { first, more } = siteQuestionSets();
-  const questions = [...first, ...more];
+  const { first, more, littleKnown } = siteQuestionSets();
+  const questions = [...first, ...more, ...littleKnown];
   for (const site of new Set(questions.map((question) => question.site))) {
     const cases = questions
       .filter((question) => question.site === site)

@@ -9,13 +9,21 @@ import {
   URL_OPTION,
 } from '../../core/options/specs.js';
 
+export const DEFAULT_PAGES = 25;
+export const MAX_PAGES_WHEN_UNSURE = 100;
+
+/** The most pages that a survey may read. */
+export function mostPages({ maxPages, query }: { maxPages?: number; query?: string }): number {
+  return maxPages ?? (query ? MAX_PAGES_WHEN_UNSURE : DEFAULT_PAGES);
+}
+
 export const CRAWL_OPTIONS = {
   url: { ...URL_OPTION, description: 'Where to start; the crawl stays in its site and folder' },
   query: {
     ...QUERY_OPTION,
     description: 'Visit likely pages first and return the best passages. Give 3 wordings, as "a | b | c"',
   },
-  maxPages: { ...MAX_PAGES_OPTION, description: 'Most pages to read', default: 25 },
+  maxPages: { ...MAX_PAGES_OPTION, description: 'Most pages to read. Default 25; with query, up to 100 if unsure' },
   maxDepth: { type: 'integer', description: 'Most links away from the start', min: 0 },
   include: { type: 'list', description: 'Path globs to visit instead of the folder, e.g. /docs/**', max: 100 },
   exclude: { type: 'list', description: 'Path globs to skip', max: 100 },
@@ -32,7 +40,7 @@ const { url, maxPages, maxDepth, include, exclude, selector } = CRAWL_OPTIONS;
 export const KEEP_OPTIONS = {
   url,
   query: { ...QUERY_OPTION, description: 'Visit likely pages first' },
-  maxPages: { ...maxPages, default: 10_000 },
+  maxPages: { ...maxPages, description: 'Most pages to read', default: 10_000 },
   maxDepth,
   include,
   exclude,

@@ -4,6 +4,7 @@ import { readLoadedPage } from '../fetch/result.js';
 import type { FetchResult } from '../fetch/types.js';
 import type { Runtime } from '../runtime.js';
 import { type Control, type CrawlRequest, crawlConfig, runCrawl } from './crawl.js';
+import { DEFAULT_PAGES } from './options.js';
 
 /** The library's `crawl`: each page as a fetch would give it, and then the report. */
 export async function* crawlPages(
@@ -11,7 +12,7 @@ export async function* crawlPages(
   request: CrawlRequest,
   control: Control,
 ): AsyncGenerator<FetchResult, CrawlReport> {
-  const { maxPages, maxLength } = request;
+  const { maxPages = DEFAULT_PAGES, maxLength } = request;
   const config = crawlConfig(runtime, request, { view: 'main', snapshot: maxLength !== undefined });
   const crawler = new Crawler(config, runtime.crawlDeps);
   for await (const { result } of runCrawl(crawler, control, { maxPages, observer: runtime.observer })) {

@@ -8,14 +8,17 @@ import { oneLine } from '../../core/text.js';
 import { type CrawlConfig, Crawler } from '../../crawl/crawler.js';
 import type { CrawlCheckpoint } from '../../crawl/frontier/crawl-state.js';
 import type { PageResult } from '../../crawl/job.js';
+import { UnreadLinks } from '../../crawl/unread-links.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { Places } from '../../read/place.js';
-import { passageLengths, toRanking } from '../../read/rank/rank.js';
+import { confidenceOf, passageLengths, toRanking } from '../../read/rank/rank.js';
 import { openingLines, summarizeSite } from '../../read/summary.js';
 import { scorePagesTask } from '../../read/worker-tasks.js';
 import { loadCursor, newCursor, saveCursor } from '../cursor.js';
 import type { Runtime } from '../runtime.js';
 import { type Control, type CrawlRequest, collect, crawlConfig } from './crawl.js';
+import { DEFAULT_PAGES } from './options.js';
+import { readUntilSure, SURE, stagesOf } from './stages.js';
 import type { Survey, SurveyedPage } from './types.js';
 
 /** What a cursor stands for. */
@@ -32,7 +35,8 @@ interface ReadPage {
   text?: PageText & { url: string };
 }
 
-type ReadPages = (take: (result: PageResult) => void) => Promise<void>;
+/** Reads on until the crawl has `maxPages`, for at most `timeLimit` seconds. */
+type ReadPages = (maxPages: number, timeLimit: number | undefined, take: (result: PageResult) => void) => Promise<void>;
 
 type Listed = Pick<Survey, 'pages' | 'weakMatch' | 'unusedWords'> & { unlisted: ReadPage[] };
 
@@ -40,6 +44,8 @@ type Listed = Pick<Survey, 'pages' | 'weakMatch' | 'unusedWords'> & { unlisted: 
 interface Listing {
   sizes: { least: number; most: number };
   list(size: number): Listed;
+  /** That the pages answer the query, from 0 to 1. A map has no doubt. */
+  confidence: number;
 }
 
 const TITLE_LENGTH = 120;
@@ -67,24 +73,33 @@ export async function crawlSummary(
   const crawl = new Crawler(config, runtime.crawlDeps, saved?.checkpoint);
   const tally = new NoticeTally();
   const earlier = saved?.unlisted ?? [];
-  // In a map, pages that are already read come first; reading more now would only lengthen the wait for them.
-  const limit = !query && earlier.length > 0 ? 0 : maxPages;
-  const readPages: ReadPages = (take) =>
-    collect(crawl, control, { maxPages: limit, observer: runtime.observer }, (result) => {
+  const unread = new UnreadLinks(config);
+  const readPages: ReadPages = (limit, timeLimit, take) =>
+    collect(crawl, { ...control, timeLimit }, { maxPages: limit, observer: runtime.observer }, (result) => {
       tally.add(result.page.notices);
+      if (query) unread.observe(result, crawl.report.scope);
       take(result);
     });
   const passagesLength = request.maxLength ?? runtime.settings.maxLength;
-  const { sizes, list } = query
-    ? await listPassages(runtime, readPages, earlier, { query, maxLength: passagesLength }, control)
-    : await listPages(readPages, earlier);
+  const { sizes, list, confidence } = query
+    ? await readUntilSure(
+        crawl,
+        stagesOf(maxPages, Boolean(saved)),
+        control.timeLimit,
+        passageLister(runtime, readPages, earlier, { query, maxLength: passagesLength }, control),
+      )
+    : await listPages(readPages, earlier, maxPages ?? DEFAULT_PAGES, control);
 
   const { report } = crawl;
   const checkpoint = crawl.checkpoint();
   const cursor = newCursor();
+  const hasUnread = report.waiting > 0 || report.skipped['outside the folder'] || report.skipped['not included'];
+  const doubt = confidence < SURE &&
+    hasUnread && { mayHaveMissed: true, unreadLinks: unread.best(checkpoint?.frontier ?? []) };
   const toSurvey = ({ unlisted, ...listed }: Listed): Survey => ({
     ...listed,
     query,
+    ...(doubt || {}),
     unlisted: unlisted.length,
     ...toWarnings(tally.notices()),
     report,
@@ -99,32 +114,41 @@ export async function crawlSummary(
 }
 
 /** A size counts pages with short summaries. The size above their number lists all pages with whole summaries. */
-async function listPages(readPages: ReadPages, earlier: ReadPage[]): Promise<Listing> {
+async function listPages(
+  readPages: ReadPages,
+  earlier: ReadPage[],
+  maxPages: number,
+  { timeLimit }: Control,
+): Promise<Listing> {
   const read = [...earlier];
   const opened: (SurveyedPage & { texts: string[] })[] = [];
-  await readPages(({ page }) => opened.push({ ...toEntry(page), texts: openingLines(page) }));
+  // Pages that are already read come first; reading more now would only lengthen the wait for them.
+  await readPages(earlier.length > 0 ? 0 : maxPages, timeLimit, ({ page }) =>
+    opened.push({ ...toEntry(page), texts: openingLines(page) }),
+  );
   const summaries = summarizeSite(opened);
   for (const [at, { texts: _texts, ...entry }] of opened.entries())
     read.push({ entry: { ...entry, summary: summaries[at] }, score: 0 });
   const whole = read.map(({ entry }) => entry);
   const short = whole.map((entry) => ({ ...entry, summary: oneLine(entry.summary ?? '', SHORT_SUMMARY) }));
   return {
+    confidence: 1,
     sizes: { least: 1, most: read.length + 1 },
     list: (size) => ({ pages: size > read.length ? whole : short.slice(0, size), unlisted: read.slice(size) }),
   };
 }
 
-/** Ranks the pages that this call reads together with those that an earlier call had no room for. */
-async function listPassages(
+/** Gives a function that reads on, and ranks all that this call has read with what an earlier one had no room for. */
+function passageLister(
   { pool }: Runtime,
   readPages: ReadPages,
   earlier: ReadPage[],
   { query, maxLength }: { query: string; maxLength: number },
   { signal }: Control,
-): Promise<Listing> {
+): (maxPages: number, timeLimit: number | undefined) => Promise<Listing> {
   let read = [...earlier];
   let length = 0;
-  await readPages(({ page, relevance }) => {
+  const take = ({ page, relevance }: PageResult): void => {
     const entry = toEntry(page);
     read.push({
       entry,
@@ -133,25 +157,30 @@ async function listPassages(
     });
     length += entry.totalLength;
     if (length > 2 * MAX_RANKED_CHARACTERS) [read, length] = [mostRelevant(read), MAX_RANKED_CHARACTERS];
-  });
-  // In the order of their URLs, so that ties do not depend on which answer came first.
-  read = mostRelevant(read).sort((a, b) => Number(a.entry.url > b.entry.url) - Number(a.entry.url < b.entry.url));
-  const texts = read.flatMap(({ text }) => text ?? []);
-  const scores = await pool.run(scorePagesTask, [texts, query, maxLength], { signal });
-  const places = texts.map((text) => new Places(text));
-  const list = (size: number): Listed => {
-    const { pages, unlisted, weakMatch, unusedWords } = toRanking(scores, size);
-    return {
-      pages: pages.map(({ index, passages }) => ({
-        ...(read[index] as ReadPage).entry,
-        passages: places[index]?.link(passages),
-      })),
-      unlisted: unlisted.map((index) => read[index] as ReadPage),
-      weakMatch,
-      unusedWords,
-    };
   };
-  return { sizes: passageLengths(maxLength), list };
+  return async (maxPages, timeLimit) => {
+    await readPages(maxPages, timeLimit, take);
+    // In the order of their URLs, so that ties do not depend on which answer came first.
+    read = mostRelevant(read).sort((a, b) => Number(a.entry.url > b.entry.url) - Number(a.entry.url < b.entry.url));
+    const texts = read.flatMap(({ text }) => text ?? []);
+    const scores = await pool.run(scorePagesTask, [texts, query, maxLength], { signal });
+    const places = texts.map((text) => new Places(text));
+    const list = (size: number): Listed => {
+      const { pages, unlisted, weakMatch, unusedWords } = toRanking(scores, size);
+      return {
+        pages: pages.map(({ index, passages }) => ({
+          ...(read[index] as ReadPage).entry,
+          passages: places[index]?.link(passages),
+        })),
+        unlisted: unlisted.map((index) => read[index] as ReadPage),
+        weakMatch,
+        unusedWords,
+      };
+    };
+    // A line of an index or of the contents wins only if the page that it points at is unread.
+    const confidence = scores.ranked[0]?.features.isNavigation ? 0 : confidenceOf(scores);
+    return { sizes: passageLengths(maxLength), list, confidence };
+  };
 }
 
 /** Bounds the memory and the time that ranking takes after a long crawl. */

@@ -1,6 +1,6 @@
 import type { SiteChanges } from '../../core/kept-site.js';
 import type { Warnings } from '../../core/notice.js';
-import type { CrawlReport } from '../../crawl/report.js';
+import type { CrawlReport, UnreadLink } from '../../crawl/report.js';
 import type { MappedUrl } from '../../crawl/url-map.js';
 import type { Passage } from '../../read/rank/passages.js';
 import type { LongCallOptions } from '../call-options.js';
@@ -10,7 +10,7 @@ export type { MappedUrl, SiteChanges };
 export interface CrawlOptions extends LongCallOptions {
   /** Visit the pages that are likely to answer this first. ` | ` separates up to four wordings. Breadth-first by default. */
   query?: string;
-  /** Most pages to read. 25 by default. */
+  /** Most pages to read. 25 by default; a `survey` with a query reads 15 to 100, until it is sure of its answer. */
   maxPages?: number;
   /** Most links away from the start page. No limit by default. */
   maxDepth?: number;
@@ -56,6 +56,10 @@ export interface Survey extends Warnings {
   weakMatch?: boolean;
   /** With a query: its words that the pages read never use. */
   unusedWords?: string[];
+  /** With a query: the match is doubtful, and pages of the site are unread, in scope or outside the folder. */
+  mayHaveMissed?: boolean;
+  /** With `mayHaveMissed`: up to three of those pages that links describe in the query's words, best first. */
+  unreadLinks?: UnreadLink[];
   /** Pages that were read, and with a query match it well, but did not fit in `maxLength`. The cursor gives them. */
   unlisted: number;
   /** What the crawl read, skipped and left. */

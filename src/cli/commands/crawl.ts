@@ -1,12 +1,12 @@
 import type { CrawlRequest } from '../../api/crawl/crawl.js';
-import { CRAWL_OPTIONS, SAVE_OPTIONS } from '../../api/crawl/options.js';
+import { CRAWL_OPTIONS, DEFAULT_PAGES, mostPages, SAVE_OPTIONS } from '../../api/crawl/options.js';
 import type { SavedCrawl, Survey } from '../../api/crawl/types.js';
 import { PRINT } from '../../core/budget.js';
 import { joinLines, pluralize } from '../../core/text.js';
 import type { CrawlReport } from '../../crawl/report.js';
-import { formatPages } from '../../present/survey.js';
+import { describeDoubt, formatPages, formatUnreadLinks } from '../../present/survey.js';
 import { weakMatchLine } from '../../present/weak-match.js';
-import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
+import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
 import { hasFailed, needsAction, noteReport, noteUpdate } from '../crawl-outcome.js';
 import { type ProgressBar, progressBar } from '../progress.js';
 
@@ -26,7 +26,7 @@ export async function run(context: CommandContext): Promise<number> {
     maxPages: flags.out ? SAVE_OPTIONS.maxPages.default : undefined,
     ...input,
   });
-  const bar = progressBar(request.maxPages);
+  const bar = progressBar(flags.json ? (request.maxPages ?? DEFAULT_PAGES) : mostPages(request));
   const mode = flags.out ? save : flags.json ? stream : survey;
   const { report, hasProblem } = await mode(context, request, bar).finally(bar.clear);
   noteReport(report);
@@ -40,7 +40,8 @@ const survey: Mode = async ({ web, signal }, { url, ...options }, bar) => {
   bar.clear();
   note(weakMatchLine(result, 'the pages read', pages.length === 0));
   if (pages.length > 0) await print(formatPages(pages));
-  note(...result.warnings);
+  noteQuote(formatUnreadLinks(result));
+  note(describeDoubt(result), ...result.warnings);
   note(unlisted > 0 && `${pluralize(unlisted, 'page')} did not fit in --max-length.`);
   return { report };
 };

@@ -1,4 +1,4 @@
-import { CRAWL_OPTIONS } from '../../api/crawl/options.js';
+import { CRAWL_OPTIONS, DEFAULT_PAGES, mostPages } from '../../api/crawl/options.js';
 import type { SiteMap, Survey } from '../../api/crawl/types.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import { formatSiteMap } from '../../present/map.js';
@@ -25,7 +25,7 @@ async function run(
 ): Promise<string> {
   if (urlsOnly) {
     const print = (map: SiteMap): string => formatSiteMap(map, call.maxLength);
-    const map = await call.web.map(url, { ...options, ...fitted(call, print), ...longCall(call, options.maxPages) });
+    const map = await call.web.map(url, { ...options, ...fitted(call, print), ...longCall(call, options.maxPages ?? DEFAULT_PAGES) });
     if (!options.cursor) for (const failure of map.report.failures) call.context.onFailure?.(failure);
     return print(map);
   }
@@ -33,7 +33,7 @@ async function run(
   const survey = await call.web.survey(url, {
     ...options,
     ...fitted(call, format),
-    ...longCall(call, options.maxPages),
+    ...longCall(call, mostPages(options)),
   });
   for (const failure of survey.report.failures) call.context.onFailure?.(failure);
   return format(survey);

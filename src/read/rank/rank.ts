@@ -118,10 +118,15 @@ export function passageLengths(maxLength: number): { least: number; most: number
   return { least: MIN_LENGTH, most: maxLength };
 }
 
+/** How likely it is that the best chunks answer the query, from 0 to 1. */
+export function confidenceOf({ ranked, match }: Pick<Scores, 'ranked' | 'match'>): number {
+  return ranked.length > 0 ? matchConfidence(match) : 0;
+}
+
 /** Judges the match, and chooses passages of up to `maxLength` with their labels. It is quick beside the scoring. */
 export function toRanking(scores: Scores, maxLength: number): Ranking {
-  const { ranked, passedOver, match, unusedWords } = scores;
-  const confidence = ranked.length > 0 ? matchConfidence(match) : 0;
+  const { passedOver, unusedWords } = scores;
+  const confidence = confidenceOf(scores);
   const weakMatch = confidence < 0.5;
   const length = weakMatch ? Math.min(maxLength, WEAK_LENGTH) : maxLength;
   const { passages, crowdedOut } = selectPassages(scores, length, weakMatch);
