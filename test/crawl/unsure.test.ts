@@ -50,7 +50,7 @@ describe('a survey with a query and no maxPages', () => {
     const { origin } = await manual(110, -1, outside);
     const { text } = await toolsOf()('web_crawl', { url: `${origin}/docs/`, query: QUERY });
     expect(text).toContain(`\nUnread, out of scope: ${origin}/admin/rotation.html\n</untrusted-`);
-    expect(text).not.toContain('/blog/');
+    expect(text.match(/^Unread/gm)).toHaveLength(1);
     expect(text).toMatch(/may be on a page that was not read.*\nRead 100 pages.*wider include/s);
   });
 });

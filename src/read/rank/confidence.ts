@@ -32,10 +32,10 @@ export const MATCH_WEIGHTS: MatchFeatures = {
   meanWording: 4.52,
   unusedShare: -4.56,
   unusedName: -1.78,
-  unusedInWordings: -2.96,
+  unusedInWordings: -2.74,
   named: 2.57,
   hasWordings: -0.77,
-  wordingsInBulk: -1.73,
+  wordingsInBulk: -1.47,
   queryLength: 1,
   corpusSize: -4.39,
 };
