@@ -12,6 +12,7 @@ import { RankQuery } from '../../read/rank/query.js';
 import { loadCursor, newCursor, saveCursor } from '../cursor.js';
 import type { Runtime } from '../runtime.js';
 import { type Control, type CrawlRequest, collect, crawlConfig } from './crawl.js';
+import { DEFAULT_PAGES } from './options.js';
 import type { SiteMap } from './types.js';
 
 /** How far a map has come. A cursor stands for one of these. */
@@ -38,7 +39,8 @@ export async function mapSite(
 ): Promise<SiteMap> {
   const { maxLength, byteLimit } = request;
   const before = await openState(runtime, request);
-  const state = before.queue.length > 0 ? before : await findUrls(runtime, before, request.maxPages, control);
+  const state =
+    before.queue.length > 0 ? before : await findUrls(runtime, before, request.maxPages ?? DEFAULT_PAGES, control);
   const { queue, checkpoint } = state;
   const cursor = newCursor();
   const toMap = (count: number): SiteMap => ({

@@ -25,7 +25,11 @@ async function run(
 ): Promise<string> {
   if (urlsOnly) {
     const print = (map: SiteMap): string => formatSiteMap(map, call.maxLength);
-    const map = await call.web.map(url, { ...options, ...fitted(call, print), ...longCall(call, options.maxPages ?? DEFAULT_PAGES) });
+    const map = await call.web.map(url, {
+      ...options,
+      ...fitted(call, print),
+      ...longCall(call, options.maxPages ?? DEFAULT_PAGES),
+    });
     if (!options.cursor) for (const failure of map.report.failures) call.context.onFailure?.(failure);
     return print(map);
   }
