@@ -14,8 +14,8 @@ const MAX_QUOTE = 120;
 /** Bounds the work for one link on a page of very few distinct words. */
 const MAX_PLACES_TRIED = 500;
 /** Where the text at a place is a repeat, a link may quote a line that starts this many characters above it. */
-const MAX_STEP_BACK = 400;
-const MAX_LINES_BACK = 6;
+const MAX_STEP_BACK = 1500;
+const MAX_LINES_BACK = 12;
 /** Ends a word in scripts that are written without spaces. */
 const WIDE_PUNCTUATION = /^[、。，：；！？（）「」]$/;
 

@@ -66,7 +66,7 @@ test('the link to any line of any page opens with that line in sight, under a ro
         expect(link.href.startsWith(url)).toBe(true);
         const { startIndex, notices } = read(source, { fragment: link.hash });
         expect(notices).toEqual([]);
-        const isAbove = startIndex <= index && index - startIndex < 1000;
+        const isAbove = startIndex <= index && index - startIndex < 2000;
         expect(isAbove || source.text.slice(startIndex, startIndex + 1000).includes(each)).toBe(true);
         index += each.length + 2;
       }
