@@ -10,7 +10,8 @@ import { anyPage, filler, markdown, plain, reference, SEEDED } from './pages.js'
 const bestPassages = (page, query: string, maxLength: number) => read(page, { query, maxLength }).passages;
 const best = (page, query: string) => bestPassages(page, query, 3000)[0];
 /** A long page with each text in a section of its own. */
-const among = (...texts: string[]) => markdown(`${filler(40)}${texts.map((text) => `## Part\n\n${text}\n\n`).join('')}`);
+const among = (...texts: string[]) =>
+  markdown(`${filler(40)}${texts.map((text) => `## Part\n\n${text}\n\n`).join('')}`);
 
 describe('terms', () => {
   test.each([
@@ -74,7 +75,7 @@ describe('query', () => {
     ]);
     expect(bestPassages(api, 'memory sort', 300)).toMatchObject([
       { heading: 'work_mem', text: expect.stringContaining('Memory for a sort') },
-{ heading: 'work_mem', text: expect.stringContaining('default value is 4 MB') },
+      { heading: 'work_mem', text: expect.stringContaining('default value is 4 MB') },
     ]);
   });
 
@@ -96,7 +97,7 @@ describe('query', () => {
       `[Cache > Limits | start_index=${page.text.indexOf('At most five')} | #:~:text=At%20most%20five%2E]\nAt most five.`,
     );
     expect(content).toBe(formatPassages(passages));
-    expect(read(page, { query: 'most', section: 'Pool' }).passages.map(({ text }) => text)).toEqual(['At most ten.']);
+    expect(read(page, { query: 'most', section: 'Pool' }).passages.map(({ text }) => text)).toEqual(['At most ten.', filler(2).trim()]);
   });
 
   test("uses a definition's term as context", () => {
@@ -134,7 +135,7 @@ describe('query', () => {
     );
     const code = 'x = [a](b)\n'.repeat(200);
     expect(best(markdown(`\`\`\`py\n${code}zebra()\n${code}\`\`\``), 'zebra').text).toMatch(
-      /^```py\nx = \[a\]\(b\)\n[^`]*zebra[^`]*\n```$/,
+      /^```py\nx = \[a\]\(b\)\n[^`]*zebra[^`]*\n```\n…$/,
     );
   });
 
@@ -142,7 +143,7 @@ describe('query', () => {
     expect(best(markdown('## Lions\n\n## Zebras\n\n## Gnus'), 'zebra').text).toBe('## Zebras');
     const page = plain(`${'{"a":1},'.repeat(20_000)}{"zebra":2},${'{"a":1},'.repeat(20_000)}`);
     const { text, startIndex } = best(page, 'zebra');
-    expect([text.includes('zebra'), page.text.startsWith(text, startIndex)]).toEqual([true, true]);
+    expect([text.includes('zebra'), page.text.startsWith(text.replace(/ …$/, ''), startIndex)]).toEqual([true, true]);
   });
 
   test('says when nothing or little matches', () => {

@@ -40,7 +40,9 @@ export function formatPassages(passages: Passage[]): string {
 
 export function formatPassage(passage: Passage): string {
   const { heading, page, startIndex, link, text, omittedRows, omittedItems, nextIndex, otherUrls = [] } = passage;
-  const label = [heading, page !== undefined && `page ${page}`, `start_index=${startIndex}`, fragmentOf(link)].filter(Boolean);
+  const label = [heading, page !== undefined && `page ${page}`, `start_index=${startIndex}`, fragmentOf(link)].filter(
+    Boolean,
+  );
   const omitted = omittedRows
     ? pluralize(omittedRows, 'more row')
     : omittedItems && pluralize(omittedItems, 'more item');

@@ -1,6 +1,6 @@
 // The text around a hit that makes it a whole answer. Each function gives places in `chunks`, nearest first.
 import type { Corpus } from './candidates.js';
-import { splitIntoChunks } from './chunks.js';
+import { type Segment, splitIntoChunks } from './chunks.js';
 import { announces, isUnfinished, type PlacedChunk } from './endings.js';
 import type { Excerpt } from './excerpts.js';
 import { CHUNK_WEIGHTS, type ScoredChunk } from './features.js';
@@ -10,6 +10,8 @@ import { statesDefault } from './passages.js';
 const SURROUNDED = 12;
 const REACH = 3000;
 const SHORT_PAGE = 1500;
+/** In a longer table, a row is an answer by itself. */
+const MAX_WHOLE_ROWS = 10;
 /** Between two excerpts that follow each other lies white space, or a PDF's page marker. */
 const MAX_DISTANCE = 40;
 /** A sentence or a code block is completed with up to this many characters, and a list or a table with up to that. */
@@ -65,6 +67,8 @@ export function restOfUnit(chunks: ScoredChunk[], index: number, step: 1 | -1, l
 /** The rest of the chunk's page if that is short, or else of its entry or section. None if longer than `limit`. */
 export function wholeUnit(chunks: ScoredChunk[], index: number, limit: number): number[] {
   const { source, excerpt } = (chunks[index] as ScoredChunk).candidate;
+  const { block } = (chunks[index] as ScoredChunk).chunk.segments.at(-1) as Segment;
+  if (block.kind === 'table' && (block.group?.size ?? 0) > MAX_WHOLE_ROWS) return [];
   const unit = [...restOfUnit(chunks, index, 1), ...restOfUnit(chunks, index, -1)];
   const page = [...chunks.keys()].filter((at) => chunks[at]?.candidate.source === source);
   const isShort = endOf(chunks[page.at(-1) ?? index]?.candidate.excerpt ?? excerpt) <= Math.min(SHORT_PAGE, limit);
@@ -122,7 +126,7 @@ export function readOn(chunks: ScoredChunk[], index: number, step: 1 | -1, limit
   return end < 0 ? places : places.slice(0, end);
 }
 
-function isText({ isNavigation, block }: PlacedChunk['chunk']['segments'][number]): boolean {
+function isText({ isNavigation, block }: Segment): boolean {
   return !isNavigation && block.kind !== 'heading';
 }
 
