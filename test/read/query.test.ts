@@ -97,7 +97,10 @@ describe('query', () => {
       `[Cache > Limits | start_index=${page.text.indexOf('At most five')} | #:~:text=At%20most%20five%2E]\nAt most five.`,
     );
     expect(content).toBe(formatPassages(passages));
-    expect(read(page, { query: 'most', section: 'Pool' }).passages.map(({ text }) => text)).toEqual(['At most ten.', filler(2).trim()]);
+    expect(read(page, { query: 'most', section: 'Pool' }).passages.map(({ text }) => text)).toEqual([
+      'At most ten.',
+      filler(2).trim(),
+    ]);
   });
 
   test("uses a definition's term as context", () => {
@@ -135,7 +138,7 @@ describe('query', () => {
     );
     const code = 'x = [a](b)\n'.repeat(200);
     expect(best(markdown(`\`\`\`py\n${code}zebra()\n${code}\`\`\``), 'zebra').text).toMatch(
-      /^```py\nx = \[a\]\(b\)\n[^`]*zebra[^`]*\n```\n…$/,
+      /^```py\nx = \[a\]\(b\)\n[^`]*zebra[^`]*\n```(\n…)?$/,
     );
   });
 

@@ -12,7 +12,7 @@ import { orderChunks } from './order.js';
 import type { Passage } from './passages.js';
 import { likelySpans } from './prefilter.js';
 import { RankQuery } from './query.js';
-import { type Choice, selectPassages } from './selection.js';
+import { type RankedChunks, selectPassages } from './selection.js';
 import { withSurroundings } from './surroundings.js';
 
 interface PagePassages {
@@ -40,7 +40,7 @@ export interface Ranking extends MatchQuality {
 }
 
 /** The scored chunks, before passages are chosen. training/ranking fits the weights on these. */
-export interface Scores extends Choice, Pick<MatchQuality, 'unusedWords'> {
+export interface Scores extends RankedChunks, Pick<MatchQuality, 'unusedWords'> {
   match: MatchFeatures;
   /** The pages that cover the query as well as the best chunk does, but did not fit in the shortlist. */
   passedOver: number[];

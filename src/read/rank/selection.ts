@@ -22,13 +22,15 @@ const USUAL_BUDGET = 9000;
 /** The best hit comes as its whole entry, section or page if that takes up to this share of the length. */
 const WHOLE_SHARE = 0.5;
 const MAX_WHOLE = 3000;
+/** Text around a hit has this share of its score, so that it comes after the hit where the two cannot be joined. */
+const AROUND = 0.9;
 const MAX_VERSIONS = 10;
 /** How many characters the best hits read on, and back, with the length left over. */
 const READ_ON = [1500, 800, 500];
 const READ_BACK = [600, 300];
 
 /** The chunks to choose from. */
-export interface Choice {
+export interface RankedChunks {
   /** In page order. */
   chunks: ScoredChunk[];
   /** The chunks that match the query, best first. */
@@ -43,7 +45,7 @@ interface Hit {
 }
 
 /** Fills `maxLength` with the best chunks, each finished. Unless the match is weak, they come with the text around them. */
-export function selectPassages({ chunks, ranked, urls }: Choice, maxLength: number, isWeak: boolean): Selection {
+export function selectPassages({ chunks, ranked, urls }: RankedChunks, maxLength: number, isWeak: boolean): Selection {
   const copies = new Copies(chunks, urls);
   const result = new RunSet(chunks, copies, maxLength);
   const places = new Map(chunks.map((chunk, index) => [chunk, index]));
@@ -78,13 +80,13 @@ export function selectPassages({ chunks, ranked, urls }: Choice, maxLength: numb
       continue;
     }
     hits.push({ index, score });
-    result.addWhileFitting(ending(chunks, index), score);
-    result.addAll(beginning(chunks, index), score);
-    if (isFirst && !isWeak) result.addAll(wholeUnit(chunks, index, wholeLength), score);
+    result.addWhileFitting(ending(chunks, index), score * AROUND);
+    result.addAll(beginning(chunks, index), score * AROUND);
+    if (isFirst && !isWeak) result.addAll(wholeUnit(chunks, index, wholeLength), score * AROUND);
     result.addWhileFitting(isFirst ? restOfGroup(chunks, index) : result.gapsBeside(index), score);
-    if (isFirst) result.addAll(defaultValue(chunks, index), score);
+    if (isFirst) result.addAll(defaultValue(chunks, index), score * AROUND);
   }
-  for (const { index, score } of hits) result.addAll(defaultValue(chunks, index), score);
+  for (const { index, score } of hits) result.addAll(defaultValue(chunks, index), score * AROUND);
   if (!isWeak) spendLeftover(result, chunks, hits);
   // A page that shares the best hit but not the text around it, as another version may, shows its own.
   const named = new Set(hits[0] && result.passageAt(hits[0].index)?.otherUrls);
@@ -92,8 +94,8 @@ export function selectPassages({ chunks, ranked, urls }: Choice, maxLength: numb
     const { source, excerpt } = (chunks[index] as ScoredChunk).candidate;
     const isVersion = source !== best.candidate.source && excerpt.path === best.candidate.excerpt.path;
     if (!isVersion || named.has(urls[source] ?? '')) continue;
-    if (!result.addAll([index, ...ending(chunks, index), ...wholeUnit(chunks, index, wholeLength)], score))
-      crowdedOut.add(source);
+    const version = [index, ...ending(chunks, index), ...wholeUnit(chunks, index, wholeLength)];
+    if (!result.addAll(version, score * AROUND)) crowdedOut.add(source);
     for (const url of result.passageAt(index)?.otherUrls ?? []) named.add(url);
   }
   const passages = result.byPage();
@@ -127,7 +129,7 @@ function spendLeftover(result: RunSet, chunks: ScoredChunk[], hits: Hit[]): void
   ] as const) {
     for (const [rank, { index, score }] of hits.slice(0, lengths.length).entries()) {
       for (const at of readOn(chunks, index, step, lengths[rank] ?? 0)) {
-        if (!result.addAll([at, ...(step > 0 ? ending : beginning)(chunks, at)], score)) break;
+        if (!result.addAll([at, ...(step > 0 ? ending : beginning)(chunks, at)], score * AROUND)) break;
       }
     }
   }
