@@ -64,3 +64,9 @@ test('a word that every wording hangs on and the site never uses makes a match w
   expect(await ask('password')).toMatchObject({ weakMatch: true, unusedWords: ['password'] });
   expect(await ask('restrict')).toMatchObject({ weakMatch: false });
 });
+
+test('a good match still names a link out of the folder that describes the query better than any inside', async () => {
+  const { origin } = await manual(3, 0, link('/reference/keys.html', 'Signing keys'));
+  const { weakMatch, unreadLinks } = await openWeb().survey(`${origin}/docs/`, { query: QUERY });
+  expect([weakMatch, unreadLinks]).toEqual([false, [{ url: `${origin}/reference/keys.html`, isInScope: false }]]);
+});

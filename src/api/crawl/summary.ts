@@ -94,7 +94,7 @@ export async function crawlSummary(
   const checkpoint = crawl.checkpoint();
   const cursor = newCursor();
   const hasUnread = report.waiting > 0 || report.skipped['outside the folder'] || report.skipped['not included'];
-  const doubt = confidence < SURE &&
+  const doubt = (confidence < SURE || unread.pointsOutside) &&
     hasUnread && { mayHaveMissed: true, unreadLinks: unread.best(checkpoint?.frontier ?? []) };
   const toSurvey = ({ unlisted, ...listed }: Listed): Survey => ({
     ...listed,

@@ -56,7 +56,7 @@ export interface Survey extends Warnings {
   weakMatch?: boolean;
   /** With a query: its words that the pages read never use. */
   unusedWords?: string[];
-  /** With a query: the match is doubtful, and pages of the site are unread, in scope or outside the folder. */
+  /** With a query: the match is doubtful and pages of the site are unread, or a likely link leaves the scope. */
   mayHaveMissed?: boolean;
   /** With `mayHaveMissed`: up to three of those pages that links describe in the query's words, best first. */
   unreadLinks?: UnreadLink[];
