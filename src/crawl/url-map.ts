@@ -6,12 +6,7 @@ import type { CrawlState } from './frontier/crawl-state.js';
 import { htmlTwinKeys } from './frontier/dedup.js';
 import type { FrontierEntry, KeyedEntry } from './frontier/frontier.js';
 import { isHubText } from './link-relevance.js';
-
-export interface MappedUrl {
-  url: string;
-  /** The page's own if it was read, or else what search data, llms.txt or a link calls it. */
-  title?: string;
-}
+import type { MappedUrl } from './mapped-url.js';
 
 const TITLE_LENGTH = 100;
 /** A site's lists are trusted if they hold this share of the pages that links lead to. A stale or partial one does not. */

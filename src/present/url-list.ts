@@ -1,4 +1,4 @@
-import type { MappedUrl } from '../crawl/url-map.js';
+import type { MappedUrl } from '../crawl/mapped-url.js';
 
 /** Fewer lines than this do not repay the one that names their prefix. */
 const MIN_SHARING = 3;

@@ -1,7 +1,7 @@
 import type { SiteChanges } from '../../core/kept-site.js';
 import type { Warnings } from '../../core/notice.js';
+import type { MappedUrl } from '../../crawl/mapped-url.js';
 import type { CrawlReport, UnreadLink } from '../../crawl/report.js';
-import type { MappedUrl } from '../../crawl/url-map.js';
 import type { Passage } from '../../read/rank/passages.js';
 import type { LongCallOptions } from '../call-options.js';
 

@@ -1,12 +1,15 @@
 import type { Places } from '../place.js';
-import { formatPassages } from './passages.js';
-import type { Ranking } from './rank.js';
+import { formatPassages, type Passage } from './passages.js';
 
 /**
  * A ranking whose passages have links, and take at most `maxLength` with them. `rank` chooses passages for a length, and
  * `places` has one entry for each page that was scored. Links are made after the choice, since few passages are chosen.
  */
-export function linkedRanking(rank: (length: number) => Ranking, places: Places[], maxLength: number): Ranking {
+export function linkedRanking<Ranking extends { pages: { index: number; passages: Passage[] }[] }>(
+  rank: (length: number) => Ranking,
+  places: Places[],
+  maxLength: number,
+): Ranking {
   const printed = ({ pages }: Ranking): number => formatPassages(pages.flatMap(({ passages }) => passages)).length;
   const withLinks = (ranking: Ranking, linkTo: (own: Places, index: number) => string): Ranking => ({
     ...ranking,
