@@ -59,11 +59,14 @@ export class SitemapDiscovery {
     enqueue(state, this.#held.splice(0), BEFORE_PAGES, { isOptional: true, isDeferred: isCovered });
   }
 
-  /** Queues the other usual names beside a `sitemap.xml` that is missing or lists nothing. */
-  addAlternatives(state: CrawlState, { url, isDeferred }: FrontierEntry): void {
+  /**
+   * Queues the other usual names beside a `sitemap.xml` that is missing or lists nothing. They are many and seldom
+   * there, so only a map asks for them before its links run out.
+   */
+  addAlternatives(state: CrawlState, { url }: FrontierEntry): void {
     if (!url.endsWith('/sitemap.xml')) return;
     const urls = OTHER_NAMES.map((name) => new URL(name, url).href);
-    enqueue(state, urls, BEFORE_PAGES, { isOptional: true, isDeferred });
+    enqueue(state, urls, BEFORE_PAGES, { isOptional: true, isDeferred: !this.isMap });
   }
 
   /** Queues the sitemaps that a sitemap index names. */

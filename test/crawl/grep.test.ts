@@ -52,6 +52,8 @@ describe("a grep's cursor", () => {
     const [docs, web] = [await site({ '/log': text('error\n'.repeat(1000)) }), openWeb({ cache: false })];
     const { cursor } = await web.grep(`${docs.origin}/log`, 'error');
     docs.routes['/log'] = later;
+    // A cursor goes on from the copy in memory, until a later read replaces or drops that.
+    await web.fetch(`${docs.origin}/log`, { maxAge: 0 }).catch(() => {});
     const { notices } = await web.grep(`${docs.origin}/log`, 'error', { cursor, maxMatches: 1000 });
     expect(notices).toMatchObject([{ code }]);
   });
