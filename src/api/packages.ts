@@ -1,0 +1,97 @@
+// Turns a package's name into what a call reads: its page for a fetch, and its docs for a crawl.
+
+import { WebError } from '../core/errors.js';
+import { type Notice, notice, toWarnings, type Warnings } from '../core/notice.js';
+import { parseUrl } from '../net/guard/url.js';
+import { PLAIN_VERSION } from '../sites/packages/failures.js';
+import { formatPackageName, packagePageUrl, parsePackageName, parsePackagePage } from '../sites/packages/names.js';
+import { isPackageReader, type PackageReader } from '../sites/packages/reader.js';
+import type { PackageRef } from '../sites/packages/types.js';
+import type { Runtime } from './runtime.js';
+
+export interface NamedPackage {
+  ref: PackageRef;
+  reader: PackageReader;
+}
+
+interface SiteRequest {
+  url: string;
+  include?: string[];
+  maxPages?: number;
+  maxAge?: number;
+  cursor?: string;
+}
+
+/** A request with a package's docs in place of its name, and what the result must say of them. */
+export interface DocsRequest<Request> {
+  request: Request;
+  notices: Notice[];
+}
+
+/** A grep reads one page by default, but a package's name stands for all its docs. */
+const PACKAGE_GREP_PAGES = 100;
+
+export function packageNamed({ readers }: Pick<Runtime, 'readers'>, typed: string): NamedPackage | undefined {
+  const ref = parsePackageName(typed);
+  if (!ref) return undefined;
+  const reader = readers.filter(isPackageReader).find(({ name }) => name === ref.registry);
+  if (reader) return { ref, reader };
+  throw new WebError('not_configured', `The ${ref.registry} reader is off (the sites setting). Give a URL instead.`);
+}
+
+/** The package whose own page `typed` is. */
+export function packageAt({ readers }: Pick<Runtime, 'readers'>, typed: string): NamedPackage | undefined {
+  const url = parseUrl(typed);
+  for (const reader of readers.filter(isPackageReader)) {
+    const ref = parsePackagePage(reader.name, url, reader.settings);
+    // A Go module's page is already the start of its docs.
+    if (ref && !ref.path && ref.registry !== 'go') return { ref, reader };
+  }
+  return undefined;
+}
+
+/** Reads a URL, or a package's name as the URL of its page. */
+export function parsePageUrl(runtime: Pick<Runtime, 'readers'>, typed: string): URL {
+  const named = packageNamed(runtime, typed);
+  return named ? packagePageUrl(named.ref, named.reader.settings) : parseUrl(typed);
+}
+
+/** For a call that reads a site. A request for anything but a package comes back as it is. */
+export async function toDocsRequest<Request extends SiteRequest>(
+  runtime: Runtime,
+  request: Request,
+  signal: AbortSignal,
+  { isGrep = false } = {},
+): Promise<DocsRequest<Request>> {
+  const isOnePage = isGrep && request.maxPages === 1 && !request.cursor;
+  const named = packageNamed(runtime, request.url) ?? (isOnePage ? undefined : packageAt(runtime, request.url));
+  if (!named) return { request, notices: [] };
+  const { ref, reader } = named;
+  const asked = packagePageUrl(ref, reader.settings);
+  runtime.loader.guard.checkUrl(asked);
+  const docs = await runtime.loader.withSiteHttp(reader, asked, { signal, maxAge: request.maxAge }, (http) =>
+    reader.findDocs(ref, http),
+  );
+  const found = { ...ref, version: docs.version };
+  const name = formatPackageName(PLAIN_VERSION.test(docs.version) ? found : ref);
+  const notices = [notice('package_version', `The name resolved to ${name}.`), ...(docs.notices ?? [])];
+  if (!docs.url) {
+    const text = `No docs were found for ${name}, so only its README and the registry's facts were read.`;
+    const url = packagePageUrl(found, reader.settings).href;
+    return { request: { ...request, url, maxPages: 1, maxDepth: 0 }, notices: [...notices, notice('no_docs', text)] };
+  }
+  const include = request.include?.length ? request.include : (docs.include ?? request.include);
+  return { request: { ...request, url: docs.url, include, ...(isOnePage && { maxPages: PACKAGE_GREP_PAGES }) }, notices };
+}
+
+/** Runs a call on a package's docs. Their notices lead its result, and count when that is fitted to its limits. */
+export async function onDocs<Request, Result extends Partial<Warnings>>(
+  resolving: Promise<DocsRequest<Request>>,
+  run: (request: Request, print?: (result: Result) => string) => Promise<Result>,
+  print?: (result: Result) => string,
+): Promise<Result> {
+  const { request, notices } = await resolving;
+  if (notices.length === 0) return run(request, print);
+  const noted = (result: Result): Result => ({ ...result, ...toWarnings([...notices, ...(result.notices ?? [])]) });
+  return noted(await run(request, print && ((result) => print(noted(result)))));
+}
