@@ -36,7 +36,7 @@ export class SitemapDiscovery {
 
   /** Queues the sitemaps that robots.txt names, or else the usual places. Only the first call does anything. */
   seed(state: CrawlState, robots: Robots | undefined, holdsGuesses = false): void {
-    if (this.#isSeeded) return;
+    if (this.#isSeeded || robots?.hasNoLists) return;
     this.#isSeeded = true;
     const named = robots?.sitemaps ?? [];
     // A manual in a folder is often built apart from its site, with a sitemap that robots.txt does not know.

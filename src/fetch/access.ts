@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { hostOf } from '../core/hosts.js';
 import { resolveHost } from '../net/connector.js';
 import { parseAllowRule } from '../net/guard/allow-rule.js';
-import { type Guard, isPrivateAddress } from '../net/guard/policy.js';
+import { allowingOrigin, type Guard, isPrivateAddress } from '../net/guard/policy.js';
 import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import { digest } from './cache/store.js';
@@ -83,14 +83,25 @@ export class AccessRules {
 
   /** Whether today's settings would still open a page that was read under `scope`. It does no I/O. */
   mayShow(url: string, scope: AccessScope): boolean {
-    return this.#mayOpen(url, scope) && (scope.via ?? []).every((each) => this.#mayOpen(each.origin, each));
+    return this.#mayOpen(url, scope) && (scope.via ?? []).every((each) => this.#mayPass(each));
   }
 
-  #mayOpen(url: string, { privateAddresses = [], credentials, allowPrivate }: Permissions): boolean {
+  #mayPass(access: OriginAccess): boolean {
+    const { origin } = access;
+    if (this.#mayOpen(origin, access)) return true;
+    const isOwnServer = this.#readers.some((reader) => reader.ownServers?.().some((own) => own.origin === origin));
+    return isOwnServer && this.#mayOpen(origin, access, allowingOrigin(this.#guard, origin));
+  }
+
+  #mayOpen(
+    url: string,
+    { privateAddresses = [], credentials, allowPrivate }: Permissions,
+    guard = this.#guard,
+  ): boolean {
     try {
       const parsed = new URL(url);
-      this.#guard.checkUrl(parsed);
-      this.#guard.checkAddresses(parsed, privateAddresses);
+      guard.checkUrl(parsed);
+      guard.checkAddresses(parsed, privateAddresses);
       if (allowPrivate && allowPrivate !== digest(this.#allowPrivate)) return false;
       const senders = [undefined, ...this.#readers];
       return !credentials || senders.some((reader) => this.#credentials(parsed.origin, reader) === credentials);
@@ -117,7 +128,8 @@ export class AccessRules {
 
   #credentials(origin: string, reader: SiteReader | undefined): string | undefined {
     const apiHeaders = reader?.credentials && this.#headers[reader.credentials.origin];
-    const sent = [this.#headers[origin], reader?.credentials, apiHeaders];
+    const logins = reader?.ownServers?.().filter((own) => own.origin === origin && own.secrets) ?? [];
+    const sent = [this.#headers[origin], reader?.credentials, apiHeaders, ...logins];
     return sent.some(Boolean) ? digest(sent) : undefined;
   }
 }

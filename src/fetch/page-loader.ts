@@ -5,7 +5,7 @@ import type { Page } from '../core/page.js';
 import type { RateLimiter } from '../core/rate-limiter.js';
 import type { WorkerPool } from '../core/workers/pool.js';
 import { convertTask } from '../formats/worker-tasks.js';
-import type { Guard } from '../net/guard/policy.js';
+import { allowingOrigin, type Guard } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import { AccessRules, took } from './access.js';
 import { withBodyLease } from './body-budget.js';
@@ -23,10 +23,11 @@ import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js'
 import { PageConverter } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
 import { PageRequest, type RequestDeps } from './page-request.js';
+import { ReaderMemory } from './reader-memory.js';
 import { followRedirects, Redirect } from './redirects.js';
 import { isRedirect, redirectLocation } from './response-headers.js';
 import { RobotsGate } from './robots/gate.js';
-import { runReader, type SiteReader } from './site-reader.js';
+import { isStoodIn, runReader, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
 import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, LoaderSettings, LoadOptions } from './types.js';
 
@@ -64,6 +65,8 @@ export class PageLoader {
   readonly snapshots: SnapshotStore;
   readonly #deps: RequestDeps;
   readonly #downloader: Downloader;
+  /** By origin, for the servers that the operator chose for site readers. */
+  readonly #ownRoutes = new Map<string, { downloader: Downloader; client: CachingClient }>();
   readonly #held: HeldStore;
   readonly #scope: string;
 
@@ -87,6 +90,15 @@ export class PageLoader {
       readers,
       observer,
       client: new CachingClient(this.#downloader, responses, rateLimiter),
+      clientFor: (origin) => {
+        const known = this.#ownRoutes.get(origin);
+        if (known) return known.client;
+        const downloader = new Downloader(settings, allowingOrigin(guard, origin));
+        const client = new CachingClient(downloader, responses, rateLimiter);
+        this.#ownRoutes.set(origin, { downloader, client });
+        return client;
+      },
+      memory: new ReaderMemory(),
       converter: new PageConverter({ settings, pool, renderer, route, responses, conversions }),
       access: this.access,
       robots: new RobotsGate(settings.userAgent, (url, options) => this.#loadFile(url, options), pool),
@@ -148,9 +160,10 @@ export class PageLoader {
   /** Tells whether robots.txt lets a crawl have a URL, without asking for that URL. */
   robotsFilter(signal: AbortSignal): (url: URL) => Promise<boolean> {
     const context = { ...this.#context({ view: 'raw', signal }), inCrawl: true };
-    const { settings, robots } = this.#deps;
+    const { settings, robots, readers } = this.#deps;
     return async (url) => {
       try {
+        if (isStoodIn(url, readers)) return true;
         if (obeysRobots(settings, context)) await robots.check({ url, label: '' }, context.budget);
         return true;
       } catch (error) {
@@ -170,6 +183,7 @@ export class PageLoader {
   /** Closes its connections. Loads in flight finish first. */
   close(): void {
     this.#downloader.close();
+    for (const { downloader } of this.#ownRoutes.values()) downloader.close();
   }
 
   #context({ view, selector, withMain, render, archived, signal, ...rest }: LoadOptions): LoadContext {

@@ -9,13 +9,14 @@ import type { WorkerPool } from '../core/workers/pool.js';
 import type { TaskFunction, WorkerTask } from '../core/workers/task.js';
 import type { Source } from '../formats/source.js';
 import type { Headers } from '../net/client.js';
-import type { Guard } from '../net/guard/policy.js';
+import { allowingOrigin, type Guard } from '../net/guard/policy.js';
 import type { CachedResponse } from './cache/responses.js';
 import { digest } from './cache/store.js';
 import type { CachingClient } from './caching-client.js';
 import type { Secrets } from './downloader.js';
 import type { LoadContext } from './load-context.js';
 import type { PageConverter } from './page-converter.js';
+import type { KeepOptions, ReaderMemory } from './reader-memory.js';
 import { followRedirects, isPrivateRedirect, Redirect } from './redirects.js';
 import { isRedirect, redirectLocation } from './response-headers.js';
 import { TimeBudget } from './time-budget.js';
@@ -45,6 +46,19 @@ export interface SiteReader {
   givesDocument?: boolean;
   /** It serves `archived: true`, for any public URL, and nothing else. Its failure is the call's. */
   isArchive?: boolean;
+  /**
+   * The URLs that it matches only name its pages: their host is never asked. So no robots.txt applies to them, and a
+   * crawl looks for no sitemap there.
+   */
+  standsInForHost?: boolean;
+  /** The servers that the operator chose for it, so that pages read from one can be shown again. */
+  ownServers?(): OwnServer[];
+}
+
+/** A server that the operator chose for a reader. It may be private, for the requests that name it in `ownServer` alone. */
+export interface OwnServer {
+  origin: string;
+  secrets?: Secrets;
 }
 
 export interface SiteResponse {
@@ -61,6 +75,8 @@ export interface SiteResponse {
 export interface GetOptions {
   /** For a request that is not to the API, which may share its origin. */
   withoutToken?: boolean;
+  /** Only for a URL that the reader built or that this server gave. It no longer holds once a redirect has left the origin. */
+  ownServer?: OwnServer;
   headers?: Headers;
   /** Whether to follow a redirect, or return it. All are followed by default. */
   follows?(target: URL): boolean;
@@ -87,6 +103,8 @@ export interface SiteHttp extends Readonly<Pick<LoadContext, 'inCrawl' | 'linked
   /** Converts a document in a thread, with the caller's options unless others are given. */
   convert(source: Source, options?: ConvertOptions): Promise<Page>;
   run<Run extends TaskFunction>(task: WorkerTask<Run>, input: Parameters<Run>): Promise<Awaited<ReturnType<Run>>>;
+  /** What `make` gave for `key` in a recent read, or else now. The page counts as made of the responses that it used. */
+  keep<Value>(key: string, make: () => Promise<Value>, options: KeepOptions<Value>): Promise<Value>;
   /** Drops a cached response that turned out to be an error, such as a rate limit sent as 200. */
   evict(response: SiteResponse): Promise<void>;
 }
@@ -96,6 +114,9 @@ export interface ReaderDeps {
   client: CachingClient;
   converter: PageConverter;
   pool: WorkerPool;
+  memory: ReaderMemory;
+  /** A client with connections of its own, which may reach `origin` even if it is private. */
+  clientFor(origin: string): CachingClient;
 }
 
 interface ReaderResult {
@@ -117,11 +138,16 @@ export function appliesTo(reader: SiteReader, { view, selector, render }: PageOp
   return !reader.isArchive && (Boolean(reader.givesDocument) || (view !== 'raw' && !selector && !render));
 }
 
+/** Whether a reader gives this URL's page without ever asking its host. */
+export function isStoodIn(url: URL, readers: SiteReader[]): boolean {
+  return readers.some((reader) => reader.standsInForHost && reader.match(url));
+}
+
 export async function runReader(
   reader: SiteReader,
   url: URL,
   context: LoadContext,
-  { guard, client, converter, pool }: ReaderDeps,
+  { guard, client, converter, pool, memory, clientFor }: ReaderDeps,
   rateLimit?: RateLimit,
 ): Promise<ReaderResult | URL | undefined> {
   const { options, budget, inCrawl, linked } = context;
@@ -147,38 +173,49 @@ export async function runReader(
       await waitUntil(notBefore);
       for (let time = reserve?.(); time; time = reserve?.()) await waitUntil(time, true);
     };
+    let { ownServer } = getOptions;
     let secrets = withoutToken ? undefined : reader.credentials;
+    if (ownServer?.secrets) secrets = { ...ownServer.secrets, origin: ownServer.origin };
+    const checkUrl = (each: URL): void =>
+      (each.origin === ownServer?.origin ? allowingOrigin(guard, each.origin) : guard).checkUrl(each);
     let isPrivate = false;
-    return followRedirects<SiteResponse>(new URL(target), { guard, linked: true }, async (hop) => {
-      if (hop.url.origin !== secrets?.origin) secrets = undefined;
-      const variant = `reader:${digest(headers, secrets)}` as const;
-      const request = {
-        ...hop,
-        variant,
-        headers,
-        secrets,
-        pageUrl: url.href,
-        rateLimit,
-        beforeDownload,
-        minTtl,
-        hasQuota,
-      };
-      const result = await client.get(request, isPrivate ? { ...context, skipsCache: true } : context);
-      const { response, cookies } = result;
-      const next = isRedirect(response) && URL.parse(redirectLocation(response.headers), hop.url.href);
-      if (next && follows(next)) {
-        // A redirect may repeat the query, and a URL is stored in the cache.
-        for (const name of Object.keys(secrets?.query ?? {})) next.searchParams.delete(name);
-        redirects.push(response);
-        isPrivate ||= isPrivateRedirect(hop, response);
-        return new Redirect(next.href, response.status, cookies);
-      }
-      if (response.status < 300) {
-        responses.push(isPrivate ? { ...response, storable: false } : response);
-        fromCache ||= result.fromCache;
-      }
-      return response;
-    });
+    return followRedirects<SiteResponse>(
+      new URL(target),
+      { guard: { ...guard, checkUrl }, linked: true },
+      async (hop) => {
+        if (hop.url.origin !== secrets?.origin) secrets = undefined;
+        if (hop.url.origin !== ownServer?.origin) ownServer = undefined;
+        // The mark keeps an own server's replies from requests that the guard would stop only when it resolves the name.
+        const variant = `reader:${ownServer ? 'own:' : ''}${digest(headers, secrets)}` as const;
+        const request = {
+          ...hop,
+          variant,
+          headers,
+          secrets,
+          pageUrl: url.href,
+          rateLimit,
+          beforeDownload,
+          minTtl,
+          hasQuota,
+        };
+        const sender = ownServer ? clientFor(ownServer.origin) : client;
+        const result = await sender.get(request, isPrivate ? { ...context, skipsCache: true } : context);
+        const { response, cookies } = result;
+        const next = isRedirect(response) && URL.parse(redirectLocation(response.headers), hop.url.href);
+        if (next && follows(next)) {
+          // A redirect may repeat the query, and a URL is stored in the cache.
+          for (const name of Object.keys(secrets?.query ?? {})) next.searchParams.delete(name);
+          redirects.push(response);
+          isPrivate ||= isPrivateRedirect(hop, response);
+          return new Redirect(next.href, response.status, cookies);
+        }
+        if (response.status < 300) {
+          responses.push(isPrivate ? { ...response, storable: false } : response);
+          fromCache ||= result.fromCache;
+        }
+        return response;
+      },
+    );
   };
   const http: SiteHttp = {
     options,
@@ -205,6 +242,21 @@ export async function runReader(
           pool.run(task, input, { signal }),
         ),
       ),
+    async keep(key, make, keepOptions) {
+      const [firstResponse, firstRedirect] = [responses.length, redirects.length];
+      let isMade = false;
+      const makeKept = async () => {
+        isMade = true;
+        const value = await make();
+        return { value, responses: responses.slice(firstResponse), redirects: redirects.slice(firstRedirect) };
+      };
+      const kept = await memory.get(`${reader.name} ${key}`, makeKept, keepOptions, budget.signal);
+      if (!isMade) {
+        responses.push(...kept.responses);
+        redirects.push(...kept.redirects);
+      }
+      return kept.value;
+    },
     evict: (response) => client.evict(response as CachedResponse, context),
   };
 

@@ -105,6 +105,8 @@ export interface Robots {
   /** Crawl-delay, in seconds. */
   delay?: number;
   sitemaps: string[];
+  /** A site reader stands in for the host, so there is no sitemap or llms.txt to look for. */
+  hasNoLists?: boolean;
 }
 
 export interface LoadedPage {

@@ -38,6 +38,11 @@ export function createGuard(...rules: GuardRules[]): Guard {
   };
 }
 
+/** The guard, as if `allowPrivate` also named this origin. */
+export function allowingOrigin({ rules }: Guard, origin: string): Guard {
+  return createGuard(...rules.map((each) => ({ ...each, allowPrivate: [...each.allowPrivate, origin] })));
+}
+
 // Judged without a look-up, so that they stay barred when a proxy resolves names.
 const LOCAL_NAMES = [
   { domain: 'localhost', kind: 'a loopback address' },

@@ -11,7 +11,8 @@ const VERSION = /^(?!\.+$)[\w.+!*^~<>=|, -]{1,200}$/;
 /** `go:8080` is a host and its port. */
 const PREFIXED = /^(npm|pypi|crates?|go):(?!\d+(?:[/?#]|$))\s*(.*)$/is;
 /** The version follows `@`, or starts with an operator as in a requirements file, where `[extras]` may come first. */
-const NAME_AND_VERSION = /^(@?[^@\s<>=~!^[]*(?:~(?!=)[^@\s<>=~!^[]*)*)(?:\[[\w, .-]*\])?\s*(?:@\s*|(?=[<>=~!^])|$)(.*)$/s;
+const NAME_AND_VERSION =
+  /^(@?[^@\s<>=~!^[]*(?:~(?!=)[^@\s<>=~!^[]*)*)(?:\[[\w, .-]*\])?\s*(?:@\s*|(?=[<>=~!^])|$)(.*)$/s;
 
 /** The package that `typed` names, or undefined if it has no registry's prefix. */
 export function parsePackageName(typed: string): PackageRef | undefined {

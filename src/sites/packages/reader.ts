@@ -59,7 +59,8 @@ export function createPackageReader(name: RegistryName, settings: ReaderSettings
       if ((view === 'raw' || selector || render) && (!apiUrl || settings.url)) {
         return exact.pathname === url.pathname && exact.origin === url.origin ? undefined : exact;
       }
-      if (selector) notices.push(notice('selector_unused', 'This registry has no web page, so `selector` was not used.'));
+      if (selector)
+        notices.push(notice('selector_unused', 'This registry has no web page, so `selector` was not used.'));
       const [{ describeVersion }, { toPage }] = await Promise.all([
         import('./write-version.js'),
         import('../worker-tasks.js'),

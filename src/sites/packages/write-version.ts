@@ -28,8 +28,8 @@ export function describeVersion(asked: PackageRef, found: PackageVersion): Reade
         licence && `licence: ${oneLine(licence, 200)}`,
         runtime && `requires ${oneLine(runtime, 200)}`,
       ),
-      ...withdrawals.map(
-        ({ kind, reason }) => `**This version is ${kind}${reason ? ':' : '.'}** ${factLine(oneLine(reason ?? '', MAX_FACT))}`.trim(),
+      ...withdrawals.map(({ kind, reason }) =>
+        `**This version is ${kind}${reason ? ':' : '.'}** ${factLine(oneLine(reason ?? '', MAX_FACT))}`.trim(),
       ),
       description && factLine(oneLine(description, MAX_FACT)),
       links.map(([label, url]) => `- ${label}: ${autolink(url)}`).join('\n'),
