@@ -1,12 +1,13 @@
 // Turns a package's name into what a call reads: its page for a fetch, and its docs for a crawl.
 
 import { WebError } from '../core/errors.js';
-import { type Notice, notice, toWarnings, type Warnings } from '../core/notice.js';
+import { type Notice, notice } from '../core/notice.js';
 import { parseUrl } from '../net/guard/url.js';
 import { PLAIN_VERSION } from '../sites/packages/failures.js';
 import { formatPackageName, packagePageUrl, parsePackageName, parsePackagePage } from '../sites/packages/names.js';
 import { isPackageReader, type PackageReader } from '../sites/packages/reader.js';
 import type { PackageRef } from '../sites/packages/types.js';
+import type { Control } from './crawl/crawl.js';
 import type { Runtime } from './runtime.js';
 
 export interface NamedPackage {
@@ -14,7 +15,7 @@ export interface NamedPackage {
   reader: PackageReader;
 }
 
-interface SiteRequest {
+export interface SiteRequest {
   url: string;
   include?: string[];
   maxPages?: number;
@@ -23,8 +24,10 @@ interface SiteRequest {
 }
 
 /** A request with a package's docs in place of its name, and what the result must say of them. */
-export interface DocsRequest<Request> {
+interface DocsRequest<Request> {
   request: Request;
+  /** With the time that is left. */
+  control: Control;
   notices: Notice[];
 }
 
@@ -60,38 +63,41 @@ export function parsePageUrl(runtime: Pick<Runtime, 'readers'>, typed: string): 
 export async function toDocsRequest<Request extends SiteRequest>(
   runtime: Runtime,
   request: Request,
-  signal: AbortSignal,
+  control: Control,
   { isGrep = false } = {},
 ): Promise<DocsRequest<Request>> {
   const isOnePage = isGrep && request.maxPages === 1 && !request.cursor;
   const named = packageNamed(runtime, request.url) ?? (isOnePage ? undefined : packageAt(runtime, request.url));
-  if (!named) return { request, notices: [] };
+  if (!named) return { request, control, notices: [] };
+  const { signal, timeLimit } = control;
+  const started = performance.now();
   const { ref, reader } = named;
   const asked = packagePageUrl(ref, reader.settings);
   runtime.loader.guard.checkUrl(asked);
   const docs = await runtime.loader.withSiteHttp(reader, asked, { signal, maxAge: request.maxAge }, (http) =>
     reader.findDocs(ref, http),
   );
+  // A limit of 0 would mean none.
+  const rest = {
+    ...control,
+    timeLimit: timeLimit && Math.max(0.001, timeLimit - (performance.now() - started) / 1000),
+  };
   const found = { ...ref, version: docs.version };
   const name = formatPackageName(PLAIN_VERSION.test(docs.version) ? found : ref);
   const notices = [notice('package_version', `The name resolved to ${name}.`), ...(docs.notices ?? [])];
   if (!docs.url) {
     const text = `No docs were found for ${name}, so only its README and the registry's facts were read.`;
     const url = packagePageUrl(found, reader.settings).href;
-    return { request: { ...request, url, maxPages: 1, maxDepth: 0 }, notices: [...notices, notice('no_docs', text)] };
+    return {
+      request: { ...request, url, maxPages: 1, maxDepth: 0 },
+      control: rest,
+      notices: [...notices, notice('no_docs', text)],
+    };
   }
   const include = request.include?.length ? request.include : (docs.include ?? request.include);
-  return { request: { ...request, url: docs.url, include, ...(isOnePage && { maxPages: PACKAGE_GREP_PAGES }) }, notices };
-}
-
-/** Runs a call on a package's docs. Their notices lead its result, and count when that is fitted to its limits. */
-export async function onDocs<Request, Result extends Partial<Warnings>>(
-  resolving: Promise<DocsRequest<Request>>,
-  run: (request: Request, print?: (result: Result) => string) => Promise<Result>,
-  print?: (result: Result) => string,
-): Promise<Result> {
-  const { request, notices } = await resolving;
-  if (notices.length === 0) return run(request, print);
-  const noted = (result: Result): Result => ({ ...result, ...toWarnings([...notices, ...(result.notices ?? [])]) });
-  return noted(await run(request, print && ((result) => print(noted(result)))));
+  return {
+    request: { ...request, url: docs.url, include, ...(isOnePage && { maxPages: PACKAGE_GREP_PAGES }) },
+    control: rest,
+    notices,
+  };
 }

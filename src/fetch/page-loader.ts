@@ -27,7 +27,7 @@ import { ReaderMemory } from './reader-memory.js';
 import { followRedirects, Redirect } from './redirects.js';
 import { isRedirect, redirectLocation } from './response-headers.js';
 import { RobotsGate } from './robots/gate.js';
-import { isStoodIn, runReader, type SiteReader } from './site-reader.js';
+import { isStoodIn, runReader, type SiteHttp, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
 import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, LoaderSettings, LoadOptions } from './types.js';
 
@@ -178,6 +178,23 @@ export class PageLoader {
     const context = { ...this.#context({ view: 'main', signal }), skipsCache: true };
     const result = await runReader(reader, url, context, this.#deps);
     return result instanceof URL ? undefined : result?.page;
+  }
+
+  /** Runs `work` with the network as `reader` has it for `url`, to learn something that is not a page. */
+  async withSiteHttp<Value>(
+    reader: SiteReader,
+    url: URL,
+    options: Pick<LoadOptions, 'signal' | 'maxAge'>,
+    work: (http: SiteHttp) => Promise<Value>,
+  ): Promise<Value> {
+    let value: Value | undefined;
+    const read: SiteReader['read'] = async (_, http) => {
+      value = await work(http);
+      return undefined;
+    };
+    const context = this.#context({ ...options, view: 'main' });
+    await withBodyLease(context.budget.signal, () => runReader({ ...reader, read }, url, context, this.#deps));
+    return value as Value;
   }
 
   /** Closes its connections. Loads in flight finish first. */

@@ -150,6 +150,7 @@ export class PageRequest {
     const { budget, linked, maxAge } = this.#context;
     if (isStoodIn(hop.url, this.#deps.readers)) return Promise.resolve({ sitemaps: [], hasNoLists: true });
     if (!obeysRobots(this.#deps.settings, this.#context)) return undefined;
+    if (this.#deps.readers.some((reader) => reader.replacesHost && reader.match(hop.url))) return undefined;
     return this.#deps.robots.check(hop, budget, linked || hop.via ? undefined : maxAge);
   }
 

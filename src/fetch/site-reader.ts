@@ -44,6 +44,8 @@ export interface SiteReader {
   credentials?: Secrets & { origin: string };
   /** It gives the document itself, so `raw`, `selector` and `render` do not bypass it, and it has the whole timeout. */
   givesDocument?: boolean;
+  /** The operator has given it another server for the page's host, which is then not asked even for robots.txt. */
+  replacesHost?: boolean;
   /** It serves `archived: true`, for any public URL, and nothing else. Its failure is the call's. */
   isArchive?: boolean;
   /**

@@ -8,7 +8,7 @@ import { formatUrlList } from './url-list.js';
 /** The most of `maxLength` that goes to naming the pages that failed. */
 const FAILURES_SHARE = 0.05;
 
-export function formatSiteMap({ urls, remaining, report, cursor }: SiteMap, maxLength: number): string {
+export function formatSiteMap({ urls, remaining, report, cursor, warnings = [] }: SiteMap, maxLength: number): string {
   const found = joinLines(
     formatUrlList(urls, [report.scope, new URL('/', report.scope).href]),
     formatFailures(report, maxLength * FAILURES_SHARE, spellForModel),
@@ -16,6 +16,7 @@ export function formatSiteMap({ urls, remaining, report, cursor }: SiteMap, maxL
   const lead = remaining > 0 ? `${pluralize(remaining, 'more URL')} did not fit. Continue` : 'Look for more';
   return joinLines(
     found ? untrusted(found) : 'No further URL was found.',
+    ...warnings,
     describeReport(report),
     describeCoverage(report),
     cursor && `${lead} with the same url, urls_only=true and cursor=${cursor}`,

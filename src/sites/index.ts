@@ -5,6 +5,8 @@
  * - `github/`, `stack-exchange.ts`, `hacker-news.ts`, `discourse.ts` and `google-docs.ts` each ask an API through
  *   `api-client.ts`, and describe a `ReaderDocument`, which `write-document.ts` turns into a page in a worker thread.
  *   `contain-markdown.ts` keeps each post's Markdown inside its own section.
+ * - `packages/` reads a package at a version. `registries.ts` and `names.ts` there spell its name and its page, and each
+ *   registry's module gives a `PackageVersion`, which `write-version.ts` describes, and finds that version's docs.
  * - `wayback.ts` serves `archived`, `raw-file.ts` skips a forge's code viewer, and `reddit.ts` and `youtube.ts` say
  *   what cannot be read there.
  */
@@ -13,6 +15,9 @@ import { hostOf } from '../core/hosts.js';
 import type { SiteReader } from '../fetch/site-reader.js';
 import { createApiReaders } from './api-reader.js';
 import { SITES } from './catalog.js';
+import { createPackageReader } from './packages/reader.js';
+import { REGISTRIES } from './packages/registries.js';
+import type { RegistryName } from './packages/types.js';
 import { rawFileReader } from './raw-file.js';
 import { readToken } from './token.js';
 import type { ReaderSettings } from './types.js';
@@ -57,6 +62,9 @@ export function createReaders(sites: Partial<Record<string, ReaderSettings | boo
     return settings ? create(settings === true ? {} : settings) : [];
   };
   return [
+    ...(Object.keys(REGISTRIES) as RegistryName[]).flatMap((name) =>
+      unlessOff(name, (settings) => [createPackageReader(name, settings)]),
+    ),
     rawFileReader,
     ...Object.entries(SITES).flatMap(([name, site]) =>
       unlessOff(name, (settings) => createApiReaders(name, site, settings)),

@@ -9,6 +9,7 @@ import type { RequestWindow } from './pace.js';
 export interface ReaderSettings {
   url?: string;
   apiUrl?: string;
+  docsUrl?: string;
   tokenEnv?: string;
 }
 

@@ -69,7 +69,7 @@ export interface Survey extends Warnings {
 }
 
 /** A site's URLs. Most were never requested, so one may be dead or redirect. */
-export interface SiteMap {
+export interface SiteMap extends Partial<Warnings> {
   /** The shallowest first; with a query, those whose title and path match it best. */
   urls: MappedUrl[];
   /** URLs that were found but did not fit in `maxLength`. The cursor gives them. */

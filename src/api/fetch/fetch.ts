@@ -4,9 +4,9 @@ import { notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
 import { Structure } from '../../markdown/structure.js';
-import { parseUrl } from '../../net/guard/url.js';
 import { fragmentIndex } from '../../read/fragment.js';
 import type { ReadRequest } from '../../read/read.js';
+import { parsePageUrl } from '../packages.js';
 import type { Runtime } from '../runtime.js';
 import type { FETCH_OPTIONS } from './options.js';
 import { libraryText, offsetsIn, readLoadedPage } from './result.js';
@@ -63,12 +63,12 @@ export function partLengths(maxLength: number): { least: number; most: number } 
 }
 
 export async function openPage(
-  { loader, settings }: Runtime,
+  { loader, settings, readers }: Runtime,
   typed: string,
   { raw, wholePage, selector, render, archived, maxAge, startIndex, query, section, outline }: FetchRequest,
   control: Pick<LoadOptions, 'signal' | 'paced'>,
 ): Promise<OpenedPage> {
-  const url = parseUrl(typed);
+  const url = parsePageUrl({ readers }, typed);
   if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
   const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
   const followUp = Boolean(settings.cache && (query || section || outline || startIndex));

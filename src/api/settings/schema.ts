@@ -6,7 +6,18 @@ import * as value from './values.js';
 
 export const SETTINGS_FORMAT = 1;
 
-const SITE_NAMES = ['github', 'stackexchange', 'hackernews', 'discourse', 'googledocs', 'wayback'] satisfies SiteName[];
+const SITE_NAMES = [
+  'github',
+  'stackexchange',
+  'hackernews',
+  'discourse',
+  'googledocs',
+  'wayback',
+  'npm',
+  'pypi',
+  'crates',
+  'go',
+] satisfies SiteName[];
 
 const YEAR = 365 * 86_400;
 
@@ -57,6 +68,9 @@ export const siteSchema = z
       apiUrl: value
         .serverUrl(['https', 'http'], 'https://github.example.com/api/v3')
         .describe("The base of that origin's API"),
+      docsUrl: value
+        .serverUrl(['https', 'http'], 'https://docs.example.com')
+        .describe('For `crates` and `go`: a server in place of docs.rs or pkg.go.dev'),
       tokenEnv: value.envName.describe('The variable that holds a token for the API'),
     },
     'be false or { url, apiUrl, tokenEnv }',

@@ -30,11 +30,14 @@ export interface SiteSettings {
   url?: string;
   /** The base of its API. */
   apiUrl?: string;
+  /** For `crates` and `go`: a server in place of docs.rs or pkg.go.dev. */
+  docsUrl?: string;
   /** The variable that holds a token for the API. None is read by default. */
   tokenEnv?: string;
 }
 
-export type SiteName = 'github' | 'stackexchange' | 'hackernews' | 'discourse' | 'googledocs' | 'wayback';
+export type SiteName =
+  'github' | 'stackexchange' | 'hackernews' | 'discourse' | 'googledocs' | 'wayback' | 'npm' | 'pypi' | 'crates' | 'go';
 
 /** The operator's choices, complete and checked. Times are in seconds. */
 export interface Settings {

@@ -12,6 +12,7 @@ export async function run({ web, input, flags, signal }: CommandContext): Promis
   const measured = { ...options, signal, [PRINT]: format };
   const map = await web.map(url, measured);
   await (flags.json ? printJson(map) : print(format(map)));
+  note(...(map.warnings ?? []));
   noteReport(map.report);
   note(describeCoverage(map.report));
   note(map.remaining > 0 && `${pluralize(map.remaining, 'URL')} did not fit in --max-length.`);
