@@ -1,0 +1,48 @@
+/**
+ * An OpenAPI or Swagger description as a reference in Markdown.
+ *
+ * - `parse.ts` reads JSON or YAML, and `references.ts` follows `$ref`s.
+ * - `schemas.ts` and `messages.ts` make list items, which `items.ts` expands and writes.
+ * - `overview.ts` and `operations.ts` write sections, and `reference.ts` puts them in order.
+ */
+import { notice } from '../../core/notice.js';
+import type { Page } from '../../core/page.js';
+import { oneLine, pluralize } from '../../core/text.js';
+import { newPage, type Source } from '../source.js';
+import { parseDescription, tooLarge } from './parse.js';
+import { writeReference } from './reference.js';
+import { type ParsedFile, References } from './references.js';
+import { fieldsOf, textOf } from './values.js';
+
+const MAX_TITLE = 300;
+
+/** Undefined if `text` turns out to be no description. `linked` holds the other files that an earlier conversion asked for. */
+export async function readOpenApi(text: string, url: string, linked: Source['linked'] = {}): Promise<Page | undefined> {
+  try {
+    return await convertDescription(text, url, linked);
+  } catch (error) {
+    throw error instanceof RangeError ? tooLarge('is nested too deeply') : error;
+  }
+}
+
+async function convertDescription(text: string, url: string, linked: NonNullable<Source['linked']>): Promise<Page | undefined> {
+  const root = fieldsOf(await parseDescription(text));
+  const hasParts = [root.paths, root.webhooks, root.components, root.info].some((part) => part && typeof part === 'object');
+  if (!/^[23](?:\.|$)/.test(textOf(root.openapi ?? root.swagger)) || !hasParts) return undefined;
+  const files = new Map<string, ParsedFile | undefined>();
+  let sourceLength = text.length;
+  for (const [address, file] of Object.entries(linked)) {
+    const value = file && (await parseDescription(file.text).catch(() => undefined));
+    files.set(address, file && typeof value === 'object' ? { url: file.url, value } : undefined);
+    sourceLength += file?.text.length ?? 0;
+  }
+  const references = new References(url, root, files);
+  const title = oneLine(textOf(fieldsOf(root.info).title), MAX_TITLE) || 'API reference';
+  const page = newPage(url, 'openapi', { ...writeReference(root, title, references, sourceLength), title, isMarkdown: true });
+  if (references.wanted.size > 0) page.linkedFiles = [...references.wanted];
+  if (references.unresolved.size > 0) {
+    const count = pluralize(references.unresolved.size, '$ref');
+    page.notices.push(notice('refs_unresolved', `${count} could not be read. The text names each as "unresolved $ref".`));
+  }
+  return page;
+}

@@ -1,0 +1,158 @@
+// Finds a description's operations, and writes the section of each.
+import { oneLine } from '../../core/text.js';
+import { type Describe, type Item, item, type List, ListWriter, type Room, sizeOf } from './items.js';
+import { describe } from './messages.js';
+import { externalDocs, itemText, paragraph, prose } from './prose.js';
+import type { References } from './references.js';
+import { code, entriesOf, type Fields, fieldsOf, isFields, listOf, pointerTo, textOf } from './values.js';
+
+export interface Operation {
+  /** `POST /pets`. Empty of a method if the path's `$ref` cannot be read. */
+  name: string;
+  kind: 'path' | 'webhook' | 'callback';
+  path: string;
+  pointer: string;
+  fields: Fields;
+  pathItem: Fields;
+  callbacks: Operation[];
+  /** The earlier operation that a `$ref` makes this one a copy of. */
+  sameAs?: Operation;
+}
+
+export interface Context {
+  root: Fields;
+  references: References;
+  describeTarget: Describe;
+  room: Room;
+}
+
+const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
+/** A response's own schema of over this many characters moves to a section of its own, if the operation is too long. */
+const MAX_INLINE_RESPONSE = 600;
+/** What every operation inherits is repeated in each only up to this length. */
+const MAX_INHERITED = 200;
+
+export function findOperations(root: Fields, references: References): Operation[] {
+  const seen = new Map<unknown, Operation>();
+  const within = (map: unknown, kind: Operation['kind'], base: string, prefix = ''): Operation[] =>
+    entriesOf(references.follow(map)).flatMap(([path, value]) => {
+      const target = references.follow(value);
+      const pathItem = target === value ? target : { ...target, ...fieldsOf(value), $ref: target.$ref };
+      const common = { kind, path, pathItem };
+      const methods = Object.entries(pathItem).filter(([key, each]) => METHODS.has(key.toLowerCase()) && isFields(each));
+      if (methods.length === 0 && (pathItem.$ref || path === '$ref')) {
+        const fields = { $ref: pathItem.$ref ?? value };
+        return { ...common, name: oneLine(prefix + path), pointer: base + pointerTo(path), fields, callbacks: [] };
+      }
+      return methods.map(([method, each]) => {
+        const fields = references.follow(each);
+        const name = oneLine(`${prefix}${method.toUpperCase()} ${path}`);
+        const pointer = base + pointerTo(path, method);
+        const sameAs = target === value && fields === each && kind !== 'callback' ? undefined : seen.get(fields);
+        const operation: Operation = { ...common, name, pointer, fields, callbacks: [], sameAs };
+        if (sameAs) return operation;
+        seen.set(fields, operation);
+        operation.callbacks = Object.entries(fieldsOf(fields.callbacks)).flatMap(([key, callback]) =>
+          within(callback, 'callback', pointer + pointerTo('callbacks', key), `Callback ${key}: `),
+        );
+        return operation;
+      });
+    });
+  return [
+    ...within(root.paths, 'path', '/paths'),
+    ...within(root.webhooks, 'webhook', '/webhooks'),
+    ...within(root['x-webhooks'], 'webhook', '/x-webhooks'),
+  ];
+}
+
+export function serverItems(servers: unknown): Item[] {
+  return listOf(servers).map((server) => {
+    const { url, description, variables } = fieldsOf(server);
+    const children = Object.entries(fieldsOf(variables)).map(([name, value]) => {
+      const variable = fieldsOf(value);
+      const facts = [`default ${code(variable.default)}`];
+      if (variable.enum) facts.push(`one of ${listOf(variable.enum).map(code).join(' | ')}`);
+      return item({ label: code(name), facts, text: itemText(variable.description) });
+    });
+    return item({ label: code(url), text: itemText(description), children });
+  });
+}
+
+export function securityText(requirements: unknown): string {
+  const choices = listOf(requirements).map((requirement) =>
+    Object.entries(fieldsOf(requirement))
+      .map(([name, scopes]) => code(name) + (listOf(scopes).length > 0 ? ` (${listOf(scopes).map(code).join(', ')})` : ''))
+      .join(' and '),
+  );
+  return choices.map((choice) => choice || 'none').join(' or ') || 'none';
+}
+
+/** The blocks below an operation's heading. */
+export function writeOperation(operation: Operation, context: Context): string[] {
+  const { references, describeTarget, room } = context;
+  const { fields, pathItem, sameAs } = operation;
+  if (sameAs) return [`The same as ${code(sameAs.name)}.`];
+  if (fields.$ref) return [`Unresolved $ref ${code(fields.$ref)}.`];
+  const opening = [
+    factsLine(operation, context),
+    paragraph(itemText(pathItem.summary, pathItem.description)),
+    prose(fields.description),
+    paragraph(externalDocs(fields)),
+  ];
+  const body = fields.requestBody ? [describe(references, 'requestBodies', fields.requestBody)] : [];
+  const lists: (List & { title: string })[] = [
+    { title: 'Servers', rank: 0, items: serverItems(fields.servers ?? pathItem.servers) },
+    { title: 'Parameters', rank: 0, items: parameterItems(operation, references) },
+    { title: 'Body', rank: 0, items: body },
+  ];
+  const sizeOfLists = (): number => lists.flatMap(({ items }) => items).reduce((sum, each) => sum + sizeOf(each), 0);
+  let used = opening.join('').length + sizeOfLists();
+  const responses = entriesOf(fields.responses).map(([status, value]) => {
+    let own = describe(references, 'responses', value);
+    if (sizeOf(own) > Math.max(MAX_INLINE_RESPONSE, room.total - used - MAX_INLINE_RESPONSE) && !fieldsOf(value).$ref) {
+      const name = `${textOf(fields.operationId) || operation.name}/${status}`;
+      const pointer = operation.pointer + pointerTo('responses', status);
+      own = item({ target: references.targetFor('responses', name, value, pointer) });
+    }
+    used += sizeOf(own);
+    return { ...own, label: code(status) };
+  });
+
+  const writer = new ListWriter(describeTarget);
+  // A shared response's own words come before any schema, and a success's schema before a failure's.
+  const ranked = responses.map((each) => ({ items: [each], rank: each.label.startsWith('`2') ? 1 : 2 }));
+  writer.expand([...lists, ...ranked], used, room);
+  lists.push({ title: 'Responses', rank: 1, items: responses });
+  const written = lists.map(({ title, items }) => (items.length > 0 ? `${title}:\n${writer.write(items)}` : ''));
+  return [...opening, ...written, writer.footer()];
+}
+
+function factsLine({ fields, kind }: Operation, { root }: Context): string {
+  const inherited = (key: string, write: (value: unknown) => string): string => {
+    if (fields[key] !== undefined) return `${key}: ${write(fields[key])}`;
+    if (root[key] === undefined || kind !== 'path') return '';
+    const text = listOf(root[key]).length < MAX_INHERITED ? write(root[key]) : '';
+    return `${key}: ${text && text.length <= MAX_INHERITED ? text : 'as at the top'}`;
+  };
+  const plainList = (value: unknown): string => oneLine(listOf(value).map(textOf).join(', '));
+  const facts = [
+    fields.deprecated === true && '**Deprecated**',
+    fields.operationId !== undefined && `operationId: ${code(fields.operationId)}`,
+    listOf(fields.tags).length > Number(kind === 'path') && `tags: ${plainList(fields.tags)}`,
+    inherited('security', securityText),
+    inherited('consumes', plainList),
+    inherited('produces', plainList),
+    fields.schemes !== undefined && `schemes: ${plainList(fields.schemes)}`,
+  ];
+  return facts.filter(Boolean).join(' · ');
+}
+
+/** The path's parameters and the operation's, which replace those of the same name and place. */
+function parameterItems({ fields, pathItem }: Operation, references: References): Item[] {
+  const parameters = new Map<unknown, unknown>();
+  for (const each of [...listOf(pathItem.parameters), ...listOf(fields.parameters)]) {
+    const { name, in: place } = references.follow(each);
+    parameters.set(name === undefined ? each : `${textOf(place)} ${textOf(name)}`, each);
+  }
+  return [...parameters.values()].map((each) => describe(references, 'parameters', each));
+}
