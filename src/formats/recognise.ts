@@ -61,9 +61,13 @@ function findRootName(start: string): string {
 }
 
 function isJson(bytes: Uint8Array, start: string, label: DeclaredType): boolean {
+  // JSON with comments may open with one.
+  if (/json/.test(label.mimeType) || /^(?:json[cl]?|ndjson)$/.test(label.extension))
+    return /^\s*(?:[[{]|\/[/*])/.test(start);
   if (!/^\s*[[{]/.test(start)) return false;
-  if (/json/.test(label.mimeType) || /^(?:json|jsonl|ndjson)$/.test(label.extension)) return true;
-  return tryParseJson(decode(bytes, label.charset, false)) !== undefined;
+  const text = decode(bytes, label.charset, false);
+  const isValid = (source: string): boolean => tryParseJson(source) !== undefined;
+  return isValid(text) || text.trim().split(/\n\s*/).every(isValid);
 }
 
 function isHtml(root: string, { mimeType, extension }: DeclaredType): boolean {

@@ -1,3 +1,4 @@
+import { JsonTree } from '../core/json-tree.js';
 import { lastAtOrBefore, type PageText, type Span, startOf } from '../core/page-text.js';
 import { oneLine } from '../core/text.js';
 import { type MarkdownBlock, PAGE_MARKER, scanBlocks } from './blocks.js';
@@ -31,8 +32,15 @@ export class Structure {
   #headings: Section[] | undefined;
   #sections: Section[] | undefined;
   #pdfPages: Section[] | undefined;
+  #json: JsonTree | undefined;
 
   constructor(readonly page: PageText) {}
+
+  /** The values of a JSON page. Undefined in other formats. */
+  get json(): JsonTree | undefined {
+    if (this.page.format === 'json' && !this.page.isMarkdown) this.#json ??= new JsonTree(this.page.text);
+    return this.#json;
+  }
 
   get blocks(): MarkdownBlock[] {
     this.#blocks ??= scanBlocks(this.page);

@@ -101,8 +101,8 @@ function header(page: FetchResult, asked: string, { startIndex }: FetchOptions):
   );
 }
 
-function body({ content, reopen, reclose, outline, passages }: FetchResult, options: FetchOptions): string {
-  const text = joinLines(reopen, content.replace(/\n+$/, ''), reclose);
+function body({ pointer, content, reopen, reclose, outline, passages }: FetchResult, options: FetchOptions): string {
+  const text = joinLines(pointer && `[starts at ${pointer}]`, reopen, content.replace(/\n+$/, ''), reclose);
   const isOutline = options.outline || passages || options.query;
   const unlinked = outline?.map(({ link: _link, ...entry }) => entry);
   return unlinked?.length && !isOutline ? `${text}${OUTLINE_LABEL}${formatOutline(unlinked)}` : text;
@@ -121,5 +121,6 @@ function position(page: FetchResult, options: FetchOptions, alsoGive = ''): stri
   }
   const range = `Characters ${startIndex}-${startIndex + content.length} of ${totalLength}.`;
   if (nextIndex !== undefined) return `${range} ${next}`;
-  return content.length < totalLength ? `${range} End of the ${options.section ? 'section' : 'page'}.` : undefined;
+  const isSection = options.section || (page.pointer && page.link);
+  return content.length < totalLength ? `${range} End of the ${isSection ? 'section' : 'page'}.` : undefined;
 }

@@ -3,6 +3,7 @@ import { type Notice, notice } from '../core/notice.js';
 import type { Span } from '../core/page-text.js';
 import { oneLine, pluralize, truncate } from '../core/text.js';
 import { type Section, type Structure, shortName } from '../markdown/structure.js';
+import { outlineJson } from './json-outline.js';
 import { fragmentOf } from './place.js';
 
 export interface OutlineEntry {
@@ -41,8 +42,12 @@ function formatEntry({ level, heading, startIndex, length, link }: OutlineEntry)
   return `${'#'.repeat(level)} ${heading} (${length}) @${startIndex}${id && ` ${id}`}`;
 }
 
-/** The headings in `span`. Where they do not divide it, its definitions or its PDF pages do. */
+/** The headings in `span`. Where they do not divide it, its definitions or its PDF pages do. In JSON, the keys. */
 export function buildOutline(structure: Structure, span: Span): OutlineEntry[] {
+  if (structure.json) {
+    const keys = outlineJson(structure.json, span);
+    return keys.map(({ start, end, ...entry }) => ({ ...entry, startIndex: start, length: end - start }));
+  }
   const within = (sections: Section[]): Section[] =>
     sections.filter(({ start }) => start >= span.start && start < span.end);
   let sections = within(structure.headings);

@@ -1,7 +1,8 @@
-import { withoutAnchor } from '../core/hosts.js';
+import { withoutAnchor, withoutFragment } from '../core/hosts.js';
 import type { Anchor } from '../core/page.js';
 import { lastAtOrBefore, type PageText } from '../core/page-text.js';
 import { Structure } from '../markdown/structure.js';
+import { pointerFragment, valueAt } from './json-pointer.js';
 import { PageWords } from './page-words.js';
 import { percentEncode, textDirective } from './text-fragment.js';
 
@@ -23,7 +24,9 @@ export class Places {
 
   /** A URL that opens a browser, or a fetch, at this offset. */
   linkTo(index: number): string {
-    const { format } = this.#structure.page;
+    const { json, page } = this.#structure;
+    if (json) return withoutFragment(this.url) + pointerFragment(json, valueAt(json, index));
+    const { format } = page;
     const pdfPage = format === 'pdf' ? this.#structure.pdfPageAt(index) : undefined;
     if (pdfPage) return `${this.url}#page=${pdfPage}`;
     // A client-side route takes up the fragment, and only a text directive can follow it.
@@ -60,9 +63,10 @@ export class Places {
   }
 }
 
-/** What to print of a link beside its page's URL. Empty if it names no place. */
+/** What to print of a link beside its page's URL. Empty if it names no place, or is a JSON Pointer, which labels give. */
 export function fragmentOf(link = ''): string {
-  return /#.*/.exec(link)?.[0] ?? '';
+  const fragment = /#.*/.exec(link)?.[0] ?? '';
+  return fragment.startsWith('#/') && !fragment.includes(':~:') ? '' : fragment;
 }
 
 /** The ids that a browser would find, in the order of the text. */

@@ -4,6 +4,7 @@ import { characterStart, type PageText, type Span } from '../core/page-text.js';
 import { pluralize, truncate } from '../core/text.js';
 import { Structure } from '../markdown/structure.js';
 import { fragmentIndex } from './fragment.js';
+import { findValues, pointerTo, valueAt } from './json-pointer.js';
 import { buildOutline, formatOutline, OUTLINE_LABEL, type OutlineEntry, outlinePart, shortOutline } from './outline.js';
 import { missingClosing, missingOpening, partEnd } from './paging.js';
 import { Places } from './place.js';
@@ -32,6 +33,8 @@ export interface Reading extends Partial<MatchQuality> {
   reopen?: string;
   /** The fence to show on the line after a part that ends inside code. */
   reclose?: string;
+  /** In JSON, the JSON Pointer of the value at which a later part or a section starts. */
+  pointer?: string;
   /** With `section`: the link to it. */
   link?: string;
   outline?: OutlineEntry[];
@@ -55,7 +58,7 @@ export function read(page: PageText, request: ReadRequest): Reading {
   const structure = new Structure(page);
   const { maxLength, startIndex, fragment } = request;
   const query = request.query?.trim();
-  const section = request.section?.trim();
+  const section = request.section?.trim() || pointerInFragment(structure, request);
   const notices: Notice[] = [];
   const span = section ? sectionSpan(structure, section, startIndex, notices) : { start: 0, end: page.text.length };
   let start = startIndex ? characterStart(page.text, startIndex) : span.start;
@@ -87,7 +90,17 @@ export function read(page: PageText, request: ReadRequest): Reading {
   const places = new Places(structure);
   const part = readPart(structure, span, start, maxLength ?? Number.POSITIVE_INFINITY, notices);
   if (part.outline) part.outline = places.link(part.outline);
+  const pointer = start > 0 && structure.json && pointerTo(structure.json, valueAt(structure.json, start));
+  if (pointer) part.pointer = pointer;
   return section ? { ...part, link: places.linkTo(span.start) } : part;
+}
+
+/** A URL's fragment that is a JSON Pointer stands for `section`, unless `startIndex` lies outside its value. */
+function pointerInFragment(structure: Structure, { fragment = '', startIndex }: ReadRequest): string | undefined {
+  const pointer = `#${fragment.replace(/^#/, '')}`;
+  if (!pointer.startsWith('#/') || pointer.includes(':~:') || !structure.json) return undefined;
+  const holds = ({ start, end }: Span): boolean => !startIndex || (start <= startIndex && startIndex < end);
+  return findValues(structure.json, pointer).some(holds) ? pointer : undefined;
 }
 
 function checkRequest({ text }: PageText, { startIndex = 0 }: ReadRequest): void {

@@ -3,6 +3,7 @@ import type { Span } from '../core/page-text.js';
 import { calledName } from '../markdown/entry-headings.js';
 import { type Section, type Structure, shortName } from '../markdown/structure.js';
 import { anchorIndex } from './fragment.js';
+import { findValues } from './json-pointer.js';
 import { terms } from './rank/terms.js';
 import {
   findCaptions,
@@ -21,6 +22,7 @@ type Test = (section: Section) => boolean;
 
 /** The sections that `name` best describes, in page order. `Parent > Child` or `Class.method` tells equal names apart. */
 export function findSections(structure: Structure, name: string): [Span, ...Span[]] {
+  if (structure.json) return findValues(structure.json, name);
   const { sections } = structure;
   const { strict, loose } = testsFor(structure, name);
   const searches = [

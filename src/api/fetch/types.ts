@@ -78,6 +78,8 @@ export interface FetchResult extends PageMetadata, Warnings {
   wholePage?: true;
   /** The fence or table header that makes a part readable when it starts inside code or a table. */
   reopen?: string;
+  /** In JSON, the JSON Pointer of the value at which a later part or a section starts. */
+  pointer?: string;
   /** The fence that closes a part which ends inside code. */
   reclose?: string;
   /** With the option `links`: every link of the page, navigation included, each URL once. */

@@ -1,5 +1,6 @@
 import { lineEnd, type PageText } from '../../core/page-text.js';
 import { Structure } from '../../markdown/structure.js';
+import { pointerTo } from '../json-pointer.js';
 import { Places } from '../place.js';
 import { AREAS, type Area, PageAreas } from './areas.js';
 import { ContextLines } from './context.js';
@@ -77,16 +78,19 @@ function toLineMatches(
   let endOfLine = lineEnd(pageText, 0);
   let shownTo = 0;
   return lines.slice(0, request.maxMatches).map((matched, index): LineMatch => {
-    const { lineStart, startIndex, text, ranges } = matched;
+    const { lineStart, startIndex, hits, text, ranges } = matched;
     for (; endOfLine < lineStart; line++) endOfLine = lineEnd(pageText, endOfLine + 1);
     const before = context.before({ start: shownTo, end: lineStart }, request.context);
     const gap = { start: matched.lineEnd, end: lines[index + 1]?.lineStart ?? pageText.length };
     const { lines: after, rest } = context.after(gap, request.context);
     shownTo = rest;
-    const heading = structure.pathTo(structure.sectionAt(startIndex));
+    const { json } = structure;
+    const heading = json
+      ? pointerTo(json, json.holding(hits.start, hits.end))
+      : structure.pathTo(structure.sectionAt(startIndex));
     const page = structure.pdfPageAt(startIndex);
     // An id outside the main content may be that of a wrapper, which a fetch would open at the main content.
-    const link = area === 'boilerplate' ? places.quoteAt(startIndex) : places.linkTo(startIndex);
+    const link = area === 'boilerplate' ? places.quoteAt(startIndex) : places.linkTo(json ? hits.start : startIndex);
     return { heading, line, startIndex, link, text, ranges, before, after, ...(page && { page }) };
   });
 }

@@ -10,6 +10,8 @@ export interface MatchedLine {
   /** The offset in the page of the end of the last line that `text` shows. */
   lineEnd: number;
   startIndex: number;
+  /** From the first hit to the last, in the page. */
+  hits: Span;
   text: string;
   ranges: [number, number][];
 }
@@ -106,7 +108,9 @@ function* matchLines(
     const place = (index: number): number => Math.min(Math.max(index, start) - start + opening.length, shown.length);
     const ranges: [number, number][] = [];
     const limit = end >= line.end ? line.end + 1 : end;
+    let hitsEnd = hitStart;
     do {
+      hitsEnd = hit.end;
       if (place(hit.end) > place(hit.start)) ranges.push([place(hit.start), place(hit.end)]);
       hit = find(hit.end > hit.start ? hit.end : hit.start + ((text.codePointAt(hit.start) ?? 0) > 0xffff ? 2 : 1));
     } while (hit && Math.max(hit.start, hitStart) < limit && hit.end <= end);
@@ -118,7 +122,15 @@ function* matchLines(
     const startIndex =
       [line.source.start, pageIndex(characterStart(text, word))].find((index) => at - index <= MAX_RUN_UP) ?? at;
     const closing = end < lastLine.end ? '…' : '';
-    yield { lineStart: line.source.start, lineEnd: lastLine.source.end, startIndex, text: shown + closing, ranges };
+    const hits = { start: at, end: pageIndex(Math.max(hitStart, hitsEnd - 1)) + 1 };
+    yield {
+      lineStart: line.source.start,
+      lineEnd: lastLine.source.end,
+      startIndex,
+      hits,
+      text: shown + closing,
+      ranges,
+    };
   }
 }
 

@@ -2,7 +2,7 @@
 export interface Match {
   /** The page, after redirects. */
   url: string;
-  /** The path of headings and defined terms above the line. */
+  /** The path of headings and defined terms above the line. In JSON, the JSON Pointer of the value that holds the hits. */
   heading: string;
   /** From 1, in the whole page's text. */
   line: number;

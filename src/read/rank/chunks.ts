@@ -51,6 +51,11 @@ export function splitIntoChunks(excerpt: Excerpt, maxLength: number): Chunk[] {
   return chunks;
 }
 
+/** In JSON, the pointer of the value that holds the chunk. */
+export function pointerOf({ segments }: Chunk): string | undefined {
+  return segments[0]?.block.json?.pointer;
+}
+
 /** Whether the chunk needs `next`, being only a term, a signature, a label, or a lead-in that ends in a colon. */
 function leadsInto({ segments, length }: Chunk, next: Segment, nameEnd: number): boolean {
   const { block, start, words, isNavigation } = segments.at(-1) as Segment;

@@ -1,3 +1,4 @@
+import { pointerOf } from './chunks.js';
 import type { ScoredChunk } from './features.js';
 
 /** A text shorter than this is a copy only under the same heading. */
@@ -17,8 +18,10 @@ export class Copies {
     this.#urls = urls;
     this.#keys = chunks.map(({ chunk, candidate: { excerpt, source } }) => {
       const words = chunk.segments.map((segment) => segment.words).join('\n');
-      // Two entries often share a sentence, and it says something else under each name.
-      const key = words.length < MIN_TELLING || excerpt.entry ? `${excerpt.headings[0]}\n${words}` : words;
+      // Two entries, or values of JSON, often share a sentence, and it says something else under each name.
+      const pointer = pointerOf(chunk);
+      const isNamed = words.length < MIN_TELLING || excerpt.entry || pointer !== undefined;
+      const key = isNamed ? `${pointer ?? excerpt.headings[0]}\n${words}` : words;
       const holders = this.#holders.get(key) ?? new Set();
       for (const url of [urls[source] ?? '', ...(excerpt.otherUrls ?? [])]) holders.add(url);
       this.#holders.set(key, holders);

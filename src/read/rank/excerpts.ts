@@ -5,6 +5,7 @@ import { CONTAINER, fenceLines, type MarkdownBlock } from '../../markdown/blocks
 import { withoutAddresses } from '../../markdown/link-syntax.js';
 import { type Section, Structure } from '../../markdown/structure.js';
 import { missingOpening, textBreak } from '../paging.js';
+import { type JsonExcerpt, type JsonPlace, jsonExcerpts } from './json-excerpts.js';
 
 /**
  * A section of a page, or a part of a long one, with all that ranking needs to know of the page around it.
@@ -44,6 +45,7 @@ export interface ExcerptBlock extends Omit<MarkdownBlock, 'references' | 'level'
   closing?: string;
   /** The whole table or list that holds the block: its offset in the page, and its number of rows or items. */
   group?: { start: number; size: number };
+  json?: JsonPlace;
 }
 
 const MAX_EXCERPT = 2500;
@@ -57,7 +59,9 @@ export function splitIntoExcerpts(page: PageText): Excerpt[] {
 
 /** The excerpts of the blocks, or parts of blocks, that start in `spans`, which are in order. */
 export function excerptsIn(structure: Structure, spans: Span[]): Excerpt[] {
-  const { blocks, page } = structure;
+  const { json, page } = structure;
+  if (json) return jsonExcerpts(json, (span) => overlaps(spans, span), MAX_EXCERPT).map((each) => fromJson(page, each));
+  const { blocks } = structure;
   const lists = findLists(page, blocks);
   const groups: { section?: Section; parts: ExcerptBlock[] }[] = [];
   let isBroken = true;
@@ -96,6 +100,22 @@ export function excerptsIn(structure: Structure, spans: Span[]): Excerpt[] {
         continues: continuation(structure, excerpt, section),
       };
     });
+}
+
+function fromJson({ text }: PageText, { start, end, pointer, headings, blocks, isCut }: JsonExcerpt): Excerpt {
+  return {
+    start,
+    text: text.slice(start, end),
+    blocks: blocks.map(({ start: from, end: to, ...json }) => {
+      const span = { start: from - start, end: to - start };
+      return { kind: 'verbatim', ...span, bodyStart: span.start, bodyEnd: span.end, json };
+    }),
+    headings,
+    path: pointer,
+    nameEnd: 0,
+    continues: isCut ? 'block' : undefined,
+    anchors: [],
+  };
 }
 
 /** An excerpt's words, for `terms`: its Markdown less the targets of its links. */

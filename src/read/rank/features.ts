@@ -84,7 +84,8 @@ export function describeChunks(
     const isReleaseNote = Number(RELEASE_NOTES.test(`${titles[candidate.source]} ${excerpt.headings.join(' ')}`));
     return splitIntoChunks(excerpt, maxChunk).map((chunk, place) => {
       const words = chunk.segments.map((segment) => segment.words).join('\n');
-      const tally = query.tally(words);
+      const keys = chunk.segments[0]?.block.json?.keys;
+      const tally = query.tally(keys ? `${keys}\n${words}` : words);
       const own = normalize(tally, USUAL_CHUNK_WORDS);
       const coverages = scorer.coverages(addCounts(new Map(context), tally.counts));
       const reached = linked.filter(({ index }) => index < chunk.end);

@@ -1,12 +1,12 @@
 import { joinLines, pluralize, truncate } from '../../core/text.js';
 import { isExact, withoutLinks } from '../../markdown/visible.js';
 import { fragmentOf } from '../place.js';
-import type { Segment } from './chunks.js';
+import { pointerOf, type Segment } from './chunks.js';
 import { isCut, type PlacedChunk } from './endings.js';
 import type { Excerpt } from './excerpts.js';
 
 export interface Passage {
-  /** The path of headings and defined terms above the passage. */
+  /** The path of headings and defined terms above the passage. In JSON, the JSON Pointer of the value that holds it. */
   heading: string;
   startIndex: number;
   /** A URL that opens a browser, or `fetch`, at the passage. Every passage of a result has one. */
@@ -71,6 +71,7 @@ export function shortened(passage: Passage, maxLength: number): Passage | undefi
 
 /** The text between two chunks of one section, if it is only white space or a heading inside their entry. */
 export function gapBetween(left: PlacedChunk, right: PlacedChunk): string | undefined {
+  if (pointerOf(left.chunk) !== pointerOf(right.chunk)) return undefined;
   const distance = right.excerpt.start - left.excerpt.start - left.excerpt.text.length;
   if (left.excerpt === right.excerpt) {
     const gap = left.excerpt.text.slice(left.chunk.end, right.chunk.start);
@@ -105,7 +106,7 @@ export function buildPassage(run: PlacedChunk[], score: number): Passage {
   const cut = isCut(last);
   const mark = closer.block.kind === 'fenced' || closer.block.kind === 'table' ? '\n…' : ' …';
   return {
-    heading: excerpt.path,
+    heading: pointerOf(chunk) ?? excerpt.path,
     startIndex: excerpt.start + chunk.start,
     text: lines.filter(Boolean).join('\n') + (cut ? mark : ''),
     score,

@@ -1,6 +1,6 @@
 // The text around a hit that makes it a whole answer. Each function gives places in `chunks`, nearest first.
 import type { Corpus } from './candidates.js';
-import { type Segment, splitIntoChunks } from './chunks.js';
+import { pointerOf, type Segment, splitIntoChunks } from './chunks.js';
 import { announces, isUnfinished, type PlacedChunk } from './endings.js';
 import type { Excerpt } from './excerpts.js';
 import { CHUNK_WEIGHTS, type ScoredChunk } from './features.js';
@@ -51,6 +51,7 @@ export function placed({ candidate, chunk }: ScoredChunk): PlacedChunk {
 /** The rest of the chunk's entry, with the entries inside it, or else of its section: after it (1) or before it (-1). */
 export function restOfUnit(chunks: ScoredChunk[], index: number, step: 1 | -1, limit = REACH): number[] {
   const { source, excerpt: own } = (chunks[index] as ScoredChunk).candidate;
+  const pointer = pointerOf((chunks[index] as ScoredChunk).chunk);
   const places: number[] = [];
   for (let at = index + step, length = 0; chunks[at]?.candidate.source === source && length < limit; at += step) {
     const [left, right] = [Math.min(at, at - step), Math.max(at, at - step)].map(
@@ -58,6 +59,8 @@ export function restOfUnit(chunks: ScoredChunk[], index: number, step: 1 | -1, l
     ) as [Excerpt, Excerpt];
     const isInUnit = own.entry ? endOf(left) > own.entry.start && right.start < own.entry.end : left.continues;
     if (left !== right && !(isInUnit && right.start - endOf(left) <= MAX_DISTANCE)) break;
+    // In JSON the unit is the chunk's value, with the values inside it.
+    if (pointer !== undefined && !`${pointerOf((chunks[at] as ScoredChunk).chunk)}/`.startsWith(`${pointer}/`)) break;
     places.push(at);
     length += lengthOf(chunks, [at]);
   }
@@ -73,7 +76,7 @@ export function wholeUnit(chunks: ScoredChunk[], index: number, limit: number): 
   const page = [...chunks.keys()].filter((at) => chunks[at]?.candidate.source === source);
   const isShort = endOf(chunks[page.at(-1) ?? index]?.candidate.excerpt ?? excerpt) <= Math.min(SHORT_PAGE, limit);
   // Each entry of a page answers for itself, so a page of several is not one answer.
-  if (isShort && !excerpt.entry && !page.some((at) => chunks[at]?.candidate.excerpt.entry)) {
+  if (isShort && !block.json && !excerpt.entry && !page.some((at) => chunks[at]?.candidate.excerpt.entry)) {
     return [...unit, ...page.filter((at) => chunks[at]?.chunk.segments.some(isText))];
   }
   return lengthOf(chunks, [index, ...unit]) <= limit ? unit : [];

@@ -1,7 +1,7 @@
 import { stem } from './stemming.js';
 
 /** Raise this whenever `terms` or `splitIntoExcerpts` gives other output, so that a stored index is built again. */
-export const TOKENIZER_VERSION = 2;
+export const TOKENIZER_VERSION = 3;
 
 const STOP_WORDS = new Set(
   `a about am an and any are as at be been being but by can could did do does doing for from had has have how i if in
