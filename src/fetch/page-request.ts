@@ -167,8 +167,9 @@ export class PageRequest {
   async #toPage(hop: Hop, result: ClientResult, robots: Robots | undefined): Promise<LoadedPage | Redirect> {
     const { settings, converter, access } = this.#deps;
     const { options, inCrawl } = this.#context;
-    // An app that routes by fragment has one response and many pages.
-    const response = { ...result.response, url: result.response.url + routeOf(hop.fragment) };
+    // An app that routes by fragment has one response and many pages. In data, `#/a` is a JSON Pointer.
+    const isData = /json|^text\/plain/i.test(result.response.headers['content-type'] ?? '');
+    const response = { ...result.response, url: result.response.url + (isData ? '' : routeOf(hop.fragment)) };
     const isBare = response.body.length === 0 && !challengeInHeaders(response.headers);
     if (isBare && !headerRefresh(result.response)) refuseNonPage(response, '', hop.label);
     const converted = await converter.convertResponse(response, this.#context);

@@ -1,7 +1,7 @@
 import type { JsonNode, JsonTree } from '../core/json-tree.js';
 import type { Span } from '../core/page-text.js';
 import { pluralize } from '../core/text.js';
-import { pointerTo } from './json-pointer.js';
+import { jsonPointer } from './json-pointer.js';
 
 /** A longer array shows its first item alone, as a sample. */
 const MAX_LISTED_ITEMS = 5;
@@ -22,7 +22,7 @@ export function outlineJson(tree: JsonTree, span: Span): (Span & { level: number
     .sort((a, b) => a.node - b.node)
     .map(({ node, level }) => ({
       level,
-      heading: (pointerTo(tree, node) || '(top level)') + summary(tree, node),
+      heading: (jsonPointer(tree, node) || '(top level)') + summary(tree, node),
       ...(node === top ? tree.value(node) : tree.member(node)),
     }));
 }

@@ -35,7 +35,7 @@ export function pointerFragment(tree: JsonTree, node: JsonNode): string {
 }
 
 /** The value's pointer. One that cannot be shown on a line as it is, such as with a line break in a key, is a fragment. */
-export function pointerTo(tree: JsonTree, node: JsonNode): string {
+export function jsonPointer(tree: JsonTree, node: JsonNode): string {
   const pointer = plainPointer(tree, node);
   return oneLine(pointer) === pointer ? pointer : toFragment(pointer);
 }
@@ -90,14 +90,14 @@ function findKey(tree: JsonTree, key: string): JsonNode[] | WebError {
   for (const node of tree.descendants(tree.root)) if (tree.key(node) === key) found.push(node);
   if (found.length === 0) return followed;
   if (new Set(found.map((node) => tree.parent(node))).size === 1) return found;
-  const pointers = found.slice(0, MAX_LISTED / 4).map((node) => pointerTo(tree, node));
+  const pointers = found.slice(0, MAX_LISTED / 4).map((node) => jsonPointer(tree, node));
   const message = `The JSON has that key in ${found.length} places. Give the JSON Pointer of one, such as these, or use \`query\`.`;
   return new WebError('invalid_input', message, { quote: pointers.join('\n') });
 }
 
 /** Says what `node`, the deepest value that matched, holds. Of many keys, those that start most like `step` are listed. */
 function noSuchValue(tree: JsonTree, node: JsonNode, step: string): WebError {
-  const place = pointerTo(tree, node) || 'The top level';
+  const place = jsonPointer(tree, node) || 'The top level';
   const size = tree.countChildren(node);
   let holds = 'is a single value, with no keys';
   if (tree.kind(node) === 'array') holds = `has ${pluralize(size, 'item')}${size > 0 ? `, from 0 to ${size - 1}` : ''}`;

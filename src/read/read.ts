@@ -4,7 +4,7 @@ import { characterStart, type PageText, type Span } from '../core/page-text.js';
 import { pluralize, truncate } from '../core/text.js';
 import { Structure } from '../markdown/structure.js';
 import { fragmentIndex } from './fragment.js';
-import { findValues, pointerTo, valueAt } from './json-pointer.js';
+import { findValues, jsonPointer, valueAt } from './json-pointer.js';
 import { buildOutline, formatOutline, OUTLINE_LABEL, type OutlineEntry, outlinePart, shortOutline } from './outline.js';
 import { missingClosing, missingOpening, partEnd } from './paging.js';
 import { Places } from './place.js';
@@ -90,7 +90,7 @@ export function read(page: PageText, request: ReadRequest): Reading {
   const places = new Places(structure);
   const part = readPart(structure, span, start, maxLength ?? Number.POSITIVE_INFINITY, notices);
   if (part.outline) part.outline = places.link(part.outline);
-  const pointer = start > 0 && structure.json && pointerTo(structure.json, valueAt(structure.json, start));
+  const pointer = start > 0 && structure.json && jsonPointer(structure.json, valueAt(structure.json, start));
   if (pointer) part.pointer = pointer;
   return section ? { ...part, link: places.linkTo(span.start) } : part;
 }

@@ -42,7 +42,7 @@ test('fetch, grep, crawl and recall say which value a text lies in', async () =>
 
   const { matches } = await web.grep(url, 'slow pattern');
   expect(matches.map(({ heading }) => heading).toSorted()).toEqual(deprecated.map((each) => `${each}/deprecated`));
-  expect((await web.fetch(matches[0].link)).content).toBe(`"${NOTICE}"`);
+  expect(await web.fetch(matches[0].link)).toMatchObject({ url, content: `"${NOTICE}"` });
   expect((await web.fetch(url, { startIndex: matches[1].startIndex })).pointer).toBe('/versions/3.22.0/deprecated');
 
   const surveyed = await web.survey(url, { query: 'deprecated' });

@@ -1,6 +1,6 @@
 import { lineEnd, type PageText } from '../../core/page-text.js';
 import { Structure } from '../../markdown/structure.js';
-import { pointerTo } from '../json-pointer.js';
+import { jsonPointer } from '../json-pointer.js';
 import { Places } from '../place.js';
 import { AREAS, type Area, PageAreas } from './areas.js';
 import { ContextLines } from './context.js';
@@ -86,7 +86,7 @@ function toLineMatches(
     shownTo = rest;
     const { json } = structure;
     const heading = json
-      ? pointerTo(json, json.holding(hits.start, hits.end))
+      ? jsonPointer(json, json.holding(hits.start, hits.end))
       : structure.pathTo(structure.sectionAt(startIndex));
     const page = structure.pdfPageAt(startIndex);
     // An id outside the main content may be that of a wrapper, which a fetch would open at the main content.

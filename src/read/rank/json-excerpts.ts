@@ -1,7 +1,7 @@
 import type { JsonNode, JsonTree } from '../../core/json-tree.js';
 import type { Span } from '../../core/page-text.js';
 import { truncate } from '../../core/text.js';
-import { pointerTo } from '../json-pointer.js';
+import { jsonPointer } from '../json-pointer.js';
 import { textBreak } from '../paging.js';
 import { type JsonPiece, splitJson } from './json-pieces.js';
 
@@ -38,7 +38,7 @@ export function jsonExcerpts(tree: JsonTree, isWanted: (span: Span) => boolean, 
   for (const piece of splitJson(tree, isWanted, maxLength)) {
     const { node, unit } = piece;
     const place = {
-      pointer: pointerTo(tree, node),
+      pointer: jsonPointer(tree, node),
       keys: truncate(keysOf(tree.path(node).filter((step) => step > unit)).join(' '), MAX_KEYS),
     };
     for (let start = piece.start, end = 0; start < piece.end; start = end) {
@@ -49,7 +49,7 @@ export function jsonExcerpts(tree: JsonTree, isWanted: (span: Span) => boolean, 
         const above = keysOf(tree.path(unit)).reverse();
         const outer = truncate(above.splice(HEADINGS - 1).join(' '), MAX_KEYS);
         const headings = outer ? [...above, outer] : above;
-        excerpt = { start, end, pointer: pointerTo(tree, unit), headings, blocks: [], isCut: false };
+        excerpt = { start, end, pointer: jsonPointer(tree, unit), headings, blocks: [], isCut: false };
         excerpts.push(excerpt);
       }
       excerpt.blocks.push({ start, end, ...place });

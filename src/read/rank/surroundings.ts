@@ -59,8 +59,8 @@ export function restOfUnit(chunks: ScoredChunk[], index: number, step: 1 | -1, l
     ) as [Excerpt, Excerpt];
     const isInUnit = own.entry ? endOf(left) > own.entry.start && right.start < own.entry.end : left.continues;
     if (left !== right && !(isInUnit && right.start - endOf(left) <= MAX_DISTANCE)) break;
-    // In JSON the unit is the chunk's value, with the values inside it.
-    if (pointer !== undefined && !`${pointerOf((chunks[at] as ScoredChunk).chunk)}/`.startsWith(`${pointer}/`)) break;
+    // In JSON the unit is the chunk's value, less the values in it that are passages of their own.
+    if (pointerOf((chunks[at] as ScoredChunk).chunk) !== pointer) continue;
     places.push(at);
     length += lengthOf(chunks, [at]);
   }
