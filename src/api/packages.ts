@@ -73,6 +73,7 @@ export async function toDocsRequest<Request extends SiteRequest>(
   const started = performance.now();
   const { ref, reader } = named;
   const asked = packagePageUrl(ref, reader.settings);
+  if (ref.path) return { request: { ...request, url: asked.href }, control, notices: [] };
   runtime.loader.guard.checkUrl(asked);
   const docs = await runtime.loader.withSiteHttp(reader, asked, { signal, maxAge: request.maxAge }, (http) =>
     reader.findDocs(ref, http),

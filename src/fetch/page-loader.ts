@@ -27,7 +27,7 @@ import { ReaderMemory } from './reader-memory.js';
 import { followRedirects, Redirect } from './redirects.js';
 import { isRedirect, redirectLocation } from './response-headers.js';
 import { RobotsGate } from './robots/gate.js';
-import { isStoodIn, runReader, type SiteHttp, type SiteReader } from './site-reader.js';
+import { isHostReplaced, runReader, type SiteHttp, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
 import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, LoaderSettings, LoadOptions } from './types.js';
 
@@ -163,7 +163,7 @@ export class PageLoader {
     const { settings, robots, readers } = this.#deps;
     return async (url) => {
       try {
-        if (isStoodIn(url, readers)) return true;
+        if (isHostReplaced(url, readers)) return true;
         if (obeysRobots(settings, context)) await robots.check({ url, label: '' }, context.budget);
         return true;
       } catch (error) {

@@ -17,7 +17,7 @@ import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redi
 import { forbidsFollowing, isRedirect, nextLink, redirectLocation, refreshTarget } from './response-headers.js';
 import type { RobotsGate } from './robots/gate.js';
 import { isSignInWall, loginFailure } from './sign-in.js';
-import { isStoodIn, type SiteReader } from './site-reader.js';
+import { isHostReplaced, type SiteReader } from './site-reader.js';
 import { readStyleSheets, UNREAD_SHEET_NOTICE } from './style-sheets.js';
 import { isPlainSuccess, refuseNonPage, statusNotices } from './success-status.js';
 import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } from './types.js';
@@ -148,9 +148,8 @@ export class PageRequest {
   /** `maxAge` covers robots.txt for the caller's own URL only, or a crawl would download it again for every page. */
   #checkRobots(hop: Hop): Promise<Robots> | undefined {
     const { budget, linked, maxAge } = this.#context;
-    if (isStoodIn(hop.url, this.#deps.readers)) return Promise.resolve({ sitemaps: [], hasNoLists: true });
+    if (isHostReplaced(hop.url, this.#deps.readers)) return Promise.resolve({ sitemaps: [], hasNoLists: true });
     if (!obeysRobots(this.#deps.settings, this.#context)) return undefined;
-    if (this.#deps.readers.some((reader) => reader.replacesHost && reader.match(hop.url))) return undefined;
     return this.#deps.robots.check(hop, budget, linked || hop.via ? undefined : maxAge);
   }
 

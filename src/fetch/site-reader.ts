@@ -44,15 +44,13 @@ export interface SiteReader {
   credentials?: Secrets & { origin: string };
   /** It gives the document itself, so `raw`, `selector` and `render` do not bypass it, and it has the whole timeout. */
   givesDocument?: boolean;
-  /** The operator has given it another server for the page's host, which is then not asked even for robots.txt. */
-  replacesHost?: boolean;
   /** It serves `archived: true`, for any public URL, and nothing else. Its failure is the call's. */
   isArchive?: boolean;
   /**
    * The URLs that it matches only name its pages: their host is never asked. So no robots.txt applies to them, and a
    * crawl looks for no sitemap there.
    */
-  standsInForHost?: boolean;
+  replacesHost?: boolean;
   /** The servers that the operator chose for it, so that pages read from one can be shown again. */
   ownServers?(): OwnServer[];
 }
@@ -141,8 +139,8 @@ export function appliesTo(reader: SiteReader, { view, selector, render }: PageOp
 }
 
 /** Whether a reader gives this URL's page without ever asking its host. */
-export function isStoodIn(url: URL, readers: SiteReader[]): boolean {
-  return readers.some((reader) => reader.standsInForHost && reader.match(url));
+export function isHostReplaced(url: URL, readers: SiteReader[]): boolean {
+  return readers.some((reader) => reader.replacesHost && reader.match(url));
 }
 
 export async function runReader(

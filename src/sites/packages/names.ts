@@ -13,15 +13,19 @@ const PREFIXED = /^(npm|pypi|crates?|go):(?!\d+(?:[/?#]|$))\s*(.*)$/is;
 /** The version follows `@`, or starts with an operator as in a requirements file, where `[extras]` may come first. */
 const NAME_AND_VERSION =
   /^(@?[^@\s<>=~!^[]*(?:~(?!=)[^@\s<>=~!^[]*)*)(?:\[[\w, .-]*\])?\s*(?:@\s*|(?=[<>=~!^])|$)(.*)$/s;
+/** A file's path follows the first slash, or the second in a name with a scope. */
+const SPEC_AND_FILE = /^((?:@[^/]*\/|(?!@))[^/]+)\/([^#]*)(#.*)?$/s;
+const DOT_SEGMENT = /(?:^|\/)\.\.(?:\/|$)/;
 
 /** The package that `typed` names, or undefined if it has no registry's prefix. */
 export function parsePackageName(typed: string): PackageRef | undefined {
   const [, prefix, rest = ''] = PREFIXED.exec(typed.trim().replace(/^[<"'`](.*)[>"'`]$/s, '$1')) ?? [];
   if (!prefix) return undefined;
   const registry = prefix.toLowerCase().replace(/^crate$/, 'crates') as RegistryName;
-  const { example, normalize } = REGISTRIES[registry];
-  const [, name = '', version] = NAME_AND_VERSION.exec(rest.slice(0, 1000)) ?? [];
-  const ref = { registry, name, version: version || undefined };
+  const { example, normalize, hasFiles } = REGISTRIES[registry];
+  const [, spec = rest, path, fragment] = (hasFiles && SPEC_AND_FILE.exec(rest)) || [];
+  const [, name = '', version] = NAME_AND_VERSION.exec(spec.slice(0, 1000)) ?? [];
+  const ref = { registry, name, version: version || (path && 'latest') || undefined, ...(path && { path, fragment }) };
   if (isValid(ref)) return normalize?.(ref) ?? ref;
   const message = `That is not a package's name and version. Give one such as ${example}; the version may be left out, or be a range.`;
   throw new WebError('invalid_input', message);
@@ -43,7 +47,7 @@ export function parsePackagePage(registry: RegistryName, url: URL, own?: ReaderS
 
 export function packagePageUrl(ref: PackageRef, own?: ReaderSettings): URL {
   const { origin, pagePath } = REGISTRIES[ref.registry];
-  return new URL(pagePath(ref), own?.url ?? origin);
+  return new URL(pagePath(ref) + (ref.fragment ?? ''), own?.url ?? origin);
 }
 
 /** As a caller would type it. */
@@ -51,6 +55,7 @@ export function formatPackageName({ registry, name, version }: PackageRef): stri
   return `${REGISTRIES[registry].prefix}:${name}${version ? `@${version}` : ''}`;
 }
 
-function isValid({ registry, name, version }: PackageRef): boolean {
+function isValid({ registry, name, version, path = '' }: PackageRef): boolean {
+  if (DOT_SEGMENT.test(path)) return false;
   return name.length <= MAX_NAME_LENGTH && REGISTRIES[registry].names.test(name) && (!version || VERSION.test(version));
 }

@@ -26,8 +26,17 @@ interface ConfigLoader {
 const DEFAULT_KEY = 'registry';
 const REGISTRY_KEY = /^(?:@[^:]+:)?registry$/;
 
-/** Reads the settings once, when they are first needed. */
-export class NpmRegistries {
+const bySettings = new WeakMap<ReaderSettings, NpmRegistries>();
+
+/** One for each reader's settings. */
+export function npmRegistries(settings: ReaderSettings): NpmRegistries {
+  const registries = bySettings.get(settings) ?? new NpmRegistries(settings);
+  bySettings.set(settings, registries);
+  return registries;
+}
+
+/** Reads the user's settings once, when they are first needed. */
+class NpmRegistries {
   /** By npm's key: `registry`, or `@scope:registry`. */
   #byKey: Map<string, NpmRegistry | WebError> | undefined;
 

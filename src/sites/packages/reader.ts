@@ -21,12 +21,13 @@ export function isPackageReader(reader: SiteReader): reader is PackageReader {
 
 export function createPackageReader(name: RegistryName, settings: ReaderSettings): PackageReader {
   const { apiUrl, tokenEnv } = settings;
+  const { hasFiles, ownServers } = REGISTRIES[name];
   const token = readToken(tokenEnv);
   const pausedUntil = new Map<string, number>();
 
   async function open(ref: PackageRef, url: URL, http: SiteHttp): Promise<[RegistryReader, PackageContext]> {
     const [registry, { ApiClient }] = await Promise.all([REGISTRIES[name].load(), import('../api-client.js')]);
-    const bases = [new URL(apiUrl ?? (await registry.defaultApiUrl(ref)))];
+    const bases = [new URL(apiUrl ?? (await registry.defaultApiUrl(ref, settings)))];
     const endpoint = { name, bases, hasToken: Boolean(apiUrl && token), isConfigured: Boolean(apiUrl), pausedUntil };
     return [registry, { ref, url, api: new ApiClient(endpoint, url, http), http, settings }];
   }
@@ -37,7 +38,8 @@ export function createPackageReader(name: RegistryName, settings: ReaderSettings
     // The web page of a range, or of a version that a mirror lacks, would be another version's.
     hasNoFallback: true,
     givesDocument: true,
-    replacesHost: Boolean(apiUrl),
+    replacesHost: Boolean(apiUrl || hasFiles),
+    ownServers: ownServers && (() => ownServers(settings)),
     // The public registries need no token, so one is only for the operator's own.
     credentials:
       apiUrl && token ? { origin: new URL(apiUrl).origin, headers: { authorization: `Bearer ${token}` } } : undefined,
@@ -56,7 +58,7 @@ export function createPackageReader(name: RegistryName, settings: ReaderSettings
       const exact = packagePageUrl({ registry: name, name: found.name, version: found.version }, settings);
       const { view, selector, render } = http.options;
       // These options mean the web page, which is that of the version found. A mirror has no web pages.
-      if ((view === 'raw' || selector || render) && (!apiUrl || settings.url)) {
+      if ((view === 'raw' || selector || render) && !hasFiles && (!apiUrl || settings.url)) {
         return exact.pathname === url.pathname && exact.origin === url.origin ? undefined : exact;
       }
       if (selector)

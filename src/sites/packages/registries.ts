@@ -1,6 +1,7 @@
 // How each registry spells its packages and their pages. The code that reads one is imported on first use.
 
 import { WebError } from '../../core/errors.js';
+import { npmRegistries } from './npm-settings.js';
 import type { Registry, RegistryName } from './types.js';
 
 const notYet = (): never => {
@@ -24,7 +25,9 @@ const npm: Registry = {
   example: 'npm:zod@4',
   pagePath: ({ name, version, path }) => `/package/${name}${version ? `/v/${segment(version)}${below(path)}` : ''}`,
   pages: /^\/package\/(?<name>(?:(?:@|%40)[^/]+\/)?[^/]+)(?:\/v\/(?<version>[^/]+)(?:\/(?<path>.+))?)?\/?$/,
-  load: notYet,
+  hasFiles: true,
+  ownServers: (settings) => npmRegistries(settings).servers(),
+  load: () => import('./npm.js'),
 };
 
 const pypi: Registry = {

@@ -1,6 +1,6 @@
 import type { Notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
-import type { SiteHttp } from '../../fetch/site-reader.js';
+import type { OwnServer, SiteHttp } from '../../fetch/site-reader.js';
 import type { ApiClient } from '../api-client.js';
 import type { DocumentSection } from '../document.js';
 import type { ReaderSettings } from '../types.js';
@@ -16,6 +16,8 @@ export interface PackageRef {
   version?: string;
   /** Something inside the package, such as a file, with no leading slash. */
   path?: string;
+  /** A place in that file, with its `#`. */
+  fragment?: string;
 }
 
 /** What is known of a registry without loading its reader. */
@@ -35,6 +37,9 @@ export interface Registry {
   pagePath(ref: PackageRef): string;
   /** Its named groups `name`, `version` and `path` are percent-encoded. */
   pages: RegExp;
+  /** Its packages' own files are read, and never its web pages. A name may end with a file's path. */
+  hasFiles?: boolean;
+  ownServers?(settings: ReaderSettings): OwnServer[];
   load(): Promise<RegistryReader>;
 }
 
@@ -50,7 +55,7 @@ export interface PackageContext {
 /** What a registry's module exports. Its failures are the call's: nothing falls back to a web page. */
 export interface RegistryReader {
   /** The base of the API, unless `apiUrl` is set. */
-  defaultApiUrl(ref: PackageRef): string | Promise<string>;
+  defaultApiUrl(ref: PackageRef, settings: ReaderSettings): string | Promise<string>;
   /** A finished `Page` is given as it is, a URL is a redirect, and undefined has the web page read. */
   read(context: PackageContext): Promise<PackageVersion | Page | URL | undefined>;
   findDocs(context: PackageContext): Promise<PackageDocs>;
