@@ -17,7 +17,7 @@ import {
   tempFolder,
 } from '../support/web.js';
 
-let lookups;
+let lookups = () => [];
 beforeEach(() => {
   for (const name of Object.keys(process.env)) if (/^npm_config_/i.test(name)) vi.stubEnv(name, undefined);
   for (const name of ['userconfig', 'globalconfig']) vi.stubEnv(`npm_config_${name}`, join(tempFolder(), name));

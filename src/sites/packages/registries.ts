@@ -1,12 +1,7 @@
-// How each registry spells its packages and their pages. The code that reads one is imported on first use.
+// How each registry spells its packages and their pages.
 
-import { WebError } from '../../core/errors.js';
 import { npmRegistries } from './npm-settings.js';
 import type { Registry, RegistryName } from './types.js';
-
-const notYet = (): never => {
-  throw new WebError('unsupported', 'This registry cannot be read yet. Give the URL of its docs.');
-};
 
 /** `+` is legal in a path, and common in versions. */
 function segment(text: string): string {
@@ -27,7 +22,6 @@ const npm: Registry = {
   pages: /^\/package\/(?<name>(?:(?:@|%40)[^/]+\/)?[^/]+)(?:\/v\/(?<version>[^/]+)(?:\/(?<path>.+))?)?\/?$/,
   hasFiles: true,
   ownServers: (settings) => npmRegistries(settings).servers(),
-  load: () => import('./npm.js'),
 };
 
 const pypi: Registry = {
@@ -41,7 +35,6 @@ const pypi: Registry = {
   pagePath: ({ name, version }) =>
     `/project/${name.toLowerCase().replace(/[-_.]+/g, '-')}/${version ? `${segment(version)}/` : ''}`,
   pages: /^\/(?:project|p)\/(?<name>[^/]+)(?:\/(?<version>[^/]+))?\/?$/,
-  load: notYet,
 };
 
 const crates: Registry = {
@@ -53,7 +46,6 @@ const crates: Registry = {
   pagePath: ({ name, version }) => `/crates/${name}${version ? `/${segment(version)}` : ''}`,
   pages:
     /^\/crates\/(?<name>[^/]+)(?:\/(?!(?:versions|reverse_dependencies|dependencies|security|settings)\/?$)(?<version>[^/]+))?\/?$/,
-  load: notYet,
 };
 
 const go: Registry = {
@@ -65,7 +57,6 @@ const go: Registry = {
   example: 'go:golang.org/x/net@v0.30.0',
   pagePath: ({ name, version = 'latest' }) => `/${name}@${segment(version)}`,
   pages: /^\/(?<name>[^@]+?)(?:@(?<version>[^/]+))?\/?$/,
-  load: notYet,
 };
 
 export const REGISTRIES: Record<RegistryName, Registry> = { npm, pypi, crates, go };

@@ -40,7 +40,6 @@ export interface Registry {
   /** Its packages' own files are read, and never its web pages. A name may end with a file's path. */
   hasFiles?: boolean;
   ownServers?(settings: ReaderSettings): OwnServer[];
-  load(): Promise<RegistryReader>;
 }
 
 export interface PackageContext {
