@@ -107,7 +107,7 @@ test('ranges and tags resolve as in npm, and a version that is missing lists the
 test('a crawl, a map and a grep read the documents from one download, and ask nobody else', async () => {
   const registry = await serveRegistry();
   const web = registry.open({ cache: false });
-  const { pages, paths, report } = await collect(web.crawlPages('npm:pump@1'));
+  const { pages, paths, report } = await collect(web.crawl('npm:pump@1'));
   const names = ['README.md', 'docs/a%20guide.md', 'index.d.ts', '~files'];
   expect(paths).toEqual(names.map((name) => `/package/pump/v/1.0.0/${name}`));
   expect(report).toMatchObject({ stopped: 'complete', failed: 0 });
@@ -159,7 +159,7 @@ test('a tarball that is altered, broken or a bomb is refused', async () => {
   for (const version of [1, 2])
     expect((await failureOf(web.fetch(`npm:pump@${version}`))).message).toContain('integrity');
   expect((await failureOf(web.fetch('npm:pump@3'))).code).toBe('bad_response');
-  expect((await failureOf(web.crawl('npm:pump@4'))).code).toBe('too_large');
+  expect((await failureOf(collect(web.crawl('npm:pump@4')))).code).toBe('too_large');
   expect((await web.fetch('npm:pump@4')).warnings.join()).toMatch(/README was not read.*80 MB/);
 });
 
@@ -170,7 +170,7 @@ test('odd paths and links are left out, and a package without types names its tw
   const fetched = await web.fetch('npm:@acme/pump');
   expect(codes(fetched).sort()).toEqual(['files_skipped', 'no_readme', 'no_types']);
   expect(fetched.warnings.join()).toContain('npm:@types/acme__pump');
-  const { pages } = await collect(web.crawlPages('npm:@acme/pump'));
+  const { pages } = await collect(web.crawl('npm:@acme/pump'));
   expect(pages.slice(1).map(({ content }) => content)).toEqual(['Odd name.']);
 });
 
