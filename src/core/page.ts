@@ -24,7 +24,8 @@ export interface Definition {
   end: number;
 }
 
-export type Format = 'html' | 'markdown' | 'text' | 'json' | 'feed' | 'pdf' | 'docx' | 'xlsx' | 'pptx' | 'image';
+export type Format =
+  'html' | 'markdown' | 'text' | 'json' | 'csv' | 'notebook' | 'feed' | 'pdf' | 'docx' | 'xlsx' | 'pptx' | 'image';
 
 /** Which text is wanted: the main content, everything visible, or the source. */
 export type View = 'main' | 'whole' | 'raw';

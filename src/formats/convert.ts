@@ -15,6 +15,8 @@ const TEXT_KIND_NAMES: Record<TextKind, string> = {
   html: 'HTML',
   markdown: 'Markdown',
   json: 'JSON',
+  csv: 'CSV',
+  notebook: 'a notebook',
   feed: 'a feed',
   xml: 'XML',
   prose: 'plain text',

@@ -4,7 +4,7 @@ import { hasLinks } from '../markdown/link-syntax.js';
 import { decode, detectEncoding } from './decode.js';
 import type { DeclaredType } from './source.js';
 
-export type TextKind = 'html' | 'markdown' | 'json' | 'feed' | 'xml' | 'prose' | 'code';
+export type TextKind = 'html' | 'markdown' | 'json' | 'csv' | 'notebook' | 'feed' | 'xml' | 'prose' | 'code';
 
 export interface BinaryKind {
   /** The usual extension, or an empty string for bytes that nobody recognises. */
@@ -30,6 +30,7 @@ const MARKDOWN_EXTENSION = /^(?:md|mdx|markdown|mdown|mkd|qmd|rmd)$/;
 const TEMPLATE_EXTENSION =
   /^(?:astro|cshtml|ejs|erb|gohtml|handlebars|hbs|heex|j2|jinja2?|jsx|liquid|mustache|njk|razor|rst|svelte|tmpl|tpl|tsx|twig|txt|vue)$/;
 const SERVER_PAGE_EXTENSION = /^(?:aspx?|jsp|php)$/;
+const CSV_TYPE = /\/(?:x-)?(?:[ct]sv|(?:comma|tab)-separated-values)$/;
 
 function isPdf(start: string, bytes: Uint8Array): boolean {
   // Readers allow junk before the header, but a page about PDF may quote it: then the trailer decides.
@@ -70,6 +71,15 @@ function isJson(bytes: Uint8Array, start: string, label: DeclaredType): boolean 
   return isValid(text) || text.trim().split(/\n\s*/).every(isValid);
 }
 
+/** Jupyter sorts a notebook's keys, which puts `nbformat` at the end; Colab puts it first. */
+function isNotebook(bytes: Uint8Array, start: string, { mimeType, extension }: DeclaredType): boolean {
+  if (!/^\s*\{/.test(start)) return false;
+  if (extension === 'ipynb' || mimeType.includes('ipynb')) return true;
+  return (
+    /^\s*\{\s*"nbformat"/.test(start) || /"nbformat"\s*:\s*\d[^{}]*\}\s*$/.test(isomorphicDecode(bytes.subarray(-100)))
+  );
+}
+
 function isHtml(root: string, { mimeType, extension }: DeclaredType): boolean {
   if (mimeType === 'text/html' || mimeType === 'application/xhtml+xml') return true;
   if (mimeType === 'text/plain') {
@@ -89,7 +99,10 @@ export function recogniseText(bytes: Uint8Array, label: DeclaredType): TextKind 
   const root = findRootName(start);
   if (root === 'rss' || (root === 'feed' && /\/atom\b|<entry[\s>]/i.test(start))) return 'feed';
   if (root === 'rdf:rdf' && start.includes('purl.org/rss/')) return 'feed';
+  if (isNotebook(bytes, start, label)) return 'notebook';
   if (isJson(bytes, start, label)) return 'json';
+  const isCsv = CSV_TYPE.test(mimeType) || /^[ctp]sv$/.test(extension);
+  if (isCsv && !root && !(mimeType === 'text/html' && /<\/(?:p|div|body|h1)>/i.test(start))) return 'csv';
   // A body with neither tag nor entity is text under a server's default label, and its line ends matter.
   if (isHtml(root, label) && (bytes.includes(0x3c) || /&#?\w+;/.test(start))) return 'html';
   if (/markdown$/.test(mimeType) || MARKDOWN_EXTENSION.test(extension)) return 'markdown';

@@ -28,6 +28,10 @@ async function read(
   switch (kind) {
     case 'feed':
       return (await import('./feed.js')).readFeed(text, url, view);
+    case 'csv':
+      return (await import('./csv.js')).readCsv(text, url);
+    case 'notebook':
+      return (await import('./notebook.js')).readNotebook(text, url) ?? read('json', source, url, { view });
     case 'markdown':
       return newPage(url, 'markdown', { ...describeMarkdown(text, url), text, isMarkdown: true });
     case 'json':
@@ -44,6 +48,7 @@ async function read(
 /** The source as it is, with what a crawl needs to know of the page. */
 async function readRaw(kind: TextKind, source: string, url: string): Promise<Page> {
   const raw = { text: source, isMarkdown: false };
+  if (kind === 'csv' || kind === 'notebook') return newPage(url, kind, raw);
   if (kind === 'json' || kind === 'xml') return newPage(url, kind === 'json' ? kind : 'text', raw);
   try {
     const page = await read(kind, source, url, { view: 'whole' });

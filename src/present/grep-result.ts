@@ -33,6 +33,8 @@ export function formatGrepResult(result: GrepResult, pattern: string, options: G
 function formatMatch(match: Match, previous: Match | undefined): string {
   const { url, heading, page, line, startIndex, raw, wholePage, repeatedOn, otherUrls = [] } = match;
   const isNewPage = url !== previous?.url;
+  const { tableHeader } = match;
+  const isNewTable = tableHeader !== undefined && (isNewPage || tableHeader !== previous.tableHeader);
   const place = [
     (isNewPage || heading !== previous.heading) && heading,
     page && `page ${page}`,
@@ -45,6 +47,7 @@ function formatMatch(match: Match, previous: Match | undefined): string {
   return joinLines(
     isNewPage && `${previous ? '\n' : ''}${url}`,
     `[${place.filter(Boolean).join(', ')}]`,
+    isNewTable && !match.before.includes(tableHeader) && `  columns: ${tableHeader}`,
     ...match.before.map((context) => `  ${context}`),
     `> ${match.text}`,
     ...match.after.map((context) => `  ${context}`),

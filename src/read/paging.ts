@@ -4,7 +4,8 @@ import { fenceLines, type MarkdownBlock } from '../markdown/blocks.js';
 import type { Structure } from '../markdown/structure.js';
 import { withoutLinks } from '../markdown/visible.js';
 
-const MAX_TABLE_HEADER = 500;
+/** The room for a repeated table header grows with its columns, so that names such as `sales_2020` stay apart. */
+const TABLE_HEADER = { least: 500, most: 1500, perColumn: 30 };
 /** Places to cut text, best first: after a line, a sentence, a word, an item of minified data. */
 const BREAKS = [/^[\s\S]*\n/, /^[\s\S]*(?:[.!?]["')*]{0,2} |[。！？])/, /^[\s\S]*\s/, /^[\s\S]*[,;>}、，]/];
 
@@ -64,10 +65,11 @@ export function missingClosing(structure: Structure, index: number): string | un
 
 /** The header as it stands, or else with its cells cut short. */
 function tableHeader(header: string): string | undefined {
-  if (header.length <= MAX_TABLE_HEADER) return header;
+  if (header.length <= TABLE_HEADER.least) return header;
   const row = withoutLinks(header.slice(0, lineEnd(header, 0)), { kind: 'table' }).trim();
   const cells = row.replace(/^\||\|$/g, '').split(/(?<!\\)\|/);
-  const width = Math.floor((MAX_TABLE_HEADER - 3) / cells.length) - 3;
+  const room = Math.min(TABLE_HEADER.most, Math.max(TABLE_HEADER.least, cells.length * TABLE_HEADER.perColumn));
+  const width = Math.floor((room - 3) / cells.length) - 3;
   if (width < 2) return undefined;
   return `|${cells.map((cell) => oneLine(cell, width)).join('|')}|\n|${'-|'.repeat(cells.length)}`;
 }

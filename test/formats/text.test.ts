@@ -30,7 +30,7 @@ test.each([
   ['# A comment\nx = a[0](1)', 'text/plain', 'a.py', 'text'],
   ['one\ntwo', 'text/html', 'doc', 'text'],
   ['BMW and MZ make motorcycles\0', undefined, 'doc', 'text'],
-  ['a,b\n1,2', 'application/vnd.ms-excel', 'a.csv', 'text'],
+  ['a,b\n1,2', 'application/vnd.ms-excel', 'a.csv', 'csv'],
   ['{"html":"<p>A</p>"}', 'text/html', 'doc', 'json'],
   ['[section]\nkey=1', 'text/plain', 'doc', 'text'],
   [RSS, 'text/html', 'doc', 'feed'],

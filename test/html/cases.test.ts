@@ -6,7 +6,7 @@ import { extract } from '../../src/html/extract.js';
 
 const folder = new URL('../fixtures/cases/', import.meta.url);
 const origin = 'https://example.test';
-const names = readdirSync(folder).flatMap((file) => (file.endsWith('.json') ? [file.slice(0, -5)] : []));
+const names = readdirSync(folder).flatMap((file) => (file.endsWith('.html') ? [file.slice(0, -5)] : []));
 
 test.each(names)('%s', (name) => {
   const { contentType, must, mustNot, mustMatch } = JSON.parse(readFileSync(new URL(`${name}.json`, folder), 'utf8'));

@@ -294,7 +294,7 @@ describe('a repository', () => {
           : json({ path: 'big.csv', content: '', encoding: 'none' }))(...call),
     });
     expect((await read('/acme/pump/blob/main/a.py#L2')).content).toBe('print(1)\n');
-    expect((await read('/acme/pump/blob/main/big.csv')).content).toBe('a,b\n');
+    expect((await read('/acme/pump/blob/main/big.csv')).content).toBe('| a | b |\n|---|---|');
   });
 });
 

@@ -1,6 +1,7 @@
-import { characterStart, lastAtOrBefore, type Span, startOf } from '../../core/page-text.js';
-import { truncate } from '../../core/text.js';
+import { characterStart, lastAtOrBefore, lineEnd, type Span, startOf } from '../../core/page-text.js';
+import { oneLine, truncate } from '../../core/text.js';
 import type { Structure } from '../../markdown/structure.js';
+import { visibleIn } from '../../markdown/visible.js';
 import { plainLines, toPlainBlock } from './lines.js';
 
 interface ShownLine {
@@ -10,6 +11,7 @@ interface ShownLine {
 }
 
 const MAX_CONTEXT_LINE = 160;
+const MAX_HEADER = 1000;
 
 /** Reads the lines that are not blank on either side of a match. Each is trimmed at the end far from the match. */
 export class ContextLines {
@@ -37,6 +39,15 @@ export class ContextLines {
         const excess = text.length - MAX_CONTEXT_LINE;
         return excess > 0 ? `…${text.slice(characterStart(text, excess))}` : text;
       });
+  }
+
+  /** The header row of the table in whose body `index` lies, unless it names no column. */
+  headerAbove(index: number): string | undefined {
+    const { text } = this.#structure.page;
+    const block = this.#structure.blockAt(index);
+    if (block?.kind !== 'table' || index < block.bodyStart || index >= block.end) return undefined;
+    const header = visibleIn(text, block, { start: block.start, end: lineEnd(text, block.start) }).text;
+    return /[^\s|]/.test(header) ? oneLine(header, MAX_HEADER) : undefined;
   }
 
   #walk(gap: Span, amount: number, step: 1 | -1): ShownLine[] {

@@ -91,6 +91,18 @@ function toLineMatches(
     const page = structure.pdfPageAt(startIndex);
     // An id outside the main content may be that of a wrapper, which a fetch would open at the main content.
     const link = area === 'boilerplate' ? places.quoteAt(startIndex) : places.linkTo(json ? hits.start : startIndex);
-    return { heading, line, startIndex, link, text, ranges, before, after, ...(page && { page }) };
+    const tableHeader = context.headerAbove(lineStart);
+    return {
+      heading,
+      line,
+      startIndex,
+      link,
+      text,
+      ranges,
+      before,
+      after,
+      ...(tableHeader && { tableHeader }),
+      ...(page && { page }),
+    };
   });
 }

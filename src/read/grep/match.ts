@@ -18,6 +18,8 @@ export interface Match {
   text: string;
   /** The hits within `text`. */
   ranges: [number, number][];
+  /** For a row of a table, the table's header row. */
+  tableHeader?: string;
   /** The lines of context above the match. */
   before: string[];
   /** The lines of context below the match. */

@@ -73,10 +73,17 @@ export function shortlist({ pages, links = [], statistics }: Corpus, query: Rank
       for (const [depth, name] of excerpt.headings.entries()) {
         addCounts(context, tallyName(name).counts, HEADING_WEIGHT * HEADING_DECAY ** depth);
       }
-      return { source, excerpt, context, title: tallyName(title), tally: query.tally(excerptWords(excerpt)) };
+      const tally = query.tally(excerptWords(excerpt));
+      const [first] = excerpt.blocks;
+      const lacksHeader = first?.kind === 'table' && first.bodyStart === first.start;
+      const columns = tallyName(lacksHeader ? excerptWords({ text: first.opening ?? '' }) : '').counts;
+      return { source, excerpt, context, columns, title: tallyName(title), tally: withColumns(tally, columns) };
     }),
   );
-  const frequencies = countFrequencies(all.map(({ tally, context }) => addCounts(new Map(context), tally.counts)));
+  // A column's name holds for every row, so in a long table it is a common word, and a row's own name outweighs it.
+  const frequencies = countFrequencies(
+    all.map(({ tally, context, columns }) => addCounts(addCounts(new Map(context), tally.counts), columns)),
+  );
   if (statistics) applyStatistics(frequencies, statistics, query);
   const scorer = new Scorer(query, frequencies);
   const meanLength = sum(all.map(({ tally }) => tally.length)) / all.length;
@@ -115,6 +122,12 @@ export function shortlist({ pages, links = [], statistics }: Corpus, query: Rank
     for (const candidate of own) Object.assign(candidate, { pageScore, pageLinked });
   }
   return { candidates: topCandidates(byPage.flat(), limit), scorer, size: frequencies.total, pageCoverages };
+}
+
+/** The tally of table rows. If they hold a word of the query that the header lacks, the header's words count as theirs. */
+export function withColumns(rows: Tally, columns: Counts): Tally {
+  const isNamed = columns.size > 0 && [...rows.counts].some(([term, count]) => count >= 1 && !columns.has(term));
+  return isNamed ? { ...rows, counts: addCounts(new Map(rows.counts), columns) } : rows;
 }
 
 function applyStatistics(

@@ -1,7 +1,8 @@
 import { addCounts, max, normalize, sum } from './bm25.js';
-import type { Candidate, Shortlist } from './candidates.js';
-import { type Chunk, splitIntoChunks } from './chunks.js';
-import type { RankQuery } from './query.js';
+import { type Candidate, type Shortlist, withColumns } from './candidates.js';
+import { type Chunk, type Segment, splitIntoChunks } from './chunks.js';
+import { excerptWords } from './excerpts.js';
+import type { Counts, RankQuery } from './query.js';
 import { isStopWord, type Token, tokenize } from './terms.js';
 
 /** The inputs of the model that scores a chunk. A "relative" score is divided by the best among all chunks. */
@@ -85,7 +86,7 @@ export function describeChunks(
     return splitIntoChunks(excerpt, maxChunk).map((chunk, place) => {
       const words = chunk.segments.map((segment) => segment.words).join('\n');
       const keys = chunk.segments[0]?.block.json?.keys;
-      const tally = query.tally(keys ? `${keys}\n${words}` : words);
+      const tally = withColumns(query.tally(keys ? `${keys}\n${words}` : words), columnsAbove(chunk, query));
       const own = normalize(tally, USUAL_CHUNK_WORDS);
       const coverages = scorer.coverages(addCounts(new Map(context), tally.counts));
       const reached = linked.filter(({ index }) => index < chunk.end);
@@ -125,6 +126,13 @@ export function describeChunks(
     features.feedback = likeness[index] ?? 0;
     return { candidate, chunk, features, score: 0 };
   });
+}
+
+/** The query's terms in the header of the table that the chunk is a row of, unless the chunk includes the header. */
+function columnsAbove({ segments }: Chunk, query: RankQuery): Counts {
+  const { block, start } = segments[0] as Segment;
+  if (block.kind !== 'table' || start < block.bodyStart) return new Map();
+  return query.tally(excerptWords({ text: block.opening ?? '' })).counts;
 }
 
 /** How many of the best texts give feedback, and with how many words. */
