@@ -25,7 +25,19 @@ export interface Definition {
 }
 
 export type Format =
-  'html' | 'markdown' | 'text' | 'json' | 'csv' | 'notebook' | 'feed' | 'pdf' | 'docx' | 'xlsx' | 'pptx' | 'image';
+  | 'html'
+  | 'markdown'
+  | 'text'
+  | 'json'
+  | 'csv'
+  | 'notebook'
+  | 'openapi'
+  | 'feed'
+  | 'pdf'
+  | 'docx'
+  | 'xlsx'
+  | 'pptx'
+  | 'image';
 
 /** Which text is wanted: the main content, everything visible, or the source. */
 export type View = 'main' | 'whole' | 'raw';
@@ -95,6 +107,8 @@ export interface Page {
   shell?: boolean;
   /** The linked style sheets that may strike a price or hide a stock line, and that this conversion did not have. */
   styleSheets?: string[];
+  /** The files that an API description's `$ref`s name, and that this conversion did not have. */
+  referencedFiles?: string[];
   /** The page is a bot wall or CAPTCHA in place of content; the value names the kind. */
   challenge?: string;
   signIn?: SignInForm;

@@ -55,8 +55,8 @@ export class PageConverter {
   ): Promise<Page> {
     const { pool, conversions } = this.#deps;
     const options: ConvertOptions = { view, selector, withMain };
-    const sheetsHash = source.sheets ? contentHash(Buffer.from(JSON.stringify(source.sheets))) : '';
-    const hash = (bodyHash ?? contentHash(source.bytes)) + sheetsHash;
+    const linkedHash = source.linked ? contentHash(Buffer.from(JSON.stringify(source.linked))) : '';
+    const hash = (bodyHash ?? contentHash(source.bytes)) + linkedHash;
     const input = { url: source.url, contentType: source.contentType, bodyHash: hash };
     const placement = { memory: !inCrawl, disk: true };
     const cache = storable && !skipsCache ? conversions : undefined;
@@ -77,12 +77,12 @@ export class PageConverter {
   }
 
   /** The response as a page, without a browser. A bot challenge is an error. */
-  async convertResponse(response: CachedResponse, context: LoadContext, sheets?: Source['sheets']): Promise<Page> {
+  async convertResponse(response: CachedResponse, context: LoadContext, linked?: Source['linked']): Promise<Page> {
     const { url, headers, status, body } = response;
     const vendor = challengeInHeaders(headers);
     if (vendor) throw challengeFailure(new URL(url), vendor, status);
     const page = await this.convert(
-      { url, contentType: headers['content-type'], bytes: body, sheets },
+      { url, contentType: headers['content-type'], bytes: body, linked },
       response,
       context,
     );
@@ -99,7 +99,8 @@ export class PageConverter {
     const { view, render } = context.options;
     const isShell = page.shell && view !== 'raw';
     const isRenderingOff = this.#deps.settings.render === 'never';
-    const canRun = page.format === 'html' || /html/i.test(response.headers['content-type'] ?? '');
+    const canRun =
+      page.format === 'html' || (page.format !== 'openapi' && /html/i.test(response.headers['content-type'] ?? ''));
     if (page.challenge || page.redirect || !canRun || !(isShell || render)) {
       return { page: isRenderingOff ? withoutRenderHint(page) : page };
     }

@@ -9,16 +9,18 @@ import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import type { ClientResult } from './caching-client.js';
 import { validatorsOf } from './downloader.js';
+import { LinkedFiles } from './linked-files.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
 import { toLoadedPage, withChanges, withNotices } from './loaded-page.js';
 import type { HookRunner } from './page-hooks.js';
 import { type AttemptDeps, ReaderAttempts } from './reader-attempts.js';
 import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redirect } from './redirects.js';
+import { REFERENCE_LIMITS, withReferencedFiles } from './referenced-files.js';
 import { forbidsFollowing, isRedirect, nextLink, redirectLocation, refreshTarget } from './response-headers.js';
 import type { RobotsGate } from './robots/gate.js';
 import { isSignInWall, loginFailure } from './sign-in.js';
 import { isHostReplaced, type SiteReader } from './site-reader.js';
-import { readStyleSheets, UNREAD_SHEET_NOTICE } from './style-sheets.js';
+import { readStyleSheets, SHEET_LIMITS, UNREAD_SHEET_NOTICE } from './style-sheets.js';
 import { isPlainSuccess, refuseNonPage, statusNotices } from './success-status.js';
 import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } from './types.js';
 
@@ -157,10 +159,24 @@ export class PageRequest {
   async #applyStyleSheets(page: Page, response: CachedResponse): Promise<Page> {
     if (!page.styleSheets) return page;
     const [deps, context] = [this.#deps, this.#context];
-    const { texts, responses, isComplete } = await readStyleSheets(page.styleSheets, new URL(page.url), deps, context);
-    this.#pass(responses);
+    const files = new LinkedFiles(SHEET_LIMITS, deps, context);
+    const texts = await readStyleSheets(page.styleSheets, new URL(page.url), files);
+    this.#pass(files.responses);
     const styled = await deps.converter.convertResponse(response, context, texts);
-    return isComplete ? styled : withNotices(styled, [UNREAD_SHEET_NOTICE]);
+    return files.isComplete ? styled : withNotices(styled, [UNREAD_SHEET_NOTICE]);
+  }
+
+  /** Converts an API description again with the files that its `$ref`s name. Their text becomes the page's, and so do their limits on storing. */
+  async #applyReferences(page: Page, response: CachedResponse): Promise<Page> {
+    if (!page.referencedFiles) return page;
+    const [deps, context] = [this.#deps, this.#context];
+    const files = new LinkedFiles(REFERENCE_LIMITS, deps, context);
+    const whole = await withReferencedFiles(page, files, (linked) => {
+      if (files.responses.some(({ status, storable }) => status === 200 && !storable)) this.#keepOffDisk();
+      return deps.converter.convertResponse(response, context, linked);
+    });
+    this.#pass(files.responses);
+    return whole;
   }
 
   async #toPage(hop: Hop, result: ClientResult, robots: Robots | undefined): Promise<LoadedPage | Redirect> {
@@ -192,7 +208,9 @@ export class PageRequest {
     await this.#refuseSignIn(built, hop, response.status);
     if (!built.unmatched) refuseNonPage(response, built.text, hop.label);
     const notices = [...this.#readers.notices(), ...statusNotices(response.status)];
-    const styled = rendering ? built : await this.#applyStyleSheets(built, response);
+    const styled = rendering
+      ? built
+      : await this.#applyStyleSheets(await this.#applyReferences(built, response), response);
     const page = withNotices(withLinkedNext(styled, response), notices);
     const isNofollow = page.nofollow || forbidsFollowing(response.headers, this.#deps.robots.agent);
     const provenance = {

@@ -3,7 +3,7 @@
  *
  * - `recognise.ts` names the format, and `decode.ts` finds a text's charset.
  * - `text.ts` hands HTML to ../html, and other text to `markdown.ts`, `feed.ts`, `csv.ts`, `notebook.ts`, `json.ts` or `xml.ts`.
- * - `pdf/` and `office/` read the binary formats, and are loaded on first use.
+ * - `pdf/` and `office/` read the binary formats, and `openapi/` API descriptions. Each is loaded on first use.
  */
 
 export {};

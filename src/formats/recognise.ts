@@ -31,6 +31,8 @@ const TEMPLATE_EXTENSION =
   /^(?:astro|cshtml|ejs|erb|gohtml|handlebars|hbs|heex|j2|jinja2?|jsx|liquid|mustache|njk|razor|rst|svelte|tmpl|tpl|tsx|twig|txt|vue)$/;
 const SERVER_PAGE_EXTENSION = /^(?:aspx?|jsp|php)$/;
 const CSV_TYPE = /\/(?:x-)?(?:[ct]sv|(?:comma|tab)-separated-values)$/;
+const OPENAPI_JSON_KEY = /(?:openapi|swagger)["']?\s*:\s*["']?[23]\b/;
+const OPENAPI_YAML_KEY = /^["']?(?:openapi|swagger)["']? *:\s+["']?[23]\b/m;
 
 function isPdf(start: string, bytes: Uint8Array): boolean {
   // Readers allow junk before the header, but a page about PDF may quote it: then the trailer decides.
@@ -112,4 +114,10 @@ export function recogniseText(bytes: Uint8Array, label: DeclaredType): TextKind 
     return 'code';
   // A "#" alone may open a comment, so the text counts as Markdown only if it also has a link or a fence.
   return /^\s*# \S/.test(start) && (hasLinks(start) || /^```/m.test(start)) ? 'markdown' : 'prose';
+}
+
+/** Whether JSON or YAML has the key that gives an OpenAPI version. Keys may be sorted, so it can be anywhere. */
+export function mayBeOpenApi(text: string): boolean {
+  if (/^\s*</.test(text)) return false;
+  return /^\s*\{/.test(text) ? OPENAPI_JSON_KEY.test(text) : OPENAPI_YAML_KEY.test(text);
 }

@@ -7,9 +7,18 @@ export interface Source {
   url: string;
   contentType?: string;
   bytes: Uint8Array;
-  /** The text of the page's linked style sheets, by address. */
-  sheets?: Record<string, string>;
+  /** The other files that an earlier conversion asked for. */
+  linked?: LinkedTexts;
 }
+
+export interface LinkedFile {
+  /** After redirects. */
+  url: string;
+  text: string;
+}
+
+/** By the address that the document gives. Null for a file that could not be read. */
+export type LinkedTexts = Record<string, LinkedFile | null>;
 
 /** What a source claims to be. Any part may be empty or wrong. */
 export interface DeclaredType {

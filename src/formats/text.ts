@@ -6,7 +6,7 @@ import { extractPage } from '../html/extract.js';
 import { findLinks } from '../markdown/links.js';
 import { decode } from './decode.js';
 import { describeMarkdown } from './markdown.js';
-import type { TextKind } from './recognise.js';
+import { mayBeOpenApi, type TextKind } from './recognise.js';
 import { type DeclaredType, newPage, type Source } from './source.js';
 
 /** Up to this share of undecodable characters is a slip in the page, not a wrong charset. */
@@ -21,9 +21,13 @@ async function read(
   source: string,
   url: string,
   { view, ...options }: ConvertOptions,
-  sheets?: Source['sheets'],
+  linked?: Source['linked'],
 ): Promise<Page> {
-  if (kind === 'html') return extractPage(source, { ...options, url, wholePage: view !== 'main' }, sheets);
+  if (mayBeOpenApi(source)) {
+    const reference = await (await import('./openapi/index.js')).readOpenApi(clean(source), url, linked);
+    if (reference) return reference;
+  }
+  if (kind === 'html') return extractPage(source, { ...options, url, wholePage: view !== 'main' }, linked);
   const text = clean(source);
   switch (kind) {
     case 'feed':
@@ -50,6 +54,7 @@ async function readRaw(kind: TextKind, source: string, url: string): Promise<Pag
   const raw = { text: source, isMarkdown: false };
   if (kind === 'csv' || kind === 'notebook') return newPage(url, kind, raw);
   if (kind === 'json' || kind === 'xml') return newPage(url, kind === 'json' ? kind : 'text', raw);
+  if (kind !== 'markdown' && mayBeOpenApi(source)) return newPage(url, 'text', raw);
   try {
     const page = await read(kind, source, url, { view: 'whole' });
     const { format, title, links, metadata, nofollow, redirect, challenge, signIn, nextPage, nextIsSeparate } = page;
@@ -78,14 +83,14 @@ function isGarbled(text: string): boolean {
 }
 
 export async function convertText(
-  { url, bytes, sheets }: Source,
+  { url, bytes, linked }: Source,
   kind: TextKind,
   label: DeclaredType,
   options: ConvertOptions,
 ): Promise<Page> {
   const source = decode(bytes, label.charset, kind === 'html');
   const page =
-    options.view === 'raw' ? await readRaw(kind, source, url) : await read(kind, source, url, options, sheets);
+    options.view === 'raw' ? await readRaw(kind, source, url) : await read(kind, source, url, options, linked);
   if (options.view === 'raw' && options.selector) {
     page.notices.push(notice('selector_ignored', '`selector` was not applied, since `raw` gives the whole source.'));
   }

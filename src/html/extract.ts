@@ -70,7 +70,7 @@ export function extract(html: string, options: ExtractOptions = {}): Extraction 
 export function extractPage(
   source: string,
   { url = '', wholePage, withMain, selector, explain }: ExtractOptions & Omit<ConvertOptions, 'view'> = {},
-  sheets?: Record<string, string>,
+  sheets?: Record<string, { text: string } | null>,
 ): Page & Pick<Extraction, 'blocks'> {
   // A log pasted into a page keeps its colour codes.
   const html = source.includes('\x1b') ? dropTerminalEscapes(source) : source;
@@ -78,7 +78,7 @@ export function extractPage(
   const urls = new UrlResolver(document, url);
   const links = collectLinks(document, urls);
   const next = findNextPage(document, urls, url);
-  if (sheets) document.linkedSheet = (href) => sheets[urls.absolute(href)];
+  if (sheets) document.linkedSheet = (href) => sheets[urls.absolute(href)]?.text;
   const segmented = segmentPage(document, url, urls);
   const styleSheets = sheets ? [] : sheetsToRead(segmented);
   const declared = findDeclaredText(segmented, url);

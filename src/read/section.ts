@@ -2,6 +2,7 @@ import { WebError } from '../core/errors.js';
 import type { Span } from '../core/page-text.js';
 import { calledName } from '../markdown/entry-headings.js';
 import { type Section, type Structure, shortName } from '../markdown/structure.js';
+import { findApiSections, isApiAddress } from './api-sections.js';
 import { anchorIndex } from './fragment.js';
 import { findValues } from './json-pointer.js';
 import { terms } from './rank/terms.js';
@@ -24,6 +25,9 @@ type Test = (section: Section) => boolean;
 export function findSections(structure: Structure, name: string): [Span, ...Span[]] {
   if (structure.json) return findValues(structure.json, name);
   const { sections } = structure;
+  const [inApi, ...othersInApi] = findApiSections(structure, name);
+  if (inApi) return [inApi, ...othersInApi];
+  if (isApiAddress(structure, name)) throw noSuchSection(structure, name);
   const { strict, loose } = testsFor(structure, name);
   const searches = [
     () => findPageRange(structure, name),

@@ -8,7 +8,7 @@
 import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { oneLine, pluralize } from '../../core/text.js';
-import { newPage, type Source } from '../source.js';
+import { type LinkedTexts, newPage } from '../source.js';
 import { parseDescription, tooLarge } from './parse.js';
 import { writeReference } from './reference.js';
 import { type ParsedFile, References } from './references.js';
@@ -17,7 +17,7 @@ import { fieldsOf, textOf } from './values.js';
 const MAX_TITLE = 300;
 
 /** Undefined if `text` turns out to be no description. `linked` holds the other files that an earlier conversion asked for. */
-export async function readOpenApi(text: string, url: string, linked: Source['linked'] = {}): Promise<Page | undefined> {
+export async function readOpenApi(text: string, url: string, linked: LinkedTexts = {}): Promise<Page | undefined> {
   try {
     return await convertDescription(text, url, linked);
   } catch (error) {
@@ -25,9 +25,11 @@ export async function readOpenApi(text: string, url: string, linked: Source['lin
   }
 }
 
-async function convertDescription(text: string, url: string, linked: NonNullable<Source['linked']>): Promise<Page | undefined> {
+async function convertDescription(text: string, url: string, linked: LinkedTexts): Promise<Page | undefined> {
   const root = fieldsOf(await parseDescription(text));
-  const hasParts = [root.paths, root.webhooks, root.components, root.info].some((part) => part && typeof part === 'object');
+  const hasParts = [root.paths, root.webhooks, root.components, root.info].some(
+    (part) => part && typeof part === 'object',
+  );
   if (!/^[23](?:\.|$)/.test(textOf(root.openapi ?? root.swagger)) || !hasParts) return undefined;
   const files = new Map<string, ParsedFile | undefined>();
   let sourceLength = text.length;
@@ -38,11 +40,17 @@ async function convertDescription(text: string, url: string, linked: NonNullable
   }
   const references = new References(url, root, files);
   const title = oneLine(textOf(fieldsOf(root.info).title), MAX_TITLE) || 'API reference';
-  const page = newPage(url, 'openapi', { ...writeReference(root, title, references, sourceLength), title, isMarkdown: true });
-  if (references.wanted.size > 0) page.linkedFiles = [...references.wanted];
+  const page = newPage(url, 'openapi', {
+    ...writeReference(root, title, references, sourceLength),
+    title,
+    isMarkdown: true,
+  });
+  if (references.wanted.size > 0) page.referencedFiles = [...references.wanted];
   if (references.unresolved.size > 0) {
     const count = pluralize(references.unresolved.size, '$ref');
-    page.notices.push(notice('refs_unresolved', `${count} could not be read. The text names each as "unresolved $ref".`));
+    page.notices.push(
+      notice('refs_unresolved', `${count} could not be read. The text names each as "unresolved $ref".`),
+    );
   }
   return page;
 }

@@ -118,11 +118,10 @@ export class ListWriter {
     let children: Item[] = [];
     let each: Item | undefined = first;
     for (let step = 0; each; step++) {
-      const { target }: Item = each;
+      const target: Target | undefined = each.target;
       const own: Item | undefined = target && this.#describe(target).item;
-      const isRepeat = own !== undefined && own.children.length > 0 && this.#written.has(own);
-      const opens: boolean =
-        this.#expanded.has(each) && step < MAX_CHAIN && !(isRepeat && target?.kind === 'schemas');
+      const isRepeat: boolean = own !== undefined && own.children.length > 0 && this.#written.has(own);
+      const opens: boolean = this.#expanded.has(each) && step < MAX_CHAIN && !(isRepeat && target?.kind === 'schemas');
       label ||= each.label;
       type += each.type;
       for (const fact of each.facts) facts.add(fact);

@@ -39,7 +39,9 @@ export function findOperations(root: Fields, references: References): Operation[
       const target = references.follow(value);
       const pathItem = target === value ? target : { ...target, ...fieldsOf(value), $ref: target.$ref };
       const common = { kind, path, pathItem };
-      const methods = Object.entries(pathItem).filter(([key, each]) => METHODS.has(key.toLowerCase()) && isFields(each));
+      const methods = Object.entries(pathItem).filter(
+        ([key, each]) => METHODS.has(key.toLowerCase()) && isFields(each),
+      );
       if (methods.length === 0 && (pathItem.$ref || path === '$ref')) {
         const fields = { $ref: pathItem.$ref ?? value };
         return { ...common, name: oneLine(prefix + path), pointer: base + pointerTo(path), fields, callbacks: [] };
@@ -81,7 +83,9 @@ export function serverItems(servers: unknown): Item[] {
 export function securityText(requirements: unknown): string {
   const choices = listOf(requirements).map((requirement) =>
     Object.entries(fieldsOf(requirement))
-      .map(([name, scopes]) => code(name) + (listOf(scopes).length > 0 ? ` (${listOf(scopes).map(code).join(', ')})` : ''))
+      .map(
+        ([name, scopes]) => code(name) + (listOf(scopes).length > 0 ? ` (${listOf(scopes).map(code).join(', ')})` : ''),
+      )
       .join(' and '),
   );
   return choices.map((choice) => choice || 'none').join(' or ') || 'none';

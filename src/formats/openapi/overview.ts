@@ -35,7 +35,12 @@ export function writeIntroduction(root: Fields): string[] {
 
 export function rootServers({ servers, host, basePath, schemes }: Fields): Item[] {
   if (servers || !(host || basePath)) return serverItems(servers);
-  const prefixes = host && listOf(schemes).length > 0 ? listOf(schemes).slice(0, 4).map((each) => `${textOf(each)}://`) : [''];
+  const prefixes =
+    host && listOf(schemes).length > 0
+      ? listOf(schemes)
+          .slice(0, 4)
+          .map((each) => `${textOf(each)}://`)
+      : [''];
   return serverItems(prefixes.map((prefix) => ({ url: prefix + textOf(host) + textOf(basePath) })));
 }
 

@@ -66,7 +66,8 @@ async function parseYaml(text: string): Promise<unknown> {
     for (const pair of node.items) {
       const [key, value] = [textOf(build(pair.key)), build(pair.value)];
       if (key !== '<<') fields[key] = value;
-      else for (const [name, each] of listOf(value).flatMap((map) => Object.entries(fieldsOf(map)))) fields[name] ??= each;
+      else
+        for (const [name, each] of listOf(value).flatMap((map) => Object.entries(fieldsOf(map)))) fields[name] ??= each;
     }
     return fields;
   };

@@ -26,7 +26,9 @@ const SUBSCHEMAS = {
 const SCHEMA_MAPS = { patternProperties: 'keys matching', dependentSchemas: 'with', $defs: 'definition' };
 const KNOWN = new Set([
   ...[CHOICES, SUBSCHEMAS, SCHEMA_MAPS].flatMap(Object.keys),
-  ...'$ref $schema type format title description properties required items allOf enum example examples externalDocs'.split(' '),
+  ...'$ref $schema type format title description properties required items allOf enum example examples externalDocs'.split(
+    ' ',
+  ),
 ]);
 
 export function referenceItem(references: References, kind: Kind, ref: string): Item {
@@ -42,7 +44,8 @@ export function exampleFacts(examples: unknown[]): string[] {
 }
 
 export function schemaItem(references: References, value: unknown, depth = 0): Item {
-  if (!isFields(value)) return item({ type: value === false ? 'not allowed' : value === true ? 'any' : oneLine(textOf(value)) });
+  if (!isFields(value))
+    return item({ type: value === false ? 'not allowed' : value === true ? 'any' : oneLine(textOf(value)) });
   if (depth > MAX_DEPTH) return item({ target: references.targetFor('schemas', 'nested', value) });
   const inner = (schema: unknown, label = ''): Item => ({ ...schemaItem(references, schema, depth + 1), label });
   const parts = listOf(value.allOf);
