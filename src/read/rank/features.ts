@@ -85,7 +85,9 @@ export function describeChunks(
     const isReleaseNote = Number(RELEASE_NOTES.test(`${titles[candidate.source]} ${excerpt.headings.join(' ')}`));
     return splitIntoChunks(excerpt, maxChunk).map((chunk, place) => {
       const words = chunk.segments.map((segment) => segment.words).join('\n');
-      const keys = chunk.segments[0]?.block.json?.keys;
+      const json = chunk.segments[0]?.block.json;
+      // The keys above a piece of JSON are its subject, as much as those that it shows.
+      const keys = json && [...excerpt.headings, json.keys].join('\n');
       const tally = withColumns(query.tally(keys ? `${keys}\n${words}` : words), columnsAbove(chunk, query));
       const own = normalize(tally, USUAL_CHUNK_WORDS);
       const coverages = scorer.coverages(addCounts(new Map(context), tally.counts));
