@@ -97,7 +97,12 @@ export async function toDocsRequest<Request extends SiteRequest>(
   }
   const include = request.include?.length ? request.include : (docs.include ?? request.include);
   return {
-    request: { ...request, url: docs.url, include, ...(isOnePage && { maxPages: PACKAGE_GREP_PAGES }) },
+    request: {
+      ...request,
+      url: docs.url,
+      include,
+      ...(isOnePage && { maxPages: Math.max(PACKAGE_GREP_PAGES, docs.pageCount ?? 0) }),
+    },
     control: rest,
     notices,
   };

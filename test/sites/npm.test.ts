@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { packTar } from 'modern-tar';
@@ -128,7 +128,10 @@ test('a file opens by name', async () => {
 });
 
 test('two versions stay apart in the index, also after a refresh', async () => {
-  const web = (await serveRegistry()).open({ index: { dir: tempFolder() } }, { pool: undefined });
+  vi.stubEnv('PUMP_TOKEN', 'sesame');
+  const { apiUrl, open } = await serveRegistry();
+  const sites = { npm: { apiUrl, tokenEnv: 'PUMP_TOKEN' } };
+  const web = open({ sites, index: { dir: tempFolder() } }, { pool: undefined });
   for (const version of [1, 2]) await web.index.add(`npm:pump@${version}`);
   await web.index.refresh();
   for (const version of ['1.0.0', '2.0.0']) {
@@ -182,14 +185,21 @@ test("the user's registries and tokens are used, and the working directory's are
   ];
   const lines = [
     `registry = ${usual.apiUrl}`,
+    `@other:registry=http://\${OTHER_HOST}/npm`,
     `@acme:registry=${scoped.apiUrl}`,
     `//${scoped.host}/:_authToken=\${PUMP_TOKEN}`,
   ];
   vi.stubEnv('npm_config_userconfig', tempFile('.npmrc', `\ufeff${lines.join('\r\n')}`));
-  expect((await failureOf(openWeb().fetch('npm:pump'))).message).toContain('PUMP_TOKEN');
+  // A variable that is not set spoils only the setting that uses it.
+  await openWeb().fetch('npm:@acme/pump');
+  expect(scoped.requests.splice(0)[0].headers.authorization).toBeUndefined();
+  expect((await failureOf(openWeb().fetch('npm:@other/pump'))).message).toContain('OTHER_HOST');
+  expect(process.env.PUMP_TOKEN).toBeUndefined();
 
   vi.stubEnv('PUMP_TOKEN', 'sesame');
-  vi.spyOn(process, 'cwd').mockReturnValue(dirname(tempFile('.npmrc', `registry=${hostile.origin}`)));
+  const project = dirname(tempFile('.npmrc', `registry=${hostile.origin}`));
+  writeFileSync(join(project, 'package.json'), '{}');
+  vi.spyOn(process, 'cwd').mockReturnValue(project);
   const dir = tempFolder();
   const web = openWeb({ allowPrivate: [], cache: { dir } });
   expect(JSON.stringify([await web.fetch('npm:pump'), await web.fetch('npm:@acme/pump')])).not.toContain('sesame');

@@ -16,7 +16,7 @@ const BYTES_PER_FILE = 300;
 export async function findRelease(context: PackageContext): Promise<Release> {
   const { ref, http } = context;
   const keep = (version: string | undefined, make: () => Promise<Release>, renew: boolean): Promise<Release> =>
-    http.keep(`version ${ref.name} ${version}`, make, { renew, sizeOf: (each) => JSON.stringify(each).length });
+    http.keep(`version ${ref.name} ${version ?? ''}`, make, { renew, sizeOf: (each) => JSON.stringify(each).length });
   const ask = (renew: boolean): Promise<Release> => keep(ref.version, () => downloadRelease(context), renew);
   const release = await ask(!http.inCrawl);
   // A crawl's pages name the exact version, so the answer for a range is kept under that too.

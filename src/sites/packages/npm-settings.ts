@@ -1,11 +1,11 @@
 // Which registry has a package, by the `sites.npm` setting or else by the user's own npm settings.
 
-import { createRequire } from 'node:module';
 import { unescape as unescapeText } from 'node:querystring';
 import { WebError } from '../../core/errors.js';
 import type { OwnServer } from '../../fetch/site-reader.js';
 import { readToken } from '../token.js';
 import type { ReaderSettings } from '../types.js';
+import { loadNpmConfig, type NpmConfig, unsetVariableIn } from './npm-config.js';
 
 export interface NpmRegistry {
   /** It ends with a slash. */
@@ -14,13 +14,6 @@ export interface NpmRegistry {
   server?: OwnServer;
   /** Whether a tarball that the registry lists on this other host is asked of the registry instead. */
   mirrors(host: string): boolean;
-}
-
-type NpmConfig = Record<string, unknown>;
-
-interface ConfigLoader {
-  (options: NpmConfig): { config: { snapshot: NpmConfig }; warnings: string[] };
-  defaults: { registry: string };
 }
 
 const DEFAULT_KEY = 'registry';
@@ -68,21 +61,15 @@ function readRegistries({ apiUrl, tokenEnv }: ReaderSettings): [string, NpmRegis
     return [[DEFAULT_KEY, base ? toRegistry(base, bearer, () => true) : unusable(DEFAULT_KEY)]];
   }
 
-  // It is required here and not imported, as recall asks for the servers synchronously.
-  const loadConfig: ConfigLoader = createRequire(import.meta.url)('@pnpm/npm-conf');
-  const usual = new URL(loadConfig.defaults.registry);
-  let config: NpmConfig;
-  try {
-    // `global` leaves out the working directory's .npmrc, which any cloned repository can write.
-    const loaded = loadConfig({ global: true });
-    if (loaded.warnings.length > 0) throw new Error(loaded.warnings.join());
-    config = loaded.config.snapshot;
-  } catch (error) {
-    return [[DEFAULT_KEY, unreadable(String(error))]];
-  }
+  const loaded = loadNpmConfig();
+  if (!loaded) return [[DEFAULT_KEY, misconfigured("The user's .npmrc cannot be read")]];
+  const { config, defaultRegistry: usual } = loaded;
   return Object.keys(config)
     .filter((key) => REGISTRY_KEY.test(key))
     .map((key) => {
+      const variable = unsetVariableIn(config[key]);
+      if (variable)
+        return [key, misconfigured(`npm's setting "${key}" uses the variable ${variable}, which is not set`)];
       const base = toBase(String(config[key]));
       if (!base) return [key, unusable(key)];
       const mirrors = (host: string): boolean => host === usual.host;
@@ -111,7 +98,7 @@ function toRegistry(address: URL, login: string | undefined, mirrors: NpmRegistr
 function loginFor({ host, pathname }: URL, config: NpmConfig): string | undefined {
   for (let place = `//${host}${pathname}`; place.length > 2; place = place.replace(/(?:[^/]+|\/)$/, '')) {
     const [token, pair, user, password] = ['_authToken', '_auth', 'username', '_password'].map((name) =>
-      String(config[`${place}:${name}`] ?? ''),
+      unsetVariableIn(config[`${place}:${name}`]) ? '' : String(config[`${place}:${name}`] ?? ''),
     );
     if (token) return `Bearer ${token}`;
     if (pair) return `Basic ${pair}`;
@@ -125,15 +112,9 @@ function basic(user: string, password: string): string {
 }
 
 function unusable(key: string): WebError {
-  const message = `npm's setting "${key}" is not an http or https URL. The operator can correct it, or set sites.npm.apiUrl.`;
-  return new WebError('not_configured', message);
+  return misconfigured(`npm's setting "${key}" is not an http or https URL`);
 }
 
-/** The library's message may repeat a line of the file, so only the name of a variable is taken from it. */
-function unreadable(cause: string): WebError {
-  const variable = /replace env in config: .*?\$\{(\w+)/.exec(cause)?.[1];
-  const message = variable
-    ? `The user's npm settings use the variable ${variable}, which is not set. The operator can set it, or set sites.npm.apiUrl.`
-    : "The user's .npmrc cannot be read. The operator can correct it, or set sites.npm.apiUrl.";
-  return new WebError('not_configured', message);
+function misconfigured(cause: string): WebError {
+  return new WebError('not_configured', `${cause}. The operator can correct it, or set sites.npm.apiUrl.`);
 }

@@ -54,7 +54,12 @@ export async function read(context: PackageContext): Promise<PackageVersion | Pa
 export async function findDocs(context: PackageContext): Promise<PackageDocs> {
   const release = await findRelease(context);
   const opened = { ...context, release, files: await openTarball(context, release) };
-  return { version: release.facts.version, url: fileUrl(opened, FILE_LIST).href, notices: noticesOf(opened) };
+  return {
+    version: release.facts.version,
+    url: fileUrl(opened, FILE_LIST).href,
+    pageCount: opened.files.listed.length + 1,
+    notices: noticesOf(opened),
+  };
 }
 
 function withReadme(opened: Opened): PackageVersion {

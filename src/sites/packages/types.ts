@@ -96,6 +96,8 @@ export interface PackageDocs {
   url?: string;
   /** Globs for a crawl that gives none, where the start page's folder would be the wrong scope. */
   include?: string[];
+  /** How many pages they have, if all are already in memory. A grep then reads them all. */
+  pageCount?: number;
   /** They say so if the docs are, or may be, those of another version. */
   notices?: Notice[];
 }
