@@ -14,11 +14,9 @@ import { formatPackageName, packagePageUrl } from './names.js';
 import { findRelease, openTarball } from './npm-download.js';
 import { npmRegistries } from './npm-settings.js';
 import type { PackageFiles } from './npm-tarball.js';
-import type { Release } from './npm-versions.js';
+import { pickVersion, type Release } from './npm-versions.js';
 import type { PackageContext, PackageDocs, PackageVersion, RegistryReader } from './types.js';
 import { describeVersion } from './write-version.js';
-
-export { pickVersion } from './npm-versions.js';
 
 /** The page that lists the documents, at which a crawl starts. No document can have this path. */
 const FILE_LIST = '~files';
@@ -31,10 +29,14 @@ interface Opened extends PackageContext {
   files: PackageFiles;
 }
 
-export const defaultApiUrl: RegistryReader['defaultApiUrl'] = ({ name }, settings) =>
-  npmRegistries(settings).forPackage(name).base.href;
+export const npmReader: RegistryReader = {
+  defaultApiUrl: ({ name }, settings) => npmRegistries(settings).forPackage(name).base.href,
+  read,
+  findDocs,
+  pickVersion,
+};
 
-export async function read(context: PackageContext): Promise<PackageVersion | Page | URL> {
+async function read(context: PackageContext): Promise<PackageVersion | Page | URL> {
   const { path, version } = context.ref;
   const release = await findRelease(context);
   if (path && version !== release.facts.version) return fileUrl({ ...context, release }, path);
@@ -51,7 +53,7 @@ export async function read(context: PackageContext): Promise<PackageVersion | Pa
   return context.http.inCrawl && path !== FILE_LIST ? withChanges(page, () => ({ links: [] })) : page;
 }
 
-export async function findDocs(context: PackageContext): Promise<PackageDocs> {
+async function findDocs(context: PackageContext): Promise<PackageDocs> {
   const release = await findRelease(context);
   const opened = { ...context, release, files: await openTarball(context, release) };
   return {

@@ -22,7 +22,7 @@ const notYet = (): never => {
 
 /** The code that reads a registry is imported on first use. */
 const MODULES: Record<RegistryName, () => Promise<RegistryReader>> = {
-  npm: () => import('./npm.js'),
+  npm: async () => (await import('./npm.js')).npmReader,
   pypi: notYet,
   crates: notYet,
   go: notYet,
