@@ -15,7 +15,7 @@ export const FETCH_OPTIONS = {
     ...QUERY_OPTION,
     description: 'Return only the passages that answer this. Give 3 wordings in the page\'s likely terms: "a | b | c"',
   },
-  section: { ...QUERY_OPTION, description: 'Return only this heading, API entry, caption or "page 3-4"' },
+  section: { ...QUERY_OPTION, description: 'Return only this heading, API entry, caption, JSON Pointer or "page 3-4"' },
   outline: { type: 'boolean', description: 'List the headings with their size and start_index' },
   maxLength: MAX_LENGTH_OPTION,
   startIndex: { type: 'integer', description: 'Start at this offset, given by an earlier result', min: 0 },

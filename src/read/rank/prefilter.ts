@@ -35,12 +35,12 @@ export function likelySpans(text: string, span: Span, query: RankQuery): Span[] 
     const best = windows.find(({ held }) => held.includes(index));
     if (best) kept.add(best);
   }
-  // A window's margins take in the heading above a match, and the excerpt that starts before it.
+  // A window's margins take in the heading above a match, the excerpt that starts before it, and the one under it.
   return [...kept]
     .sort((a, b) => a.start - b.start)
     .map(({ start }) => ({
       start: Math.max(span.start, start - WINDOW),
-      end: Math.min(span.end, start + 1.2 * WINDOW),
+      end: Math.min(span.end, start + 1.6 * WINDOW),
     }));
 }
 
