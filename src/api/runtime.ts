@@ -31,6 +31,7 @@ const SNAPSHOT_MEMORY_BYTES = 96_000_000;
 export interface RuntimeOptions {
   /** Keeps the pages that are merely read out of the index. */
   addedOnly?: boolean;
+  hasManyUsers?: boolean;
   /** Threads that several runtimes share, and that their owner closes. By default a runtime has its own. */
   pool?: WorkerPool;
 }
@@ -38,6 +39,7 @@ export interface RuntimeOptions {
 /** The long-lived parts behind a `Web`, wired together. Each starts on first use. */
 export class Runtime implements LoaderDeps {
   readonly settings: Settings;
+  readonly hasManyUsers: boolean;
   readonly redis: RedisBackend | undefined;
   /** Responses and conversions. */
   readonly localCache: Cache | undefined;
@@ -61,9 +63,10 @@ export class Runtime implements LoaderDeps {
   });
   #searcher: Promise<Searcher> | undefined;
 
-  constructor(settings: Settings, { addedOnly = false, pool }: RuntimeOptions = {}) {
+  constructor(settings: Settings, { addedOnly = false, hasManyUsers = false, pool }: RuntimeOptions = {}) {
     const { cache, redisUrl, allowPrivate, allowDomains, denyDomains, trustProxy } = settings;
     this.settings = settings;
+    this.hasManyUsers = hasManyUsers;
     this.pool = pool ?? new WorkerPool();
     this.#ownPool = pool ? undefined : this.pool;
     this.redis = redisUrl ? new RedisBackend(redisUrl) : undefined;

@@ -69,7 +69,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
     if (signal.aborted) throw abortError(signal);
     loading ??= import('./operations.js').then((all) => ({
       ...all,
-      runtime: new all.Runtime(settings, { addedOnly, pool }),
+      runtime: new all.Runtime(settings, { addedOnly, hasManyUsers, pool }),
     }));
     const loaded = await loading;
     if (signal.aborted) throw abortError(signal);

@@ -116,6 +116,8 @@ export interface Page {
   unmatched?: Failure;
   image?: { mimeType: string; base64: string };
   notices: Notice[];
+  /** Names the code that made a loaded page. Only texts from the same code are compared for changes. */
+  madeBy?: string;
   /** The main view of the same parse, if `withMain` asked for it and it can differ. */
   main?: MainView;
 }

@@ -52,3 +52,15 @@ export function byteSize(bytes: number): string {
   if (bytes >= 1e6) return `${Number((bytes / 1e6).toFixed(1))} MB`;
   return bytes >= 1e3 ? `${Math.round(bytes / 1e3)} KB` : pluralize(bytes, 'byte');
 }
+
+/** Each unit is used once there are two of it. */
+const AGE_UNITS = [
+  [86_400, 'days'],
+  [3600, 'h'],
+  [60, 'min'],
+] as const;
+
+export function formatAge(seconds: number): string {
+  const [size, unit] = AGE_UNITS.find(([each]) => seconds >= 2 * each) ?? [1, 's'];
+  return `${Math.round(seconds / size)} ${unit}`;
+}

@@ -19,10 +19,13 @@ export interface KeptPage {
   source?: { scope: AccessScope };
 }
 
+/** The site is down, an offset has no snapshot, or a fetch looks for the copy read before. */
+export type FindReason = 'offline' | 'offset' | 'changes';
+
 /** How the index of pages read joins the loader. Its `onGone` hears of refusals too. */
 export interface PageHooks extends Partial<Omit<PageObserver, 'onRefused'>> {
-  /** Asked when a load fails, and when there is no snapshot for an offset. Check `mayShow` first. */
-  findPage?(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined>;
+  /** Check `mayShow` first. */
+  findPage?(url: URL, reason: FindReason): Promise<KeptPage | undefined>;
 }
 
 /** Calls the observers after the current reply has gone out, and ignores their failures, so that they cannot harm a load. */
@@ -43,7 +46,7 @@ export class HookRunner implements PageObserver {
   }
 
   /** Rejects if the index cannot be read. */
-  async findPage(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined> {
+  async findPage(url: URL, reason: FindReason): Promise<KeptPage | undefined> {
     return this.hooks.findPage?.(url, reason);
   }
 

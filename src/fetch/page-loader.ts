@@ -13,10 +13,12 @@ import type { Renderer } from './browser/renderer.js';
 import type { Cache } from './cache/cache.js';
 import { ConversionCache } from './cache/conversions.js';
 import { HeldLoad, type HeldStore } from './cache/held.js';
+import { HistoryStore } from './cache/history.js';
 import { type CachedResponse, ResponseCache } from './cache/responses.js';
 import { SnapshotStore } from './cache/snapshots.js';
 import { digest } from './cache/store.js';
 import { CachingClient } from './caching-client.js';
+import { ChangeTracker, withMaker } from './change-tracker.js';
 import { Downloader } from './downloader.js';
 import { KeptCopy, withAdvice } from './kept-copy.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
@@ -29,7 +31,15 @@ import { isRedirect, redirectLocation } from './response-headers.js';
 import { RobotsGate } from './robots/gate.js';
 import { isHostReplaced, runReader, type SiteHttp, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
-import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, LoaderSettings, LoadOptions } from './types.js';
+import type {
+  CrawlLoadOptions,
+  CrawlLoadResult,
+  LoadedPage,
+  LoaderSettings,
+  LoadOptions,
+  PageOptions,
+  Tracking,
+} from './types.js';
 
 /** What loaders with different guards have in common. */
 export interface LoaderDeps {
@@ -46,6 +56,8 @@ export interface LoaderDeps {
   /** The first that matches a URL reads it. */
   readers: SiteReader[];
   observer: HookRunner;
+  /** Its callers are the clients of a service, who must not learn what each other read. */
+  hasManyUsers?: boolean;
 }
 
 interface FileOptions {
@@ -69,10 +81,22 @@ export class PageLoader {
   readonly #ownRoutes = new Map<string, { downloader: Downloader; client: CachingClient }>();
   readonly #held: HeldStore;
   readonly #scope: string;
+  readonly #changes: ChangeTracker;
 
   constructor(
     readonly guard: Guard,
-    { settings, localCache, cache, held, rateLimiter, pool, renderer, readers, observer }: LoaderDeps,
+    {
+      settings,
+      localCache,
+      cache,
+      held,
+      rateLimiter,
+      pool,
+      renderer,
+      readers,
+      observer,
+      hasManyUsers = false,
+    }: LoaderDeps,
   ) {
     this.#held = held;
     this.#scope = cacheScope(guard.rules, settings);
@@ -103,26 +127,44 @@ export class PageLoader {
       access: this.access,
       robots: new RobotsGate(settings.userAgent, (url, options) => this.#loadFile(url, options), pool),
     };
+    const store = new HistoryStore(cache, cacheScope(guard.rules.slice(-1), settings));
+    const { converter, access } = this.#deps;
+    this.#changes = new ChangeTracker({ store, responses, converter, access, hooks: observer, hasManyUsers });
   }
 
   load(url: URL, options: LoadOptions): Promise<LoadedPage> {
     const context = { ...this.#context(options), held: new HeldLoad(this.#held, this.#scope, options) };
-    return withBodyLease(options.signal, () => this.#load(url, context, options.startIndex));
+    return withBodyLease(options.signal, () => this.#load(url, context, options.startIndex, options.tracking));
   }
 
-  async #load(url: URL, context: LoadContext, startIndex: number | undefined): Promise<LoadedPage> {
+  /** The snapshot that gave `offset`, if today's settings may see it. */
+  async restore(url: URL, options: PageOptions, offset: number): Promise<LoadedPage | undefined> {
+    this.guard.checkUrl(url);
+    const loaded = await this.snapshots.find(url, options, offset);
+    return loaded && this.#mayRestore(loaded) ? loaded : undefined;
+  }
+
+  async #load(
+    url: URL,
+    context: LoadContext,
+    startIndex: number | undefined,
+    tracking?: Tracking,
+  ): Promise<LoadedPage> {
     this.guard.checkUrl(url);
     const { options, maxAge } = context;
     const kept = new KeptCopy(url, context, startIndex, this.#deps.observer);
     const earlier = startIndex && ((await this.snapshots.find(url, options, startIndex)) ?? (await kept.forOffset()));
     if (earlier && this.#mayRestore(earlier)) return earlier;
+    const record = tracking && !startIndex ? await this.#changes.begin(url, context, tracking) : undefined;
+    const tracked = async (loaded: LoadedPage): Promise<LoadedPage> =>
+      record && !loaded.page.unmatched ? { ...loaded, earlier: await record(loaded) } : loaded;
     const shared = this.#deps.settings.cache && (await this.snapshots.findFresh(url, options, maxAge));
-    if (shared && this.#mayRestore(shared)) return this.#announce(shared);
+    if (shared && this.#mayRestore(shared)) return tracked(this.#announce(shared));
 
     const loaded = await this.#read(url, context).then(
       (result) => {
         context.held?.finish(true);
-        return this.#announce(result as LoadedPage);
+        return tracked(this.#announce(result as LoadedPage));
       },
       (error: unknown) => {
         if (!context.budget.signal.aborted) context.held?.finish(false);
@@ -209,9 +251,12 @@ export class PageLoader {
     return { ...rest, options, budget: new TimeBudget(this.#deps.settings.timeout, signal) };
   }
 
-  #read(url: URL, context: LoadContext, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
+  async #read(url: URL, context: LoadContext, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
     this.#deps.pool.warm(convertTask);
-    return withBodyLease(context.budget.signal, () => new PageRequest(url, context, this.#deps, crawl).run());
+    const result = await withBodyLease(context.budget.signal, () =>
+      new PageRequest(url, context, this.#deps, crawl).run(),
+    );
+    return result.kind === 'page' ? withMaker(result) : result;
   }
 
   /** A file's response, whatever its status. robots.txt is not `paced`: it is neither rate-limited nor checked against itself. */

@@ -36,6 +36,24 @@ export interface LoadOptions extends PageOptions {
   linked?: boolean;
   /** The call looks into a page that may just have been read, so what that load downloaded will do, even if `no-store`. */
   followUp?: boolean;
+  /** Record the page as read, and set `earlier` on it. */
+  tracking?: Tracking;
+}
+
+export interface Tracking {
+  /** The caller will show the differences, of `section` alone if that is set, so it needs the earlier text. */
+  compares: boolean;
+  section?: string;
+}
+
+/** How a loaded page relates to the copy read before. Times are epoch milliseconds. */
+export interface EarlierCopy {
+  outcome: 'same' | 'changed' | 'none' | 'evicted' | 'incomparable';
+  readAt?: number;
+  /** When these same differences were first shown, if they have been. */
+  shownAt?: number;
+  /** For a caller that compares, if the page has changed. The index's copy has its secrets masked. */
+  copy?: { page: Page; storable: boolean; scope: AccessScope; isMasked?: boolean };
 }
 
 export interface CrawlLoadOptions {
@@ -122,6 +140,7 @@ export interface LoadedPage {
   provenance: Provenance;
   /** Set when `startIndex` may belong to another version of the page. */
   offsetNotice?: Notice;
+  earlier?: EarlierCopy;
   robots?: Robots;
 }
 

@@ -12,14 +12,14 @@ import { splitNotices } from './weak-match.js';
 /** How much of an error page's words is shown, when it is one page among several. */
 const OUTCOME_QUOTE_LENGTH = 150;
 /** Offsets belong to one view of a page, so these must be given again. */
-const VIEW_OPTIONS = ['section', 'outline', 'wholePage', 'selector', 'raw', 'render', 'archived'] as const;
+const VIEW_OPTIONS = ['changes', 'section', 'outline', 'wholePage', 'selector', 'raw', 'render', 'archived'] as const;
 
 /** One page for a model. `asked` is the URL as the caller gave it. */
 export function formatFetchResult(page: FetchResult, asked: string, options: FetchOptions, links?: string): string {
   const [weakMatchLine, warnings] = splitNotices(page.notices);
   return joinLines(
-    weakMatchLine,
-    pageText(page, asked, options),
+    options.changes && !options.startIndex ? warnings.shift() : weakMatchLine,
+    (!options.changes || page.content) && pageText(page, asked, options),
     links,
     ...warnings,
     cacheNote(page.cacheAge),
@@ -122,5 +122,6 @@ function position(page: FetchResult, options: FetchOptions, alsoGive = ''): stri
   const range = `Characters ${startIndex}-${startIndex + content.length} of ${totalLength}.`;
   if (nextIndex !== undefined) return `${range} ${next}`;
   const isSection = options.section || (page.pointer && page.link);
-  return content.length < totalLength ? `${range} End of the ${isSection ? 'section' : 'page'}.` : undefined;
+  const whole = options.changes ? 'changes' : isSection ? 'section' : 'page';
+  return content.length < totalLength ? `${range} End of the ${whole}.` : undefined;
 }

@@ -1,7 +1,6 @@
 import type { IndexedSite, RecalledPage, RecallResult } from '../api/recall/types.js';
 import { takeWithinBudget } from '../core/budget.js';
-import { joinLines, oneLine, pluralize } from '../core/text.js';
-import { formatAge } from './cache-age.js';
+import { formatAge, joinLines, oneLine, pluralize } from '../core/text.js';
 import { formatPages } from './survey.js';
 import { untrusted } from './untrusted.js';
 import { weakMatchLine } from './weak-match.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { toWebError, WebError } from '../core/errors.js';
 import type { Page } from '../core/page.js';
-import type { KeptPage, PageHooks } from '../fetch/page-hooks.js';
+import type { FindReason, KeptPage, PageHooks } from '../fetch/page-hooks.js';
 import type { AccessScope, Provenance } from '../fetch/types.js';
 import { toIndexError } from './failures.js';
 import type { Reader } from './reads.js';
@@ -66,10 +66,12 @@ export class PageIndex implements PageHooks {
   }
 
   /** A URL's stored copy. Any copy resolves an offset, but only an added one stands in for a site that is down. */
-  async findPage(url: URL, reason: 'offline' | 'offset'): Promise<KeptPage | undefined> {
+  async findPage(url: URL, reason: FindReason): Promise<KeptPage | undefined> {
     const copies = this.hasFile ? await this.#callWithin(0, 'findPages', [url.href]) : [];
-    const takesRead = reason === 'offset' && !this.#addedOnly;
-    return copies.find(({ isKept, source }) => (isKept || takesRead) && this.#isVisible(source));
+    const takesRead = reason !== 'offline' && !this.#addedOnly;
+    const usable =
+      reason === 'changes' ? copies.filter(({ storable, isSelection }) => storable && !isSelection) : copies;
+    return usable.find(({ isKept, source }) => (isKept || takesRead) && this.#isVisible(source));
   }
 
   /** Runs one of the operations on the index's thread. */

@@ -144,7 +144,8 @@ export function readPage(database: Database, id: number): StoredPage | undefined
   // Neither SQLite nor Brotli has a checksum.
   if (hashOf(page) !== hash) throw new Error('A page does not match its hash.');
   const [isKept, bytes] = [copy !== READ_COPY, storedBytes(page, body)];
-  return { page, source: JSON.parse(source), hash, fetchedAt, storable: !isNoStore, isKept, bytes };
+  const isSelection = isKept && copy !== addedCopy();
+  return { page, source: JSON.parse(source), hash, fetchedAt, storable: !isNoStore, isKept, isSelection, bytes };
 }
 
 export function decodePage(body: Uint8Array): Page {

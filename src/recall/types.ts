@@ -41,6 +41,8 @@ export interface StoredPage {
   storable: boolean;
   /** The page belongs to added sites, so no read changes it and it is never evicted. */
   isKept: boolean;
+  /** It is only what a selector matched. */
+  isSelection: boolean;
 }
 
 /** The pages of `sources` whose `pageKey` is `prefix` or lies under it. An added page hides the copy that was read. */

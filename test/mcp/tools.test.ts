@@ -26,7 +26,7 @@ describe('arguments', () => {
   it.each([
     [
       { url: 'x.test', limit: 5 },
-      /Unknown argument "limit".*url, urls, query, section, outline, max_length, start_index/,
+      /Unknown argument "limit".*url, urls, query, section, outline, changes, max_length, start_index/,
     ],
     [{}, /^url is missing/],
     [undefined, /^url is missing/],

@@ -8,11 +8,12 @@ import { fragmentIndex } from '../../read/fragment.js';
 import type { ReadRequest } from '../../read/read.js';
 import { parsePageUrl } from '../packages.js';
 import type { Runtime } from '../runtime.js';
-import type { FETCH_OPTIONS } from './options.js';
+import { openChanges } from './changes.js';
+import type { FETCH_OPTIONS, FetchRequest } from './options.js';
 import { libraryText, offsetsIn, readLoadedPage } from './result.js';
 import type { FetchResult } from './types.js';
 
-export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
+type LoadControl = Pick<LoadOptions, 'signal' | 'paced'>;
 
 export interface OpenedPage extends LoadedPage {
   /** Set if a query's answer may lie in text that the extractor left out. It gives the whole view of the same response. */
@@ -38,6 +39,7 @@ export async function fetchPage(
   signal: AbortSignal,
   print: Print<FetchResult> = libraryText,
 ): Promise<FetchResult> {
+  if (request.changes) return fetchChanges(runtime, [url], request, signal, print);
   const loaded = await openPage(runtime, url, request, { signal });
   const { byteLimit, maxLength = byteLimit } = request;
   const readFitted = async (page: LoadedPage): Promise<FetchResult> => {
@@ -57,29 +59,55 @@ export async function fetchPage(
   return whole && answerRank(whole) > answerRank(result) ? whole : result;
 }
 
+/** The differences of one URL from its earlier copy, or from the first of two URLs to the second. */
+export async function fetchChanges(
+  runtime: Runtime,
+  urls: string[],
+  request: FetchRequest,
+  signal: AbortSignal,
+  print: Print<FetchResult> = libraryText,
+): Promise<FetchResult> {
+  const page = await openChanges(runtime, urls, request, loadOptions(runtime, request, { signal }));
+  const { byteLimit, maxLength = byteLimit, startIndex } = request;
+  const build = (length?: number): Promise<FetchResult> =>
+    readPart(runtime, page, { maxLength: length, startIndex }, signal);
+  const part = await (maxLength ? fit({ byteLimit, print }, partLengths(maxLength), build) : build());
+  return part.nextIndex ? recordOffsets(runtime, page, part, request) : part;
+}
+
 /** A fetch's `maxLength` counts page text alone, so only `byteLimit` measures the printed result and shortens a part. */
 export function partLengths(maxLength: number): { least: number; most: number } {
   return { least: MIN_FITTED_LENGTH, most: maxLength };
 }
 
-export async function openPage(
-  { loader, settings, readers }: Runtime,
-  typed: string,
+function loadOptions(
+  { settings }: Runtime,
   { raw, wholePage, selector, render, archived, maxAge, startIndex, query, section, outline }: FetchRequest,
-  control: Pick<LoadOptions, 'signal' | 'paced'>,
-): Promise<OpenedPage> {
-  const url = parsePageUrl({ readers }, typed);
+  control: LoadControl,
+): LoadOptions {
   if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
   const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
   const followUp = Boolean(settings.cache && (query || section || outline || startIndex));
-  const options: LoadOptions = { view, selector, render, archived, maxAge, startIndex, followUp, ...control };
-  const loaded = await loader.load(url, options);
+  return { view, selector, render, archived, maxAge, startIndex, followUp, ...control };
+}
+
+export async function openPage(
+  runtime: Runtime,
+  typed: string,
+  request: FetchRequest,
+  control: LoadControl,
+): Promise<OpenedPage> {
+  const { loader } = runtime;
+  const { selector, startIndex, query, section, outline } = request;
+  const url = parsePageUrl(runtime, typed);
+  const options = loadOptions(runtime, request, control);
+  const loaded = await loader.load(url, { ...options, tracking: { compares: false } });
   if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
-  if (view !== 'main' || selector || section) return loaded;
+  if (options.view !== 'main' || selector || section) return loaded;
   // The response has just been checked, so whatever copy the cache holds will do.
   const loadWhole = (signal: AbortSignal): Promise<LoadedPage | undefined> =>
     loader.load(url, { ...options, view: 'whole', maxAge: Number.MAX_SAFE_INTEGER, followUp: true, signal }).then(
-      (whole) => ({ ...whole, cacheAge: loaded.cacheAge }),
+      (whole) => ({ ...whole, cacheAge: loaded.cacheAge, earlier: loaded.earlier }),
       () => undefined,
     );
   if (query) return loaded.page.omittedLength ? { ...loaded, loadWhole } : loaded;

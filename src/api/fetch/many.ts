@@ -18,7 +18,7 @@ import type { Runtime } from '../runtime.js';
 import {
   ANSWERED,
   answerRank,
-  type FetchRequest,
+  fetchChanges,
   fetchPage,
   markOutsideMain,
   openPage,
@@ -26,7 +26,7 @@ import {
   readPart,
   recordOffsets,
 } from './fetch.js';
-import type { FETCH_MANY_OPTIONS } from './options.js';
+import type { FETCH_MANY_OPTIONS, FetchRequest } from './options.js';
 import { libraryText, toFetchResult, withSearchDeadline } from './result.js';
 import type { FetchOutcome, FetchResult } from './types.js';
 
@@ -47,7 +47,13 @@ export async function fetchMany(
   signal: AbortSignal,
   print: Print<FetchOutcome[]> = (outcomes) => outcomes.map(({ page }) => (page ? libraryText(page) : '')).join(''),
 ): Promise<FetchOutcome[]> {
-  if (request.startIndex && urls.length > 1) {
+  if (request.changes && urls.length > 2) {
+    throw new WebError(
+      'invalid_input',
+      `\`changes\` takes one URL, or two to compare, and got ${urls.length}. Give fewer.`,
+    );
+  }
+  if (request.startIndex && urls.length > 1 && !request.changes) {
     throw new WebError('invalid_input', '`startIndex` belongs to one page. Give it with that one `url`.');
   }
   const started = performance.now();
@@ -59,6 +65,12 @@ export async function fetchMany(
   };
   const toOutcomes = (results: Attempt<FetchResult>[]): FetchOutcome[] =>
     results.map((result, at) => ({ url: urls[at] ?? '', [result instanceof WebError ? 'error' : 'page']: result }));
+  if (request.changes) {
+    const url = urls.at(-1) ?? '';
+    const compare = (stop: AbortSignal): Promise<FetchResult> =>
+      fetchChanges(runtime, urls, request, stop, (page) => print([{ url, page }]));
+    return [{ url, page: await withDeadline(seconds, tooSlow, signal, compare) }];
+  }
   if (urls.length === 1)
     return toOutcomes(await attemptEach((url, stop) => fetchPage(runtime, { ...request, url }, stop)));
 

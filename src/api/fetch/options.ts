@@ -1,3 +1,4 @@
+import type { ParsedOptions } from '../../core/options/parse.js';
 import {
   BYTE_LIMIT_OPTION,
   MAX_AGE_OPTION,
@@ -17,6 +18,13 @@ export const FETCH_OPTIONS = {
   },
   section: { ...QUERY_OPTION, description: 'Return only this heading, API entry, caption, JSON Pointer or "page 3-4"' },
   outline: { type: 'boolean', description: 'List the headings with their size and start_index' },
+  changes: { type: 'boolean', description: 'Only what changed since the last read; with two urls, first to second' },
+  diffFormat: {
+    type: 'string',
+    description: 'How changes are written. The command line defaults to unified',
+    choices: ['compact', 'unified'],
+    libraryOnly: true,
+  },
   maxLength: MAX_LENGTH_OPTION,
   startIndex: { type: 'integer', description: 'Start at this offset, given by an earlier result', min: 0 },
   wholePage: { type: 'boolean', description: 'All visible text, not just the main content' },
@@ -28,6 +36,8 @@ export const FETCH_OPTIONS = {
   links: { type: 'boolean', description: "List the page's links too, navigation included" },
   byteLimit: BYTE_LIMIT_OPTION,
 } as const satisfies OptionSpecs;
+
+export type FetchRequest = Omit<ParsedOptions<typeof FETCH_OPTIONS>, 'url'>;
 
 const { url: _url, ...PAGE_OPTIONS } = FETCH_OPTIONS;
 

@@ -8,13 +8,15 @@ import type { LoadedPage } from '../../fetch/types.js';
 import { type Reading, type ReadRequest, read } from '../../read/read.js';
 import { readTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
+import { changedNotices } from './changes.js';
 import type { FetchResult } from './types.js';
 
-type ResultSource = Pick<LoadedPage, 'page' | 'rendered' | 'cacheAge' | 'offsetNotice'>;
+type ResultSource = Pick<LoadedPage, 'page' | 'rendered' | 'cacheAge' | 'offsetNotice' | 'earlier'>;
 
 /** Cutting a part out of a page up to this long is too quick to hold up other calls. */
 const INLINE_CHARACTERS = 300_000;
 const EMPTY = notice('empty', 'The page has no text. `raw: true` shows its source.');
+const NO_DIFFERENCES = ['no_changes', 'no_earlier_copy'];
 /** Notices that the text is not the live page, or not all of it, which holds for any part. */
 const IN_EVERY_PART = ['archived_copy', 'offline_copy', 'reader_failed', 'items_missing'];
 
@@ -48,7 +50,7 @@ export function withSearchDeadline<T>(
 
 /** A later part repeats few of the page's own notices. The notice of a weak match always comes first. */
 export function toFetchResult(
-  { page, rendered, cacheAge, offsetNotice }: ResultSource,
+  { page, rendered, cacheAge, offsetNotice, earlier }: ResultSource,
   { confidence: _confidence, ...reading }: Reading,
   isLaterPart = false,
 ): FetchResult {
@@ -64,8 +66,9 @@ export function toFetchResult(
     ...toWarnings([
       ...reading.notices.slice(0, weakCount),
       ...page.notices.filter(({ code }) => !isLaterPart || IN_EVERY_PART.includes(code)),
-      ...(text.trim() ? [] : [EMPTY]),
+      ...(text.trim() || page.notices.some(({ code }) => NO_DIFFERENCES.includes(code)) ? [] : [EMPTY]),
       ...reading.notices.slice(weakCount),
+      ...changedNotices(earlier),
       ...(offsetNotice ? [offsetNotice] : []),
     ]),
     format,

@@ -17,6 +17,13 @@ export interface FetchOptions extends CallOptions {
   section?: string;
   /** List the headings with their size and offset, in place of the text. Default: false. */
   outline?: boolean;
+  /**
+   * Ask the site, and return only what differs from the copy read before. The first notice says which was the case:
+   * `changes`, `no_changes` or `no_earlier_copy`. `fetchMany` compares two URLs, and gives one outcome. Default: false.
+   */
+  changes?: boolean;
+  /** With `changes`: changed words and lines under their headings, or a unified diff. Default: `compact`. */
+  diffFormat?: 'compact' | 'unified';
   /** All visible text, not just the main content. Default: false. */
   wholePage?: boolean;
   /** A CSS selector: convert only the elements that match, in place of the main content. */

@@ -6,7 +6,9 @@ import { nextPageLine } from '../../present/next-page.js';
 import { splitNotices } from '../../present/weak-match.js';
 import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
 
-export async function run({ web, input, flags, operands, signal }: CommandContext): Promise<number> {
+export async function run(context: CommandContext): Promise<number> {
+  const { web, input, flags, operands, signal } = context;
+  if (input.changes) return printChanges(context);
   if (operands.length === 1) {
     const { url, ...options } = parseFlags(FETCH_OPTIONS, { ...input, url: operands[0] });
     const page = await web.fetch(url, { ...options, signal });
@@ -18,6 +20,18 @@ export async function run({ web, input, flags, operands, signal }: CommandContex
   for (const [index, outcome] of outcomes.entries())
     await (flags.json ? printJson(outcome) : printOutcome(outcome, index, options));
   return outcomes.some(({ error }) => error) ? EXIT.failure : EXIT.success;
+}
+
+/** Only the diff goes to stdout, so it is empty if nothing has changed. */
+async function printChanges({ web, input, flags, operands, signal }: CommandContext): Promise<number> {
+  const { urls, diffFormat = 'unified', ...options } = parseFlags(FETCH_MANY_OPTIONS, { ...input, urls: operands });
+  const page = (await web.fetchMany(urls, { ...options, diffFormat, signal }))[0]?.page as FetchResult;
+  if (flags.json) await printJson(page);
+  else {
+    if (page.content) await print(page.content);
+    note(...page.warnings, page.nextIndex !== undefined && `Continue with --start-index ${page.nextIndex}`);
+  }
+  return EXIT.success;
 }
 
 async function printOutcome({ url, page, error }: FetchOutcome, index: number, options: FetchOptions): Promise<void> {

@@ -164,13 +164,17 @@ export class SnapshotStore {
     return digest('version-list', this.scope, withoutAnchor(url), view, selector, Boolean(render), Boolean(archived));
   }
 
-  #pageKey({ url, hash }: Version): string {
-    return digest('snapshot', this.scope, url, hash);
+  #pageKey(version: Version): string {
+    return snapshotKey(this.scope, version);
   }
 }
 
+export function snapshotKey(scope: string, { url, hash }: Pick<Version, 'url' | 'hash'>): string {
+  return digest('snapshot', scope, url, hash);
+}
+
 /** An entry that describes several pages is stored only in the tiers that all of them allow. */
-function placementOf(pages: Pick<Provenance, 'storable' | 'scope'>[]): CachePlacement {
+export function placementOf(pages: Pick<Provenance, 'storable' | 'scope'>[]): CachePlacement {
   const disk = pages.every(({ storable }) => storable);
   return { disk, isConfidential: !disk || pages.some(({ scope }) => scope.credentials) };
 }

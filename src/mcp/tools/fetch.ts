@@ -39,6 +39,12 @@ async function run(
   const { web, context } = call;
   const [first, ...others] = new Set(url ? [url, ...urls] : urls);
   if (!first) throw new WebError('invalid_input', 'url is missing. Give an http(s) URL, or urls for several pages.');
+  if (given.changes && others.length > 0) {
+    const format = ([outcome]: FetchOutcome[]): string =>
+      outcome?.page ? formatFetchResult(outcome.page, outcome.url, given) : '';
+    const options = { ...given, ...fitted(call, format), timeLimit: GATHER_SECONDS };
+    return { content: [{ type: 'text', text: format(await web.fetchMany([first, ...others], options)) }] };
+  }
   if (linksFrom) {
     if (others.length > 0)
       throw new WebError('invalid_input', 'links_from belongs to one page. Give it with that one url.');
