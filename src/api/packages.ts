@@ -2,9 +2,16 @@
 
 import { WebError } from '../core/errors.js';
 import { type Notice, notice } from '../core/notice.js';
+import { withoutSecrets } from '../core/secrets.js';
 import { parseUrl } from '../net/guard/url.js';
 import { PLAIN_VERSION } from '../sites/packages/failures.js';
-import { formatPackageName, packagePageUrl, parsePackageName, parsePackagePage } from '../sites/packages/names.js';
+import {
+  formatPackageName,
+  packageKey,
+  packagePageUrl,
+  parsePackageName,
+  parsePackagePage,
+} from '../sites/packages/names.js';
 import { isPackageReader, type PackageReader } from '../sites/packages/reader.js';
 import type { PackageRef } from '../sites/packages/types.js';
 import type { Control } from './crawl/crawl.js';
@@ -18,6 +25,7 @@ export interface NamedPackage {
 export interface SiteRequest {
   url: string;
   include?: string[];
+  exclude?: string[];
   maxPages?: number;
   maxAge?: number;
   cursor?: string;
@@ -95,12 +103,19 @@ export async function toDocsRequest<Request extends SiteRequest>(
       notices: [...notices, notice('no_docs', text)],
     };
   }
+  const { index } = runtime;
+  const record = { name: packageKey(ref), version: docs.version, url: withoutSecrets(docs.url) };
+  // A copy's age is not true of the docs later on. And a broken index fails no crawl.
+  const lasting = (docs.notices ?? []).filter(({ code }) => code !== 'stale_copy');
+  await index?.call('savePackageDocs', { ...record, notices: lasting }).catch(() => {});
+  const exclude = docs.exclude ? [...(request.exclude ?? []), ...docs.exclude] : request.exclude;
   const include = request.include?.length ? request.include : (docs.include ?? request.include);
   return {
     request: {
       ...request,
       url: docs.url,
       include,
+      exclude,
       ...(isOnePage && { maxPages: Math.max(PACKAGE_GREP_PAGES, docs.pageCount ?? 0) }),
     },
     control: rest,

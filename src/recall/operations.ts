@@ -12,6 +12,7 @@ import { beginCrawl, deleteVisit, endCrawl, saveVisit, summarizeSites, updateSit
 import type { CrawledSite, PageFilter, ReadRecord, SaveOutcome, SiteVisit, StoredPage } from './types.js';
 
 export { indexPending } from './indexer.js';
+export { findPackageDocs, listUrls, savePackageDocs } from './packages.js';
 export { sourcesAt } from './reads.js';
 export { compact } from './removal.js';
 export { addedSites } from './sites.js';

@@ -169,7 +169,11 @@ export function deleteUnusedSources(database: Database): void {
 
 /** A condition on `pages`, and its parameters. */
 export function filterSql(filter: PageFilter): [condition: string, ...parameters: string[]] {
-  const { sources, prefix, isPartial, addedOnly, held } = filter;
+  const { sources, prefix, isPartial, addedOnly, held, others } = filter;
+  if (others) {
+    const parts = [{ ...filter, others: undefined }, ...others].map(filterSql);
+    return [`(${parts.map(([each]) => `(${each})`).join(' OR ')})`, ...parts.flatMap(([, ...values]) => values)];
+  }
   let condition = `source ${IN_LIST}`;
   const parameters = [JSON.stringify(sources)];
   if (addedOnly) condition += " AND copy != ''";

@@ -1,5 +1,6 @@
 import { WebError } from '../core/errors.js';
 import type { Database } from './database.js';
+import { forgetPackageDocs } from './packages.js';
 import { deletePages, deleteUnusedSources, IN_LIST, READ_COPY } from './pages.js';
 import { hasUrl, namesPage, type SiteSelector } from './site-selector.js';
 
@@ -45,6 +46,7 @@ export function removeSite(database: Database, site: SiteSelector): Removal {
     deleted.map(({ id }) => id),
   );
   deleteUnusedSources(database);
+  forgetPackageDocs(database, site);
   return { urls: deleted.map(({ url }) => url), stayed: chosen.length - deleted.length };
 }
 
@@ -69,7 +71,8 @@ function keepOutOfRefresh(database: Database, page: number, { key, hasPath, isPa
 /** Deletes everything, and gives the number of pages that there were. */
 export function removeAll(database: Database): number {
   const pages = database.value('SELECT count(*) FROM pages');
-  for (const table of ['sites', 'pages', 'sources', 'excerpts', 'targets']) database.exec(`DELETE FROM ${table}`);
+  for (const table of ['sites', 'packages', 'pages', 'sources', 'excerpts', 'targets'])
+    database.exec(`DELETE FROM ${table}`);
   database.exec("INSERT INTO postings (postings) VALUES ('delete-all')");
   return pages;
 }

@@ -12,6 +12,7 @@ const TOKEN_CHARACTERS = '!#$%&()*+,-./:;<=>?@[]^_`{|}~';
  * A URL can have several rows in `pages`, which `copy` tells apart: it is empty for a page that was merely read, and
  * `added:` and the selector for a page of added sites. `frontier` says which sites hold an added page, and `removals`
  * which of their pages the user took out. `changed_at` is when a read found an added page changed or gone.
+ * `packages` says where the docs of a package's version start.
  *
  * `excerpts`, `targets` and `postings` are derived from `bodies`, and are rebuilt when the tokenizer changes.
  * A migration drops the tables that changed and runs this again, hence `IF NOT EXISTS`.
@@ -77,6 +78,13 @@ export const SCHEMA = `
     is_prefix INTEGER NOT NULL,
     PRIMARY KEY (site, key, is_prefix)
   ) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS packages (
+    name TEXT NOT NULL,
+    version TEXT NOT NULL,
+    url TEXT NOT NULL,
+    notices TEXT NOT NULL,
+    PRIMARY KEY (name, version)
+  );
 
   CREATE TABLE IF NOT EXISTS excerpts (id INTEGER PRIMARY KEY, excerpt TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS targets (page INTEGER PRIMARY KEY, fragments TEXT NOT NULL);

@@ -56,6 +56,8 @@ export interface PageFilter {
   addedOnly?: boolean;
   /** Also the pages of `sources` that these added sites hold, wherever they lie. */
   held?: { sites: number[]; sources: number[] };
+  /** Also the pages of these filters. */
+  others?: PageFilter[];
 }
 
 /** The options of a crawl that decide which pages a site has. */

@@ -18,7 +18,7 @@ export function mostPages({ maxPages, query }: { maxPages?: number; query?: stri
 }
 
 export const CRAWL_OPTIONS = {
-  url: { ...URL_OPTION, description: 'Where to start; the crawl stays in its site and folder' },
+  url: { ...URL_OPTION, description: 'Where to start, staying in its site and folder; or a package: npm:zod@4' },
   query: {
     ...QUERY_OPTION,
     description: 'Visit likely pages first and return the best passages. Give 3 wordings, as "a | b | c"',

@@ -11,7 +11,7 @@ import {
 } from '../../core/options/specs.js';
 
 export const FETCH_OPTIONS = {
-  url: { ...URL_OPTION, description: 'An http(s) URL; a #fragment starts there' },
+  url: { ...URL_OPTION, description: 'A URL (a #fragment starts there) or package: npm:zod@4, pypi:…, crate:…, go:…' },
   query: {
     ...QUERY_OPTION,
     description: 'Return only the passages that answer this. Give 3 wordings in the page\'s likely terms: "a | b | c"',

@@ -10,7 +10,7 @@ import {
 import { CRAWL_OPTIONS } from '../crawl/options.js';
 
 export const GREP_OPTIONS = {
-  url: URL_OPTION,
+  url: { ...URL_OPTION, description: 'A URL, or a package: npm:zod@4' },
   pattern: { type: 'string', description: 'Text to find within a line', required: true, max: 1000 },
   regex: { type: 'boolean', description: 'Read pattern as an RE2 regular expression' },
   caseSensitive: { type: 'boolean', description: 'Match letter case' },

@@ -6,10 +6,12 @@ import { parseUrl } from '../../net/guard/url.js';
 import { hasUrl, parseSite } from '../../recall/site-selector.js';
 import type { Control } from '../crawl/crawl.js';
 import { recrawl } from '../crawl/recrawl.js';
+import { packageNamed } from '../packages.js';
 import type { Runtime } from '../runtime.js';
 import { IndexStore } from './index-store.js';
 import { openIndex } from './open-index.js';
 import type { INDEX_ADD_OPTIONS, INDEX_REFRESH_OPTIONS } from './options.js';
+import { requireVersions } from './package-site.js';
 import type { IndexCrawl, IndexRefresh } from './types.js';
 
 type AddRequest = ParsedOptions<typeof INDEX_ADD_OPTIONS>;
@@ -52,11 +54,16 @@ export async function refreshSites(
   { site, forceRemove }: ParsedOptions<typeof INDEX_REFRESH_OPTIONS>,
   control: Control,
 ): Promise<IndexRefresh[]> {
-  const selector = site ? parseSite(site, { withSubdomains: true }) : undefined;
+  const named = site ? packageNamed(runtime, site) : undefined;
   const index = await openIndex(runtime, control.signal);
+  const selectors = named
+    ? (await requireVersions(index, named)).flatMap(({ sites }) => sites)
+    : site && [parseSite(site, { withSubdomains: true })];
   const added = await index.call('addedSites', (await index.visiblePages()).sources);
-  const chosen = added.filter(({ url, root }) => !selector || hasUrl(selector, url) || hasUrl(selector, root));
-  if (selector && chosen.length === 0) {
+  const chosen = added.filter(
+    ({ url, root }) => !selectors || selectors.some((each) => hasUrl(each, url) || hasUrl(each, root)),
+  );
+  if (selectors && chosen.length === 0) {
     throw new WebError(
       'invalid_input',
       'No added site lies under that host or URL. "webtrawl index list" shows the sites, and "webtrawl index add URL" adds one.',

@@ -4,18 +4,40 @@ import { pluralize } from '../../core/text.js';
 import { isDiskFull } from '../../recall/failures.js';
 import type { IndexedSite } from '../../recall/indexed-site.js';
 import type { PageIndex } from '../../recall/page-index.js';
-import { hasUrl, parseRemoval } from '../../recall/site-selector.js';
+import { hasUrl, parseRemoval, type SiteSelector } from '../../recall/site-selector.js';
+import { packageNamed } from '../packages.js';
 import type { Runtime } from '../runtime.js';
 import { openIndex, withStoredIndex } from './open-index.js';
+import { heldVersions } from './package-site.js';
 
 export async function listIndex(runtime: Runtime, signal: AbortSignal): Promise<IndexedSite[]> {
   const index = await openIndex(runtime, signal);
   return index.hasFile ? index.call('listSites', await index.visiblePages()) : [];
 }
 
+type Removed = { removed: number; stayed?: number };
+
+/** A package's name stands for every version in the index that fits it. */
+export async function removeFromIndex(runtime: Runtime, typed: string): Promise<Removed> {
+  const named = packageNamed(runtime, typed);
+  if (!named) return removeSite(runtime, parseRemoval(typed));
+  const { fitting, others } = await withStoredIndex(runtime, async (index) => {
+    await index.flush();
+    return index.hasFile ? heldVersions(index, named) : { fitting: [], others: [] };
+  });
+  let [removed, stayed] = [0, 0];
+  for (const site of fitting.flatMap(({ sites }) => sites.toReversed())) {
+    // Docs that stood in for this version's may be another's own.
+    if (others.some(({ sites }) => sites.some(({ key }) => key === site.key))) continue;
+    const result = await removeSite(runtime, site);
+    removed += result.removed;
+    stayed += result.stayed ?? 0;
+  }
+  return { removed, ...(stayed > 0 && { stayed }) };
+}
+
 /** The cache holds the same text, so it goes from there too. */
-export async function removeFromIndex(runtime: Runtime, typed: string): Promise<{ removed: number; stayed?: number }> {
-  const site = parseRemoval(typed);
+function removeSite(runtime: Runtime, site: SiteSelector): Promise<Removed> {
   return withStoredIndex(runtime, async (index) => {
     const { urls, stayed } = await withRoom(
       runtime,

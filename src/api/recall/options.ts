@@ -7,7 +7,7 @@ import {
 } from '../../core/options/specs.js';
 import { KEEP_OPTIONS } from '../crawl/options.js';
 
-const SITE_OPTION = { type: 'string', description: 'A host or URL prefix', max: URL_OPTION.max } as const;
+const SITE_OPTION = { type: 'string', description: 'A host, URL prefix or package', max: URL_OPTION.max } as const;
 
 export const RECALL_OPTIONS = {
   query: { ...QUERY_OPTION, description: 'Wordings, with " | " between', required: true },

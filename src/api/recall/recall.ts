@@ -11,9 +11,11 @@ import { passageLengths, toRanking } from '../../read/rank/rank.js';
 import type { PageIndex } from '../../recall/page-index.js';
 import type { FoundPage } from '../../recall/search.js';
 import { parseSite } from '../../recall/site-selector.js';
+import { packageNamed } from '../packages.js';
 import type { Runtime } from '../runtime.js';
 import { requireIndex } from './open-index.js';
 import type { RECALL_OPTIONS } from './options.js';
+import { requireVersions } from './package-site.js';
 import type { RecalledPage, RecallResult } from './types.js';
 
 type ShownPage = FoundPage & { passages: Passage[] };
@@ -26,11 +28,13 @@ export async function recall(
   signal: AbortSignal,
   print: Print<RecallResult> = ({ pages }) => textIn(pages),
 ): Promise<RecallResult> {
-  const selector = site ? parseSite(site, { withSubdomains: true }) : undefined;
+  const named = site ? packageNamed(runtime, site) : undefined;
+  const selector = site && !named ? parseSite(site, { withSubdomains: true }) : undefined;
   const index = requireIndex(runtime);
   const unwritten = await untilAborted(index.prepareSearch(), signal);
   const visible = await index.visiblePages();
-  const filter = await index.call('selectPages', visible, selector);
+  const [version] = named ? await requireVersions(index, named) : [];
+  const filter = version?.filter ?? (await index.call('selectPages', visible, selector));
   await untilAborted(index.catchUp(filter, signal), signal);
   const found = await untilAborted(index.call('searchPages', filter, query, maxLength), signal);
   const { scores, pagesSearched, pagesPending } = found;
@@ -46,7 +50,10 @@ export async function recall(
     weakMatch,
     unusedWords,
     ...(sites && { sites }),
-    ...toWarnings(noticesOf(pagesPending + unwritten, shown.filter(({ changedAt }) => changedAt).length)),
+    ...toWarnings([
+      ...(version?.notices ?? []),
+      ...noticesOf(pagesPending + unwritten, shown.filter(({ changedAt }) => changedAt).length),
+    ]),
   });
   const places = new Map<number, Promise<Places>>();
   const toShown = async ({ index: at, passages }: { index: number; passages: Passage[] }): Promise<ShownPage> => {

@@ -9,7 +9,7 @@ import type { SaveOptions, SiteUpdate } from '../crawl/types.js';
 export type { IndexedSite };
 
 export interface RecallOptions extends CallOptions {
-  /** A host, with its subdomains, or a URL prefix. Every site by default. */
+  /** A host, with its subdomains, a URL prefix, or a package such as `pypi:requests@2`. Every site by default. */
   site?: string;
   /** Most characters of passages, URLs and titles. The `maxLength` setting by default. */
   maxLength?: number;

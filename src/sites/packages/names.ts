@@ -55,6 +55,12 @@ export function formatPackageName({ registry, name, version }: PackageRef): stri
   return `${REGISTRIES[registry].prefix}:${name}${version ? `@${version}` : ''}`;
 }
 
+/** The same for every spelling of one package's name. PyPI and crates.io ignore case and the kind of separator. */
+export function packageKey({ registry, name }: PackageRef): string {
+  const isLoose = registry === 'pypi' || registry === 'crates';
+  return formatPackageName({ registry, name: isLoose ? name.toLowerCase().replace(/[-_.]+/g, '-') : name });
+}
+
 function isValid({ registry, name, version, path = '' }: PackageRef): boolean {
   if (DOT_SEGMENT.test(path)) return false;
   return name.length <= MAX_NAME_LENGTH && REGISTRIES[registry].names.test(name) && (!version || VERSION.test(version));

@@ -1,6 +1,5 @@
 // From a registry and its settings to a `SiteReader` for its pages, which can also find a package's docs.
 
-import { WebError } from '../../core/errors.js';
 import { notice } from '../../core/notice.js';
 import { withNotices } from '../../fetch/loaded-page.js';
 import type { SiteHttp, SiteReader } from '../../fetch/site-reader.js';
@@ -16,16 +15,12 @@ export interface PackageReader extends SiteReader {
   findDocs(ref: PackageRef, http: SiteHttp): Promise<PackageDocs>;
 }
 
-const notYet = (): never => {
-  throw new WebError('unsupported', 'This registry cannot be read yet. Give the URL of its docs.');
-};
-
 /** The code that reads a registry is imported on first use. */
-const MODULES: Record<RegistryName, () => Promise<RegistryReader>> = {
+export const REGISTRY_MODULES: Record<RegistryName, () => Promise<RegistryReader>> = {
   npm: async () => (await import('./npm.js')).npmReader,
-  pypi: notYet,
-  crates: notYet,
-  go: notYet,
+  pypi: () => import('./pypi.js'),
+  crates: () => import('./crates.js'),
+  go: () => import('./go.js'),
 };
 
 export function isPackageReader(reader: SiteReader): reader is PackageReader {
@@ -39,7 +34,7 @@ export function createPackageReader(name: RegistryName, settings: ReaderSettings
   const pausedUntil = new Map<string, number>();
 
   async function open(ref: PackageRef, url: URL, http: SiteHttp): Promise<[RegistryReader, PackageContext]> {
-    const [registry, { ApiClient }] = await Promise.all([MODULES[name](), import('../api-client.js')]);
+    const [registry, { ApiClient }] = await Promise.all([REGISTRY_MODULES[name](), import('../api-client.js')]);
     const bases = [new URL(apiUrl ?? (await registry.defaultApiUrl(ref, settings)))];
     const endpoint = { name, bases, hasToken: Boolean(apiUrl && token), isConfigured: Boolean(apiUrl), pausedUntil };
     return [registry, { ref, url, api: new ApiClient(endpoint, url, http), http, settings }];

@@ -98,6 +98,8 @@ export interface PackageDocs {
   include?: string[];
   /** How many pages they have, if all are already in memory. A grep then reads them all. */
   pageCount?: number;
+  /** Globs that are added to the crawl's own. */
+  exclude?: string[];
   /** They say so if the docs are, or may be, those of another version. */
   notices?: Notice[];
 }
