@@ -7,4 +7,4 @@ export { clearIndex, listIndex, removeFromIndex } from './recall/manage.js';
 export { recall } from './recall/recall.js';
 export { Runtime } from './runtime.js';
 export { search } from './search/search.js';
-export { addSite, crawlPages, crawlSummary, grep, mapSite, saveCrawl } from './site-calls.js';
+export { addTarget, crawlTarget, grepTarget, mapTarget, saveTarget, surveyTarget } from './site-calls.js';

@@ -1,15 +1,15 @@
-// The calls that read a site, each of which also takes a package in its place.
+// The calls that read a site. Their target is its URL, or a package, which stands for its docs.
 
 import type { Print } from '../core/budget.js';
 import { toWarnings, type Warnings } from '../core/notice.js';
 import type { Control } from './crawl/crawl.js';
-import { mapSite as mapUrl } from './crawl/map.js';
-import { crawlPages as crawlUrlPages } from './crawl/pages.js';
-import { saveCrawl as saveUrl } from './crawl/save.js';
-import { crawlSummary as summarizeUrl } from './crawl/summary.js';
-import { grep as grepUrl } from './grep/grep.js';
+import { mapSite } from './crawl/map.js';
+import { crawlPages } from './crawl/pages.js';
+import { saveCrawl } from './crawl/save.js';
+import { crawlSummary } from './crawl/summary.js';
+import { grep } from './grep/grep.js';
 import { type SiteRequest, toDocsRequest } from './packages.js';
-import { addSite as addUrl } from './recall/add-site.js';
+import { addSite } from './recall/add-site.js';
 import type { Runtime } from './runtime.js';
 
 type SiteCall<Request, Result> = (
@@ -32,18 +32,18 @@ function takingPackages<Request extends SiteRequest, Result extends Partial<Warn
   };
 }
 
-export const grep = takingPackages(grepUrl, { isGrep: true });
-export const crawlSummary = takingPackages(summarizeUrl);
-export const mapSite = takingPackages(mapUrl);
-export const saveCrawl = takingPackages(saveUrl);
-export const addSite = takingPackages((runtime, request: Parameters<typeof addUrl>[1], control) =>
-  addUrl(runtime, request, control),
+export const grepTarget = takingPackages(grep, { isGrep: true });
+export const surveyTarget = takingPackages(crawlSummary);
+export const mapTarget = takingPackages(mapSite);
+export const saveTarget = takingPackages(saveCrawl);
+export const addTarget = takingPackages((runtime, request: Parameters<typeof addSite>[1], control) =>
+  addSite(runtime, request, control),
 );
 
 /** Each page carries the notices, since a caller may keep any one of them alone. */
-export const crawlPages: typeof crawlUrlPages = async function* (runtime, asked, control) {
+export const crawlTarget: typeof crawlPages = async function* (runtime, asked, control) {
   const { request, notices, control: rest } = await toDocsRequest(runtime, asked, control);
-  const pages = crawlUrlPages(runtime, request, rest);
+  const pages = crawlPages(runtime, request, rest);
   try {
     for (;;) {
       const { done, value } = await pages.next();

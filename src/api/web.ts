@@ -107,8 +107,8 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       ),
 
     grep: (url, pattern, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ grep, runtime }, stop) =>
-        grep(
+      call(signal, ({ grepTarget, runtime }, stop) =>
+        grepTarget(
           runtime,
           parseOptions(GREP_OPTIONS, { ...options, url, pattern }),
           checkControl({ timeLimit, onProgress }, stop),
@@ -117,8 +117,8 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       ),
 
     survey: (url, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ crawlSummary, runtime }, stop) =>
-        crawlSummary(
+      call(signal, ({ surveyTarget, runtime }, stop) =>
+        surveyTarget(
           runtime,
           parseOptions(CRAWL_OPTIONS, { ...options, url }),
           checkControl({ timeLimit, onProgress }, stop),
@@ -127,8 +127,8 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       ),
 
     map: (url, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ mapSite, runtime }, stop) =>
-        mapSite(
+      call(signal, ({ mapTarget, runtime }, stop) =>
+        mapTarget(
           runtime,
           parseOptions(CRAWL_OPTIONS, { ...options, url }),
           checkControl({ timeLimit, onProgress }, stop),
@@ -141,8 +141,8 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       const controller = linkedAbortController(lifetime.signal, signal);
       try {
         const control = checkControl({ timeLimit, onProgress }, controller.signal);
-        const { crawlPages, runtime } = await load(controller.signal);
-        return yield* crawlPages(runtime, request, control);
+        const { crawlTarget, runtime } = await load(controller.signal);
+        return yield* crawlTarget(runtime, request, control);
       } catch (error) {
         throw toWebError(error);
       } finally {
@@ -151,8 +151,8 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
     },
 
     save: (url, dir, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ saveCrawl, runtime }, stop) =>
-        saveCrawl(
+      call(signal, ({ saveTarget, runtime }, stop) =>
+        saveTarget(
           runtime,
           parseOptions(SAVE_OPTIONS, { ...options, url, dir }),
           checkControl({ timeLimit, onProgress }, stop),
@@ -166,8 +166,8 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
 
     index: {
       add: (url, { signal, timeLimit, onProgress, ...options } = {}) =>
-        call(signal, ({ addSite, runtime }, stop) =>
-          addSite(
+        call(signal, ({ addTarget, runtime }, stop) =>
+          addTarget(
             runtime,
             parseOptions(INDEX_ADD_OPTIONS, { ...options, url }),
             checkControl({ timeLimit, onProgress }, stop),

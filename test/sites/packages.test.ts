@@ -197,7 +197,7 @@ describe('crates.io', () => {
 
 describe('Go', () => {
   const module = 'forge.example/Ada/pump';
-  async function go(settings = {}) {
+  async function go(settings = {}, hasOwnPages = false) {
     const docs = await site({
       [`/${module}@v1.1.0`]: page('pump', '', [`/${module}@v1.1.0/valve`, `/${module}@v1.2.0`, '?tab=versions']),
       [`/${module}@v1.1.0/valve`]: page('valve'),
@@ -219,7 +219,10 @@ describe('Go', () => {
       api.routes[`${path}/${version}.zip`] = reply(200, { 'content-type': 'application/zip' }, Buffer.from(zip));
     }
     api.routes[`${path}/main.info`] = json({ Version: pseudo });
-    return openWeb({ sites: { go: { apiUrl: api.origin, docsUrl: docs.origin } }, ...settings });
+    return openWeb({
+      sites: { go: { apiUrl: api.origin, docsUrl: docs.origin, url: hasOwnPages ? docs.origin : undefined } },
+      ...settings,
+    });
   }
 
   it('takes retractions and deprecation from the newest go.mod, and the README from the zip', async () => {
@@ -231,6 +234,17 @@ describe('Go', () => {
     expect((await web.fetch(`go:${module}@main`)).title).toContain('abcdefabcdef');
     expect((await failureOf(web.fetch(`go:${module}@v1.1.7`))).message).toContain('v1.0.0, v1.1.0, v1.2.0');
     expect((await failureOf(web.fetch(`go:${module}/v3`))).message).toContain('has no package');
+  });
+
+  it('keeps the facts apart from the docs where one host has both', async () => {
+    const web = await go({ index: { dir: tempFolder() } }, true);
+    expect(await web.index.add(`go:${module}@v1`)).toMatchObject({ pages: 2 });
+    const { content, url } = await web.fetch(`go:${module}@v1`);
+    expect(content).toContain('The readme of v1.1.0');
+    const found = await web.recall('pump subject', { site: `go:${module}@v1.1` });
+    expect([found.pagesSearched, codes(found)]).toEqual([3, ['package_version']]);
+    expect((await web.fetch(url.replace(/\?.*/, '#Valve'))).title).toBe('pump');
+    expect((await web.fetch(url.replace(/\?.*/, ''))).content).toBe(content.replace(' (resolved from v1)', ''));
   });
 
   it('gives the other facts of a module whose zip is too large', async () => {

@@ -41,7 +41,7 @@ export async function heldVersions(
   for (const version of new Set([...docs, ...read].map((each) => each.version ?? ''))) {
     if (!PLAIN_VERSION.test(version)) continue;
     const { name } = read.find((page) => page.version === version) ?? ref;
-    const page = packagePageUrl({ registry: ref.registry, name, version }, reader.settings).href;
+    const page = packagePageUrl({ registry: ref.registry, name, version }, reader.settings).href.replace(/\?.*/, '');
     const own = docs.find((each) => each.version === version);
     // A start page with a file's name stands for its folder, as in a crawl.
     const sites = [page, ...(own ? [own.url.replace(/(?:[^/]*\.html?)?(?:[?#].*)?$/, '')] : [])].map(siteAt);

@@ -7,7 +7,7 @@ import { docsBase, landingOf, otherVersion } from './docs-site.js';
 import { noSuchPackage, noSuchVersion, PLAIN_VERSION } from './failures.js';
 import { findProjectDocs } from './project-docs.js';
 import { pickSemver } from './semver-versions.js';
-import type { PackageContext, PackageDocs, PackageVersion } from './types.js';
+import type { PackageContext, PackageDocs, PackageVersion, RegistryReader } from './types.js';
 
 const DOCS_RS = 'https://docs.rs';
 
@@ -54,13 +54,14 @@ interface Resolved {
   path: string;
 }
 
-export const pickVersion = pickSemver;
+export const cratesRegistry: RegistryReader = {
+  defaultApiUrl: () => 'https://crates.io',
+  read,
+  findDocs,
+  pickVersion: pickSemver,
+};
 
-export function defaultApiUrl(): string {
-  return 'https://crates.io';
-}
-
-export async function read(context: PackageContext): Promise<PackageVersion> {
+async function read(context: PackageContext): Promise<PackageVersion> {
   const { crate, release, latest, path } = await resolve(context);
   const [{ dependencies }, html] = await Promise.all([
     context.api.json(`${path}/dependencies`, dependenciesSchema),
@@ -93,7 +94,7 @@ export async function read(context: PackageContext): Promise<PackageVersion> {
   };
 }
 
-export async function findDocs(context: PackageContext): Promise<PackageDocs> {
+async function findDocs(context: PackageContext): Promise<PackageDocs> {
   const { crate, release, latest } = await resolve(context);
   const version = release.num;
   const base = docsBase(context, DOCS_RS);

@@ -13,8 +13,9 @@ import { noSuchPackage, noSuchVersion } from './failures.js';
 import { type GoMod, parseGoMod } from './go-mod.js';
 import { MAX_FILE_BYTES, type readModuleFiles } from './go-zip.js';
 import { withMarkdownHeadings } from './plain-readme.js';
+import { GO_FACTS_QUERY } from './registries.js';
 import { pickSemver } from './semver-versions.js';
-import type { PackageContext, PackageDocs, PackageVersion } from './types.js';
+import type { PackageContext, PackageDocs, PackageVersion, RegistryReader } from './types.js';
 
 const PKG_GO_DEV = 'https://pkg.go.dev';
 /** How many folders above a package its module is looked for. */
@@ -39,18 +40,19 @@ interface Resolved {
   newest: GoMod;
 }
 
-export const pickVersion = pickSemver;
+export const goRegistry: RegistryReader = {
+  defaultApiUrl: () => 'https://proxy.golang.org',
+  read,
+  findDocs,
+  pickVersion: pickSemver,
+};
 
-export function defaultApiUrl(): string {
-  return 'https://proxy.golang.org';
-}
-
-export async function read(context: PackageContext): Promise<PackageVersion | URL | undefined> {
+async function read(context: PackageContext): Promise<PackageVersion | URL | undefined> {
   const { ref, url, http } = context;
   const base = docsBase(context, PKG_GO_DEV);
   const isDocsPage = base && new URL(base).origin === url.origin && (!ref.version || semver.valid(ref.version));
   // A crawl, a tab and a symbol's #fragment all mean the docs, and so does the page of a package inside a module.
-  if (isDocsPage && (http.inCrawl || url.search || url.hash)) return undefined;
+  if (isDocsPage && url.search !== GO_FACTS_QUERY && (http.inCrawl || url.search || url.hash)) return undefined;
   if (isDocsPage && !ref.version && !(await getFile(context, ref.name, '@v/list'))) return undefined;
   const { module, inside, info, latest, newest } = await resolve(context);
   const version = info.Version;
@@ -83,7 +85,7 @@ export async function read(context: PackageContext): Promise<PackageVersion | UR
   };
 }
 
-export async function findDocs(context: PackageContext): Promise<PackageDocs> {
+async function findDocs(context: PackageContext): Promise<PackageDocs> {
   const { module, inside, info, latest } = await resolve(context);
   const version = info.Version;
   const base = docsBase(context, PKG_GO_DEV);

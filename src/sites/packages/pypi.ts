@@ -7,7 +7,7 @@ import { optional, optionalFlag, optionalText } from '../schemas.js';
 import { noSuchPackage, noSuchVersion } from './failures.js';
 import { withMarkdownHeadings } from './plain-readme.js';
 import { findProjectDocs } from './project-docs.js';
-import type { PackageContext, PackageDocs, PackageVersion } from './types.js';
+import type { PackageContext, PackageDocs, PackageVersion, RegistryReader } from './types.js';
 
 const texts = optional(z.array(z.string()));
 const files = z.array(
@@ -41,12 +41,10 @@ type Release = z.infer<typeof releaseSchema>;
 const FORGE =
   /^https?:\/\/(?:www\.)?(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)\/(?!sponsors\/)[^/]+\/[^/#?]+/i;
 
-export function defaultApiUrl(): string {
-  return 'https://pypi.org';
-}
+export const pypiRegistry: RegistryReader = { defaultApiUrl: () => 'https://pypi.org', read, findDocs, pickVersion };
 
 /** A bare version is exact, as in a page's URL, and `2.32.*` or `>=2,<3` is a range by PEP 440. */
-export function pickVersion(versions: string[], wanted = 'latest'): string | undefined {
+function pickVersion(versions: string[], wanted = 'latest'): string | undefined {
   if (versions.includes(wanted)) return wanted;
   const range = /^(?:latest|stable|\*)$/i.test(wanted)
     ? ''
@@ -56,7 +54,7 @@ export function pickVersion(versions: string[], wanted = 'latest'): string | und
   return pep440.maxSatisfying(valid, range) ?? undefined;
 }
 
-export async function read(context: PackageContext): Promise<PackageVersion> {
+async function read(context: PackageContext): Promise<PackageVersion> {
   const { release, latest } = await resolve(context);
   const { info, urls = [] } = release;
   const { classifiers = [], requires_dist: requirements = [], description } = info;
@@ -84,7 +82,7 @@ export async function read(context: PackageContext): Promise<PackageVersion> {
   };
 }
 
-export async function findDocs(context: PackageContext): Promise<PackageDocs> {
+async function findDocs(context: PackageContext): Promise<PackageDocs> {
   const { release, latest } = await resolve(context);
   const { version } = release.info;
   const { homepage, docs = homepage && !FORGE.test(homepage) ? homepage : undefined } = linksOf(release.info);

@@ -18,9 +18,9 @@ export interface PackageReader extends SiteReader {
 /** The code that reads a registry is imported on first use. */
 export const REGISTRY_MODULES: Record<RegistryName, () => Promise<RegistryReader>> = {
   npm: async () => (await import('./npm.js')).npmReader,
-  pypi: () => import('./pypi.js'),
-  crates: () => import('./crates.js'),
-  go: () => import('./go.js'),
+  pypi: async () => (await import('./pypi.js')).pypiRegistry,
+  crates: async () => (await import('./crates.js')).cratesRegistry,
+  go: async () => (await import('./go.js')).goRegistry,
 };
 
 export function isPackageReader(reader: SiteReader): reader is PackageReader {

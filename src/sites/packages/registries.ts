@@ -3,6 +3,9 @@
 import { npmRegistries } from './npm-settings.js';
 import type { Registry, RegistryName } from './types.js';
 
+/** A Go module's plain URL is that of its docs too. Its facts get one of their own, so that neither passes for a change in the other. */
+export const GO_FACTS_QUERY = '?tab=overview';
+
 /** `+` is legal in a path, and common in versions. */
 function segment(text: string): string {
   return encodeURIComponent(text).replaceAll('%2B', '+');
@@ -55,7 +58,7 @@ const go: Registry = {
   // The standard library, whose paths start with no host name, is not a module.
   names: /^[a-z\d-]+(?:\.[a-z\d-]+)+(?:\/[\w~+-][\w.~+-]*)*$/i,
   example: 'go:golang.org/x/net@v0.30.0',
-  pagePath: ({ name, version = 'latest' }) => `/${name}@${segment(version)}`,
+  pagePath: ({ name, version = 'latest' }) => `/${name}@${segment(version)}${GO_FACTS_QUERY}`,
   pages: /^\/(?<name>[^@]+?)(?:@(?<version>[^/]+))?\/?$/,
 };
 
