@@ -135,8 +135,8 @@ test('two versions stay apart in the index, also after a refresh', async () => {
   for (const version of [1, 2]) await web.index.add(`npm:pump@${version}`);
   await web.index.refresh();
   for (const version of ['1.0.0', '2.0.0']) {
-    const { passages } = await web.recall('bleed the valve', { site: `npm:pump@${version[0]}` });
-    expect(passages.map(({ url }) => url)).toEqual([expect.stringContaining(`/${version}/docs/`)]);
+    const { pages } = await web.recall('bleed the valve', { site: `npm:pump@${version[0]}` });
+    expect(pages.map(({ url }) => url)).toEqual([expect.stringContaining(`/${version}/docs/`)]);
   }
   expect(lookups()).toEqual([]);
 });

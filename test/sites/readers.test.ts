@@ -213,6 +213,7 @@ it('is tried by doctor --online', async () => {
     discourse: { url },
     googledocs: { url, tokenEnv: 'NOT_SET' },
     wayback: { url },
+    ...Object.fromEntries(['npm', 'pypi', 'crates', 'go'].map((name) => [name, { url, apiUrl: url }])),
   };
   const { code, stdout } = await run([
     'doctor',
@@ -223,6 +224,10 @@ it('is tried by doctor --online', async () => {
   ]);
   const checks = JSON.parse(stdout).checks.filter(({ name }) => name in sites);
   expect(checks.map(({ name, status }) => `${name} ${status}`)).toEqual([
+    'npm warning',
+    'pypi warning',
+    'crates warning',
+    'go warning',
     'stackexchange broken',
     'hackernews ok',
     'discourse warning',

@@ -54,7 +54,7 @@ interface Resolved {
   path: string;
 }
 
-export const cratesRegistry: RegistryReader = {
+export const cratesReader: RegistryReader = {
   defaultApiUrl: () => 'https://crates.io',
   read,
   findDocs,

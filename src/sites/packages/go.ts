@@ -40,7 +40,7 @@ interface Resolved {
   newest: GoMod;
 }
 
-export const goRegistry: RegistryReader = {
+export const goReader: RegistryReader = {
   defaultApiUrl: () => 'https://proxy.golang.org',
   read,
   findDocs,

@@ -41,7 +41,7 @@ type Release = z.infer<typeof releaseSchema>;
 const FORGE =
   /^https?:\/\/(?:www\.)?(?:github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)\/(?!sponsors\/)[^/]+\/[^/#?]+/i;
 
-export const pypiRegistry: RegistryReader = { defaultApiUrl: () => 'https://pypi.org', read, findDocs, pickVersion };
+export const pypiReader: RegistryReader = { defaultApiUrl: () => 'https://pypi.org', read, findDocs, pickVersion };
 
 /** A bare version is exact, as in a page's URL, and `2.32.*` or `>=2,<3` is a range by PEP 440. */
 function pickVersion(versions: string[], wanted = 'latest'): string | undefined {

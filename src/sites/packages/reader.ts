@@ -18,9 +18,9 @@ export interface PackageReader extends SiteReader {
 /** The code that reads a registry is imported on first use. */
 export const REGISTRY_MODULES: Record<RegistryName, () => Promise<RegistryReader>> = {
   npm: async () => (await import('./npm.js')).npmReader,
-  pypi: async () => (await import('./pypi.js')).pypiRegistry,
-  crates: async () => (await import('./crates.js')).cratesRegistry,
-  go: async () => (await import('./go.js')).goRegistry,
+  pypi: async () => (await import('./pypi.js')).pypiReader,
+  crates: async () => (await import('./crates.js')).cratesReader,
+  go: async () => (await import('./go.js')).goReader,
 };
 
 export function isPackageReader(reader: SiteReader): reader is PackageReader {
