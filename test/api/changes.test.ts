@@ -183,6 +183,15 @@ describe('two pages', () => {
     );
   });
 
+  test('a change in JSON says its path', () => {
+    const json = (flag) => ({
+      ...asPage(JSON.stringify({ a: { old: false }, b: { old: flag } }, null, 2)),
+      format: 'json',
+      isMarkdown: false,
+    });
+    expect(compare(json(false), json(true), HOW)).toBe('@@ /b/old\n-     "old": false\n+     "old": true');
+  });
+
   test('a comparison past its time limit says what to do', () => {
     const lines = Array.from({ length: 3000 }, (_, at) => `line ${at}`);
     const [before, after] = [lines, lines.toReversed()].map((each) => asPage(each.join('\n')));

@@ -23,6 +23,8 @@ export function compactDiff(
   let place = '';
   let tableHeader = '';
   const write = (sign: string, side: Side, line: PageLine, text = line.text.trimEnd()): void => {
+    // In JSON each line is a place of its own, so a line of context would only add a label.
+    if (sign === ' ' && side.page.format === 'json') return;
     const own = side.placeOf(line);
     if (own !== place) {
       out.push(`${out.length > 0 ? '\n' : ''}@@ ${own || '(top)'}`);

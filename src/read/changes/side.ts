@@ -1,6 +1,7 @@
 import { lineEnd, type PageText, type Span } from '../../core/page-text.js';
 import type { MarkdownBlock } from '../../markdown/blocks.js';
 import type { Structure } from '../../markdown/structure.js';
+import { jsonPointer, valueAt } from '../json-pointer.js';
 
 export interface PageLine {
   /** With its line break, if it has one. */
@@ -41,8 +42,10 @@ export class Side {
     return this.structure.blockAt(start);
   }
 
-  /** The headings above a line, or its page in a PDF that has none. */
+  /** The headings above a line, its JSON Pointer, or its page in a PDF that has no headings. */
   placeOf({ start }: PageLine): string {
+    const { json } = this.structure;
+    if (json) return jsonPointer(json, valueAt(json, start));
     const path = this.structure.pathTo(this.structure.sectionAt(start));
     const page = path ? undefined : this.structure.pdfPageAt(start);
     return page ? `page ${page}` : path;
