@@ -76,6 +76,18 @@ export interface SearchData {
   hasFolderUrls?: boolean;
 }
 
+/** A viewer of API descriptions on a page, such as Swagger UI, and where its settings may be. */
+export interface ApiViewer {
+  /** What the addresses in its settings are relative to. */
+  base: string;
+  /** The source of the inline scripts that may set it up, and its attributes as JSON. */
+  settings: string[];
+  scriptUrls: string[];
+  /** The page has no text of its own beside the viewer, but for the few words in `label`. */
+  isAlone: boolean;
+  label: string;
+}
+
 /** A converted document. Plain data, so that it crosses threads, the cache and Redis. */
 export interface Page {
   url: string;
@@ -99,6 +111,7 @@ export interface Page {
   /** The page's robots metadata asks that its links be left alone. */
   nofollow?: boolean;
   searchData?: SearchData;
+  apiViewer?: ApiViewer;
   /** Characters of visible text that the main view left out. */
   omittedLength: number;
   /** A meta refresh that a browser would follow at once. */

@@ -28,7 +28,7 @@ interface ConverterDeps {
   conversions?: ConversionCache;
 }
 
-interface ConvertedPage {
+export interface ConvertedPage {
   page: Page;
   /** Set if a browser made the page. */
   rendering?: RenderingSources & { at: number; fromCache: boolean };

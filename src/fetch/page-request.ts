@@ -5,6 +5,7 @@ import { routeOf } from '../core/hosts.js';
 import type { Page } from '../core/page.js';
 import { continuesText, toNextPage } from '../core/paged-url.js';
 import { challengeInHeaders, isRefusal } from '../net/status.js';
+import type { ViewerReader } from './api-viewer.js';
 import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import type { ClientResult } from './caching-client.js';
@@ -12,6 +13,7 @@ import { validatorsOf } from './downloader.js';
 import { LinkedFiles } from './linked-files.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
 import { toLoadedPage, withChanges, withNotices } from './loaded-page.js';
+import type { ConvertedPage } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
 import { type AttemptDeps, ReaderAttempts } from './reader-attempts.js';
 import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redirect } from './redirects.js';
@@ -27,6 +29,13 @@ import type { CrawlLoadOptions, CrawlLoadResult, LoadedPage, Robots, Trail } fro
 export interface RequestDeps extends AttemptDeps {
   robots: RobotsGate;
   observer: HookRunner;
+}
+
+interface BuiltPage extends ConvertedPage {
+  /** The other responses that it was made of. */
+  sources?: CachedResponse[];
+  /** Where to open it, if not at the URL's own fragment. */
+  fragment?: string;
 }
 
 export class PageRequest {
@@ -179,6 +188,32 @@ export class PageRequest {
     return whole;
   }
 
+  /** What the page shows: the API description of a viewer, or else its own text, rendered if need be. */
+  async #build(converted: Page, response: CachedResponse, hop: Hop): Promise<BuiltPage> {
+    const [deps, context] = [this.#deps, this.#context];
+    let viewer: ViewerReader | undefined;
+    const readViewer = async (shown: Page, loaded?: string[]): Promise<BuiltPage | undefined> => {
+      if (!shown.apiViewer) return undefined;
+      const { ViewerReader, anchorForViewerFragment } = await import('./api-viewer.js');
+      viewer ??= new ViewerReader({ ...response, url: response.url.replace(/#.*/s, '') }, deps, context);
+      const page = await viewer.read(shown, loaded);
+      const id = page && anchorForViewerFragment(page, hop.fragment);
+      return page && { page, sources: viewer.responses, fragment: id && `#${encodeURIComponent(id)}` };
+    };
+    const described = await readViewer(converted);
+    if (described) return described;
+    const built: BuiltPage = await deps.converter
+      .renderIfNeeded(converted, response, hop.label, context)
+      .catch((error: unknown) => {
+        // The description's address is of use even where no browser can show the page.
+        if (!viewer?.namesDescription || context.options.render || context.budget.signal.aborted) throw error;
+        return { page: converted };
+      });
+    const late = built.rendering && (await readViewer(built.page, built.rendering.dataUrls));
+    if (late) return { ...built, ...late };
+    return viewer ? { ...built, page: viewer.explain(built.page), sources: viewer.responses } : built;
+  }
+
   async #toPage(hop: Hop, result: ClientResult, robots: Robots | undefined): Promise<LoadedPage | Redirect> {
     const { settings, converter, access } = this.#deps;
     const { options, inCrawl } = this.#context;
@@ -199,7 +234,12 @@ export class PageRequest {
       await this.#refuseSignIn(converted, hop, response.status);
       if (response.status === 202) refuseNonPage(response, converted.text, hop.label);
     }
-    const { page: built, rendering } = await converter.renderIfNeeded(converted, response, hop.label, this.#context);
+    const {
+      page: built,
+      rendering,
+      sources = [],
+      fragment = hop.fragment,
+    } = await this.#build(converted, response, hop);
     if (rendering && !rendering.storable) this.#keepOffDisk();
     if (built.redirect && options.view !== 'raw') {
       this.#pass(rendering?.contacts ?? []);
@@ -214,20 +254,20 @@ export class PageRequest {
     const page = withNotices(withLinkedNext(styled, response), notices);
     const isNofollow = page.nofollow || forbidsFollowing(response.headers, this.#deps.robots.agent);
     const provenance = {
-      ...access.describe(page.url, [response], { trail: this.#trail, contacts: rendering?.contacts }),
+      ...access.describe(page.url, [response, ...sources], { trail: this.#trail, contacts: rendering?.contacts }),
       ...(rendering && {
         fetchedAt: rendering.at,
         freshUntil: rendering.at + (settings.cache ? settings.cache.ttl : 0) * 1000,
       }),
       requestedUrl: this.#url.href,
       options,
-      // A shell can stay the same while its data changes, so its validators say nothing about a rendering.
-      validators: rendering ? { url: response.url } : validatorsOf(response),
+      // A shell can stay the same while its data changes, so its validators say nothing about a rendering or a description.
+      validators: rendering || converted.apiViewer ? { url: response.url } : validatorsOf(response),
       rendered: Boolean(rendering),
     };
     const fromCache = rendering?.fromCache ?? result.fromCache;
     const nofollow = isNofollow && settings.robots !== 'never';
-    const where = { url: response.url, fragment: hop.fragment, fromCache };
+    const where = { url: page.format === 'openapi' ? result.response.url : response.url, fragment, fromCache };
     return { ...toLoadedPage({ ...page, nofollow }, provenance, where), robots };
   }
 }

@@ -8,6 +8,7 @@ import { parse } from './dom/parse.js';
 import { sheetsToRead } from './linked-sheets.js';
 import { explainBlocks } from './main-content/explain.js';
 import type { ExplainedBlock } from './main-content/explained-block.js';
+import { findApiViewer } from './metadata/api-viewer.js';
 import { challengeNotices, detectChallenge } from './metadata/detect-challenge.js';
 import { detectSignIn } from './metadata/detect-sign-in.js';
 import { HIDDEN_CONTENT, hasScripts, hidesContent, isSpaShell, scriptContentNotices } from './metadata/detect-spa.js';
@@ -76,6 +77,7 @@ export function extractPage(
   const html = source.includes('\x1b') ? dropTerminalEscapes(source) : source;
   const document = parse(html);
   const urls = new UrlResolver(document, url);
+  const apiViewer = selector ? undefined : findApiViewer(document, html, urls);
   const links = collectLinks(document, urls);
   const next = findNextPage(document, urls, url);
   if (sheets) document.linkedSheet = (href) => sheets[urls.absolute(href)]?.text;
@@ -108,6 +110,7 @@ export function extractPage(
     if (unmatched) page.unmatched = unmatched.toJSON();
     if (redirect) page.redirect = redirect;
     if (searchData) page.searchData = searchData;
+    if (apiViewer) page.apiViewer = apiViewer;
     if (signIn) page.signIn = signIn;
     if (challenge) page.challenge = challenge;
     if (challenge || redirect) return page;

@@ -19,9 +19,12 @@ export interface RenderingSources {
   contacts: Contact[];
   /** False if a document or data came with `no-store`, over a WebSocket, or for a cookie. */
   storable: boolean;
+  /** The first JSON and YAML files that its scripts asked for. Undefined in an old cache entry. */
+  dataUrls?: string[];
 }
 
 const DATA_REQUESTS = new Set(['document', 'xhr', 'fetch', 'eventsource']);
+const MAX_DATA_URLS = 10;
 const HEADER_MILLISECONDS = 1000;
 
 /** Records where one rendering's content came from, by watching its connections and its tab. */
@@ -33,6 +36,7 @@ export class Traffic {
   /** The private addresses of each origin that counts. */
   readonly #origins = new Map<string, string[]>();
   readonly #cookieChecks: Promise<boolean>[] = [];
+  readonly #dataUrls = new Set<string>();
   #storable = true;
 
   constructor(guard: Guard, proxy: ProxySetting, headers: Record<string, Record<string, string>>) {
@@ -60,7 +64,7 @@ export class Traffic {
       privateAddresses,
       isAnonymous: !(url in this.#headers),
     }));
-    return { contacts, storable: this.#storable && !usedCookie };
+    return { contacts, storable: this.#storable && !usedCookie, dataUrls: [...this.#dataUrls] };
   }
 
   #record(response: Response): void {
@@ -70,6 +74,7 @@ export class Traffic {
     const isData = DATA_REQUESTS.has(request.resourceType()) && !isBeacon(response);
     if (isData || url.origin in this.#headers) this.#add(url.origin, []);
     if (!isData) return;
+    if (isDataFile(response, url) && this.#dataUrls.size < MAX_DATA_URLS) this.#dataUrls.add(url.href);
     if (forbidsStoring(response.headers())) this.#storable = false;
     // A configured cookie is a credential, which the scope covers. Headers that cannot be had may have held a cookie.
     const configured = this.#headers[url.origin]?.cookie;
@@ -83,6 +88,12 @@ export class Traffic {
   #add(origin: string, addresses: string[]): void {
     this.#origins.set(origin, [...new Set([...(this.#origins.get(origin) ?? []), ...addresses])]);
   }
+}
+
+function isDataFile(response: Response, { pathname }: URL): boolean {
+  const isData =
+    /json|yaml|openapi/i.test(response.headers()['content-type'] ?? '') || /\.(?:json|ya?ml)$/i.test(pathname);
+  return isData && response.status() === 200 && response.request().method() === 'GET';
 }
 
 /** Analytics answer with nothing or with a pixel, so their `no-store` protects no text. */
