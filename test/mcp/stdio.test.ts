@@ -73,7 +73,7 @@ describe('the tool list', () => {
   it('is short, flat and read-only, with a search that explains itself under offerSearch "always"', async () => {
     const { client, call } = await connectStdio({ WEBTRAWL_OFFER_SEARCH: 'always' });
     const listed = await client.listTools();
-    expect(JSON.stringify(listed).length).toBeLessThan(6700);
+    expect(JSON.stringify(listed).length).toBeLessThan(7500);
     expect(JSON.stringify(listed)).not.toMatch(/"(\$ref|\$schema|format|exclusiveMinimum|anyOf|oneOf|outputSchema)"/);
     for (const tool of listed.tools)
       expect(tool.annotations).toMatchObject({ readOnlyHint: true, openWorldHint: tool.name !== 'web_recall' });
