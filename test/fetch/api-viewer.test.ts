@@ -126,6 +126,21 @@ test('a few words beside the viewer are kept too', async () => {
   expect((await fetch()).content).toMatch(/Retired in May[\s\S]*breed/);
 });
 
+test('a description on a server that is not allowed is never asked for', async () => {
+  const other = await site({ '/spec': json(SPEC) });
+  const server = await site({ '/docs': html(`<redoc spec-url="${other.origin}/spec"></redoc>`) });
+  const web = openWeb({ render: 'never', allowPrivate: [new URL(server.origin).host] });
+  expect((await web.fetch(`${server.origin}/docs`)).warnings.join()).toContain('blocked');
+  expect(other.requests).toEqual([]);
+});
+
+test('a part follows on from the one before', async () => {
+  const { fetch } = await open(html('<redoc spec-url="/spec"></redoc>'));
+  const { content } = await fetch();
+  const startIndex = content.indexOf('### DELETE');
+  expect((await fetch('#/pets/listPets', { startIndex })).content).toBe(content.slice(startIndex));
+});
+
 describe.skipIf(!hasBrowser)('in a browser', () => {
   shareBrowser();
   test('an address that a script computes is taken from what the rendering loaded', async () => {

@@ -288,12 +288,14 @@ describe('a repository', () => {
   it('gives a file of its own server from the API, whatever its size', async () => {
     const { read } = await standIn('github', {
       [`${R}/contents/a.py`]: file('a.py', '# Start\nprint(1)\n'),
+      [`${R}/contents/a.ipynb`]: file('a.ipynb', '{"cells":[{"cell_type":"code","source":["1 + 1"]}]}'),
       [`${R}/contents/big.csv`]: (...call) =>
         (call[0].headers.accept.includes('raw')
           ? text('a,b\n')
           : json({ path: 'big.csv', content: '', encoding: 'none' }))(...call),
     });
     expect((await read('/acme/pump/blob/main/a.py#L2')).content).toBe('print(1)\n');
+    expect((await read('/acme/pump/blob/main/a.ipynb')).content).toBe('```\n1 + 1\n```');
     expect((await read('/acme/pump/blob/main/big.csv')).content).toBe('| a | b |\n|---|---|');
   });
 });
