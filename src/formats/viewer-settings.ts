@@ -128,7 +128,8 @@ class SettingsScanner {
     if (!url || /^(?:license|contact|externalDocs|logo)$/.test(key)) return;
     const list = LIST_KEY.test(scopes.at(-1)?.key ?? '') ? this.listed : this.single;
     const name = values.get('name') ?? values.get('title');
-    if (list.length < MAX_DESCRIPTIONS) list.push({ url, ...(name && { name }) });
+    if (list.length < MAX_DESCRIPTIONS && !list.some((each) => each.url === url))
+      list.push({ url, ...(name && { name }) });
   }
 }
 

@@ -56,6 +56,7 @@ test.each([
   swagger(`SwaggerUIBundle({ spec: ${SOURCE} })`),
   initialized('swagger-initializer.js'),
   initialized('swagger-ui-init.js'),
+  html('<div class="swagger-ui"><a href="/spec"><span class="url">/spec</span></a></div>'),
   html('<noscript>ReDoc requires Javascript to function.</noscript><redoc spec-url="/spec"></redoc>'),
   html('<div id="c"></div><script>Redoc.init("spec", {}, document.getElementById("c"))</script>'),
   html(

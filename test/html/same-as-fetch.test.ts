@@ -6,7 +6,8 @@ import { openWeb, page, site } from '../support/web.js';
 const folder = new URL('../fixtures/cases/', import.meta.url);
 // `extract` takes a string, so the bytes of the cases in other charsets are replaced.
 const cases = readdirSync(folder, { recursive: true })
-  .filter((file) => file.endsWith('.html'))
+  // `fetch` looks for the API description behind a Swagger UI page, which takes the network.
+  .filter((file) => file.endsWith('.html') && file !== 'operations-as-buttons.html')
   .map((file) => [file, readFileSync(new URL(file, folder), 'utf8').replaceAll('\ufffd', '?')]);
 const product = { '@type': 'Product', name: 'Kettle', offers: { price: '24.50', priceCurrency: 'USD' } };
 const others = {

@@ -3,7 +3,7 @@
 import type { ApiViewer } from '../../core/page.js';
 import { oneLine } from '../../core/text.js';
 import { UNSEEN } from '../dom/tags.js';
-import { type Document, descend, type Element, textOf } from '../dom/tree.js';
+import { type Document, descend, type Element, find, textOf } from '../dom/tree.js';
 import { isWeb, type UrlResolver } from '../write/urls.js';
 
 const MENTION = /swagger-?ui|redoc|rapi-doc|scalar|api-reference|elements-api/i;
@@ -24,7 +24,9 @@ const MAX_SCRIPT_FILES = 3;
 /** The viewer's attributes and content, written as its script's settings would be. */
 function settingsOf(element: Element): string[] {
   const value = (...names: string[]): string | undefined => names.map((name) => element.attribute(name)).find(Boolean);
-  const url = value('spec-url', 'apidescriptionurl', 'data-url');
+  // Swagger UI, once drawn, links to its description below the title.
+  const drawn = find(element, ({ className, parent }) => className === 'url' && parent?.tag === 'a');
+  const url = value('spec-url', 'apidescriptionurl', 'data-url') ?? drawn?.parent?.attribute('href');
   const content = value('apidescriptiondocument', 'data-spec') ?? (element.tag === 'script' ? textOf(element) : '');
   return [JSON.stringify({ url, content }), value('data-configuration') ?? ''];
 }
