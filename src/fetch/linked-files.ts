@@ -25,7 +25,7 @@ export interface LinkedFileLimits {
   wrongType?: RegExp;
 }
 
-const AT_ONCE = 12;
+const AT_ONCE = 8;
 
 /** Reads one page's files through the guard, robots.txt and the cache. */
 export class LinkedFiles {

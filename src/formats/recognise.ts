@@ -116,8 +116,8 @@ export function recogniseText(bytes: Uint8Array, label: DeclaredType): TextKind 
   return /^\s*# \S/.test(start) && (hasLinks(start) || /^```/m.test(start)) ? 'markdown' : 'prose';
 }
 
-/** Whether JSON or YAML has the key that gives an OpenAPI version. Keys may be sorted, so it can be anywhere. */
+/** Whether JSON or YAML has the key that gives an OpenAPI version. Keys may be sorted, so it can be anywhere. A fence marks an article that quotes one. */
 export function mayBeOpenApi(text: string): boolean {
   if (/^\s*</.test(text)) return false;
-  return /^\s*\{/.test(text) ? OPENAPI_JSON_KEY.test(text) : OPENAPI_YAML_KEY.test(text);
+  return /^\s*\{/.test(text) ? OPENAPI_JSON_KEY.test(text) : OPENAPI_YAML_KEY.test(text) && !/^```/m.test(text);
 }

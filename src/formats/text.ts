@@ -11,6 +11,7 @@ import { type DeclaredType, newPage, type Source } from './source.js';
 
 /** Up to this share of undecodable characters is a slip in the page, not a wrong charset. */
 const GARBLED_SHARE = 0.002;
+const OPENS_AS_OPENAPI = /^[\s{-]*["']?(?:openapi|swagger)["']? *: *["']?[23]\.\d/;
 
 function clean(source: string): string {
   return dropInvisible(dropTerminalEscapes(source).replace(/\r\n?/g, '\n'));
@@ -93,6 +94,11 @@ export async function convertText(
     options.view === 'raw' ? await readRaw(kind, source, url) : await read(kind, source, url, options, linked);
   if (options.view === 'raw' && options.selector) {
     page.notices.push(notice('selector_ignored', '`selector` was not applied, since `raw` gives the whole source.'));
+  }
+  if (options.view !== 'raw' && page.format !== 'openapi' && OPENS_AS_OPENAPI.test(source.slice(0, 200))) {
+    page.notices.push(
+      notice('openapi_invalid', 'This opens as an OpenAPI description but is not valid as one, so this is its source.'),
+    );
   }
   if (isGarbled(page.text)) {
     page.notices.push(

@@ -1,8 +1,9 @@
 import { WebError } from '../core/errors.js';
 import type { Span } from '../core/page-text.js';
+import { oneLine } from '../core/text.js';
 import { calledName } from '../markdown/entry-headings.js';
 import { type Section, type Structure, shortName } from '../markdown/structure.js';
-import { findApiSections, isApiAddress } from './api-sections.js';
+import { apiName, findApiSections, isApiAddress } from './api-sections.js';
 import { anchorIndex } from './fragment.js';
 import { findValues } from './json-pointer.js';
 import { terms } from './rank/terms.js';
@@ -16,6 +17,7 @@ import {
 } from './section-targets.js';
 
 const NEAREST = 8;
+const MAX_API_NAME = 200;
 const NUMBERING =
   /^(?:(?:chapter|section|part|appendix|step) [\da-z]{1,4}(?:\.\d+)*|(?:\d+|[a-z](?=\.))(?:\.\d+)*)[.:)]? /;
 
@@ -157,7 +159,7 @@ function hasAncestorIn(section: Section, ancestors: Set<Section>): boolean {
   return false;
 }
 
-function noSuchSection({ sections }: Structure, name: string): WebError {
+function noSuchSection({ sections, page }: Structure, name: string): WebError {
   if (sections.length === 0) {
     return new WebError(
       'invalid_input',
@@ -167,7 +169,7 @@ function noSuchSection({ sections }: Structure, name: string): WebError {
   const wanted = letterPairs(name);
   const nearest = sections
     .map((section) => {
-      const heading = shortName(section);
+      const heading = page.format === 'openapi' ? oneLine(apiName(section), MAX_API_NAME) : shortName(section);
       const pairs = letterPairs(heading);
       const shared = [...pairs].filter((pair) => wanted.has(pair)).length;
       return { heading, likeness: shared / (pairs.size + wanted.size + 1) };

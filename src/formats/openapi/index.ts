@@ -9,10 +9,10 @@ import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { oneLine, pluralize } from '../../core/text.js';
 import { type LinkedTexts, newPage } from '../source.js';
-import { parseDescription, tooLarge } from './parse.js';
+import { descriptionTooLarge, parseDescription } from './parse.js';
 import { writeReference } from './reference.js';
 import { type ParsedFile, References } from './references.js';
-import { fieldsOf, textOf } from './values.js';
+import { fieldsOf, stringOf } from './values.js';
 
 const MAX_TITLE = 300;
 
@@ -21,7 +21,7 @@ export async function readOpenApi(text: string, url: string, linked: LinkedTexts
   try {
     return await convertDescription(text, url, linked);
   } catch (error) {
-    throw error instanceof RangeError ? tooLarge('is nested too deeply') : error;
+    throw error instanceof RangeError ? descriptionTooLarge('is nested too deeply') : error;
   }
 }
 
@@ -30,7 +30,7 @@ async function convertDescription(text: string, url: string, linked: LinkedTexts
   const hasParts = [root.paths, root.webhooks, root.components, root.info].some(
     (part) => part && typeof part === 'object',
   );
-  if (!/^[23](?:\.|$)/.test(textOf(root.openapi ?? root.swagger)) || !hasParts) return undefined;
+  if (!/^[23](?:\.|$)/.test(stringOf(root.openapi ?? root.swagger)) || !hasParts) return undefined;
   const files = new Map<string, ParsedFile | undefined>();
   let sourceLength = text.length;
   for (const [address, file] of Object.entries(linked)) {
@@ -39,7 +39,7 @@ async function convertDescription(text: string, url: string, linked: LinkedTexts
     sourceLength += file?.text.length ?? 0;
   }
   const references = new References(url, root, files);
-  const title = oneLine(textOf(fieldsOf(root.info).title), MAX_TITLE) || 'API reference';
+  const title = oneLine(stringOf(fieldsOf(root.info).title), MAX_TITLE) || 'API reference';
   const page = newPage(url, 'openapi', {
     ...writeReference(root, title, references, sourceLength),
     title,

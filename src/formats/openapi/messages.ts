@@ -1,27 +1,28 @@
 // Parameters, request bodies, responses and headers as list items, in OpenAPI 3's shape or Swagger 2's.
 import { oneLine } from '../../core/text.js';
-import { type Item, item } from './items.js';
+import { type ApiItem, item } from './items.js';
 import { itemText } from './prose.js';
 import type { Kind, References } from './references.js';
 import { exampleFacts, referenceItem, schemaItem } from './schemas.js';
-import { code, type Fields, fieldsOf, literal, otherFacts, textOf, toJson } from './values.js';
+import { code, type Fields, fieldsOf, literal, otherFacts, stringOf, toJson } from './values.js';
 
 const MAX_NAME = 200;
 const MAX_BODY_EXAMPLE = 300;
 const LINK_FIELDS = new Set(['description']);
 
-export function describe(references: References, kind: Kind, value: unknown): Item {
+export function describe(references: References, kind: Kind, value: unknown): ApiItem {
   if (kind === 'schemas') return schemaItem(references, value);
+  if (kind === 'descriptions') return item({ text: `\n${stringOf(value)}` });
   const fields = fieldsOf(value);
   if (typeof fields.$ref !== 'string') {
     return kind === 'parameters' || kind === 'headers' ? parameter(references, fields) : message(references, fields);
   }
   const { name } = references.follow(fields);
-  const label = kind === 'parameters' && name ? code(textOf(name).slice(0, MAX_NAME)) : '';
+  const label = kind === 'parameters' && name ? code(stringOf(name).slice(0, MAX_NAME)) : '';
   return { ...referenceItem(references, kind, fields.$ref), label, text: itemText(fields.description) };
 }
 
-function parameter(references: References, fields: Fields): Item {
+function parameter(references: References, fields: Fields): ApiItem {
   const { name, in: place, required, description, schema, content, example, examples, ...rest } = fields;
   // Swagger 2 writes a schema's keywords on the parameter itself, so what is left is read as one.
   const direct = schemaItem(references, rest);
@@ -31,7 +32,7 @@ function parameter(references: References, fields: Fields): Item {
     ...own,
     label: name === undefined ? '' : code(name),
     facts: [
-      ...(place ? [`in ${oneLine(textOf(place))}`] : []),
+      ...(place ? [`in ${oneLine(stringOf(place))}`] : []),
       ...(required === true ? ['required'] : []),
       ...own.facts,
       ...(own === direct ? [] : direct.facts),
@@ -52,7 +53,7 @@ function examplesIn(references: References, examples: unknown): unknown[] {
 const SHARED_EXAMPLE = ' '.repeat(MAX_BODY_EXAMPLE);
 
 /** A request body or a response. Media types that have one schema share an item. */
-function message(references: References, fields: Fields): Item {
+function message(references: References, fields: Fields): ApiItem {
   const contents = Object.entries(fieldsOf(fields.content));
   const groups = new Map<string, { types: string[]; media: Fields }>();
   for (const [type, value] of contents) {
@@ -80,7 +81,7 @@ function message(references: References, fields: Fields): Item {
   return own;
 }
 
-function body(references: References, types: string[], media: Fields): Item {
+function body(references: References, types: string[], media: Fields): ApiItem {
   const schema = media.schema ?? media.itemSchema;
   const own = schema === undefined ? item({}) : schemaItem(references, schema);
   if (types.length > 0) own.facts.unshift(`as ${types.join(' or ')}`);

@@ -1,10 +1,11 @@
 // Finds a description's operations, and writes the section of each.
 import { oneLine } from '../../core/text.js';
-import { type Describe, type Item, item, type List, ListWriter, type Room, sizeOf } from './items.js';
+import { scanBlocks } from '../../markdown/blocks.js';
+import { type ApiItem, type Describe, item, type List, ListWriter, type SectionRoom, sizeOf } from './items.js';
 import { describe } from './messages.js';
 import { externalDocs, itemText, paragraph, prose } from './prose.js';
 import type { References } from './references.js';
-import { code, entriesOf, type Fields, fieldsOf, isFields, listOf, pointerTo, textOf } from './values.js';
+import { code, entriesOf, type Fields, fieldsOf, isFields, listOf, pointerTo, stringOf } from './values.js';
 
 export interface Operation {
   /** `POST /pets`. Empty of a method if the path's `$ref` cannot be read. */
@@ -23,12 +24,15 @@ export interface Context {
   root: Fields;
   references: References;
   describeTarget: Describe;
-  room: Room;
+  room: SectionRoom;
 }
 
 const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
 /** A response's own schema of over this many characters moves to a section of its own, if the operation is too long. */
 const MAX_INLINE_RESPONSE = 600;
+/** With its heading and a result's frame, an operation of this length is under 4,000 characters. */
+const MAX_OPERATION = 3500;
+const MOVED_NOTE_LENGTH = 100;
 /** What every operation inherits is repeated in each only up to this length. */
 const MAX_INHERITED = 200;
 
@@ -67,7 +71,7 @@ export function findOperations(root: Fields, references: References): Operation[
   ];
 }
 
-export function serverItems(servers: unknown): Item[] {
+export function serverItems(servers: unknown): ApiItem[] {
   return listOf(servers).map((server) => {
     const { url, description, variables } = fieldsOf(server);
     const children = Object.entries(fieldsOf(variables)).map(([name, value]) => {
@@ -97,10 +101,11 @@ export function writeOperation(operation: Operation, context: Context): string[]
   const { fields, pathItem, sameAs } = operation;
   if (sameAs) return [`The same as ${code(sameAs.name)}.`];
   if (fields.$ref) return [`Unresolved $ref ${code(fields.$ref)}.`];
+  const description = prose(fields.description);
   const opening = [
     factsLine(operation, context),
     paragraph(itemText(pathItem.summary, pathItem.description)),
-    prose(fields.description),
+    description,
     paragraph(externalDocs(fields)),
   ];
   const body = fields.requestBody ? [describe(references, 'requestBodies', fields.requestBody)] : [];
@@ -114,7 +119,7 @@ export function writeOperation(operation: Operation, context: Context): string[]
   const responses = entriesOf(fields.responses).map(([status, value]) => {
     let own = describe(references, 'responses', value);
     if (sizeOf(own) > Math.max(MAX_INLINE_RESPONSE, room.total - used - MAX_INLINE_RESPONSE) && !fieldsOf(value).$ref) {
-      const name = `${textOf(fields.operationId) || operation.name}/${status}`;
+      const name = `${labelOf(operation)}/${status}`;
       const pointer = operation.pointer + pointerTo('responses', status);
       own = item({ target: references.targetFor('responses', name, value, pointer) });
     }
@@ -128,7 +133,26 @@ export function writeOperation(operation: Operation, context: Context): string[]
   writer.expand([...lists, ...ranked], used, room);
   lists.push({ title: 'Responses', rank: 1, items: responses });
   const written = lists.map(({ title, items }) => (items.length > 0 ? `${title}:\n${writer.write(items)}` : ''));
-  return [...opening, ...written, writer.footer()];
+  const blocks = [...opening, ...written, writer.footer()];
+  const excess = blocks.join('\n\n').length - MAX_OPERATION;
+  return excess > 0
+    ? blocks.with(blocks.indexOf(description), shorten(description, excess, operation, references))
+    : blocks;
+}
+
+/** Moves the end of a description to a section of its own, if that saves `excess` characters and a first paragraph stays. */
+function shorten(description: string, excess: number, operation: Operation, references: References): string {
+  const room = description.length - excess - MOVED_NOTE_LENGTH;
+  const cut = scanBlocks({ text: description, isMarkdown: true }).findLast(
+    ({ start }) => start > 0 && start <= room && /^[^:]\n\n\S/.test(description.slice(start - 3, start + 1)),
+  )?.start;
+  if (!cut) return description;
+  const { name } = references.add('descriptions', labelOf(operation), description.slice(cut));
+  return `${description.slice(0, cut)}The description goes on in section ${code(name)}.`;
+}
+
+function labelOf({ fields, name }: Operation): string {
+  return stringOf(fields.operationId) || name;
 }
 
 function factsLine({ fields, kind }: Operation, { root }: Context): string {
@@ -138,7 +162,7 @@ function factsLine({ fields, kind }: Operation, { root }: Context): string {
     const text = listOf(root[key]).length < MAX_INHERITED ? write(root[key]) : '';
     return `${key}: ${text && text.length <= MAX_INHERITED ? text : 'as at the top'}`;
   };
-  const plainList = (value: unknown): string => oneLine(listOf(value).map(textOf).join(', '));
+  const plainList = (value: unknown): string => oneLine(listOf(value).map(stringOf).join(', '));
   const facts = [
     fields.deprecated === true && '**Deprecated**',
     fields.operationId !== undefined && `operationId: ${code(fields.operationId)}`,
@@ -152,11 +176,11 @@ function factsLine({ fields, kind }: Operation, { root }: Context): string {
 }
 
 /** The path's parameters and the operation's, which replace those of the same name and place. */
-function parameterItems({ fields, pathItem }: Operation, references: References): Item[] {
+function parameterItems({ fields, pathItem }: Operation, references: References): ApiItem[] {
   const parameters = new Map<unknown, unknown>();
   for (const each of [...listOf(pathItem.parameters), ...listOf(fields.parameters)]) {
     const { name, in: place } = references.follow(each);
-    parameters.set(name === undefined ? each : `${textOf(place)} ${textOf(name)}`, each);
+    parameters.set(name === undefined ? each : `${stringOf(place)} ${stringOf(name)}`, each);
   }
   return [...parameters.values()].map((each) => describe(references, 'parameters', each));
 }

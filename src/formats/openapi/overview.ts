@@ -1,10 +1,10 @@
 // What a description says of the whole API: its terms, its servers and its security schemes.
 import { oneLine } from '../../core/text.js';
-import { type Item, item } from './items.js';
+import { type ApiItem, item } from './items.js';
 import { securityText, serverItems } from './operations.js';
 import { externalDocs, itemText, paragraph } from './prose.js';
 import type { References } from './references.js';
-import { code, entriesOf, type Fields, fieldsOf, listOf, otherFacts, textOf } from './values.js';
+import { code, entriesOf, type Fields, fieldsOf, listOf, otherFacts, stringOf } from './values.js';
 
 const SCHEME_FIELDS = new Set(['type', 'description', 'flows', 'scopes']);
 
@@ -14,16 +14,16 @@ export function writeIntroduction(root: Fields): string[] {
     typeof value === 'string'
       ? value
       : entriesOf(value)
-          .map(([, each]) => textOf(each))
+          .map(([, each]) => stringOf(each))
           .join(', ');
   const facts = {
-    Version: textOf(info.version),
-    [root.openapi ? 'OpenAPI' : 'Swagger']: textOf(root.openapi ?? root.swagger),
+    Version: stringOf(info.version),
+    [root.openapi ? 'OpenAPI' : 'Swagger']: stringOf(root.openapi ?? root.swagger),
     License: values(info.license),
     Contact: values(info.contact),
-    Terms: textOf(info.termsOfService),
-    Consumes: listOf(root.consumes).map(textOf).join(', '),
-    Produces: listOf(root.produces).map(textOf).join(', '),
+    Terms: stringOf(info.termsOfService),
+    Consumes: listOf(root.consumes).map(stringOf).join(', '),
+    Produces: listOf(root.produces).map(stringOf).join(', '),
   };
   const given = Object.entries(facts).flatMap(([name, value]) => (value ? `${name}: ${oneLine(value)}` : []));
   return [
@@ -33,21 +33,21 @@ export function writeIntroduction(root: Fields): string[] {
   ];
 }
 
-export function rootServers({ servers, host, basePath, schemes }: Fields): Item[] {
+export function rootServers({ servers, host, basePath, schemes }: Fields): ApiItem[] {
   if (servers || !(host || basePath)) return serverItems(servers);
   const prefixes =
     host && listOf(schemes).length > 0
       ? listOf(schemes)
           .slice(0, 4)
-          .map((each) => `${textOf(each)}://`)
+          .map((each) => `${stringOf(each)}://`)
       : [''];
-  return serverItems(prefixes.map((prefix) => ({ url: prefix + textOf(host) + textOf(basePath) })));
+  return serverItems(prefixes.map((prefix) => ({ url: prefix + stringOf(host) + stringOf(basePath) })));
 }
 
-export function securityItems(root: Fields, references: References): Item[] {
+export function securityItems(root: Fields, references: References): ApiItem[] {
   const schemes = references.follow(references.follow(root.components).securitySchemes ?? root.securityDefinitions);
   const seen = new Set<Fields>();
-  const describe = (label: string, value: unknown): Item => {
+  const describe = (label: string, value: unknown): ApiItem => {
     const target = references.follow(value);
     const fields = seen.has(target) ? fieldsOf(value) : target;
     seen.add(target);
@@ -55,7 +55,7 @@ export function securityItems(root: Fields, references: References): Item[] {
     const scopes = Object.entries(fieldsOf(fields.scopes)).map(([name, text]) =>
       item({ label: `scope ${code(name)}`, text: itemText(text) }),
     );
-    const [type, facts] = [oneLine(textOf(fields.type)), otherFacts(fields, SCHEME_FIELDS)];
+    const [type, facts] = [oneLine(stringOf(fields.type)), otherFacts(fields, SCHEME_FIELDS)];
     return item({ label, type, facts, text: itemText(fields.description), children: [...flows, ...scopes] });
   };
   const items = Object.entries(schemes).map(([name, scheme]) => describe(code(name), scheme));

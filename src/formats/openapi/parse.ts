@@ -2,7 +2,7 @@
 import type { Node } from 'yaml';
 import { WebError } from '../../core/errors.js';
 import { tryParseJson } from '../../core/json.js';
-import { EXACT_NUMBER, type Fields, fieldsOf, listOf, textOf } from './values.js';
+import { EXACT_NUMBER, type Fields, fieldsOf, listOf, stringOf } from './values.js';
 
 const MAX_JSON_CHARACTERS = 40_000_000;
 const MAX_YAML_CHARACTERS = 10_000_000;
@@ -11,7 +11,7 @@ const MAX_ALIAS_GROWTH = 10;
 const ALIAS_ALLOWANCE = 2_000_000;
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]{15,}(?:e[+-]?\d+)?/gi;
 
-export function tooLarge(cause: string): WebError {
+export function descriptionTooLarge(cause: string): WebError {
   const nextStep = 'Use `raw` with `query` to read its source.';
   return new WebError('too_large', `This OpenAPI description ${cause}. ${nextStep}`);
 }
@@ -19,13 +19,15 @@ export function tooLarge(cause: string): WebError {
 /** Undefined if `text` is neither JSON nor YAML. */
 export async function parseDescription(text: string): Promise<unknown> {
   if (/^\s*[{[]/.test(text)) {
-    if (text.length > MAX_JSON_CHARACTERS) throw tooLarge('is over the limit of 40 million characters of JSON');
+    if (text.length > MAX_JSON_CHARACTERS)
+      throw descriptionTooLarge('is over the limit of 40 million characters of JSON');
     const keep = (token: string): string => (token.startsWith('"') ? token : `"${EXACT_NUMBER}${token}"`);
     const value = tryParseJson(/[:,[]\s*-?[\d.]{16}/.test(text) ? text.replace(STRING_OR_LONG_NUMBER, keep) : text);
     // YAML also reads JSON that has a trailing comma or bare keys.
     if (value !== undefined || text.length > MAX_YAML_CHARACTERS) return value;
   }
-  if (text.length > MAX_YAML_CHARACTERS) throw tooLarge('is over the limit of 10 million characters of YAML');
+  if (text.length > MAX_YAML_CHARACTERS)
+    throw descriptionTooLarge('is over the limit of 10 million characters of YAML');
   return parseYaml(text);
 }
 
@@ -41,9 +43,10 @@ async function parseYaml(text: string): Promise<unknown> {
   const build = (node: unknown): unknown => {
     if (isAlias(node)) {
       const anchored = anchors.get(node.source);
-      if (!anchored) throw tooLarge('has a YAML alias that holds itself or has no anchor');
+      if (!anchored) throw descriptionTooLarge('has a YAML alias that holds itself or has no anchor');
       size += anchored.size;
-      if (size > limit) throw tooLarge(`has YAML aliases that make it over ${MAX_ALIAS_GROWTH} times its size`);
+      if (size > limit)
+        throw descriptionTooLarge(`has YAML aliases that make it over ${MAX_ALIAS_GROWTH} times its size`);
       return anchored.value;
     }
     const start = size++;
@@ -64,7 +67,7 @@ async function parseYaml(text: string): Promise<unknown> {
     if (!isMap(node)) return null;
     const fields: Fields = Object.create(null);
     for (const pair of node.items) {
-      const [key, value] = [textOf(build(pair.key)), build(pair.value)];
+      const [key, value] = [stringOf(build(pair.key)), build(pair.value)];
       if (key !== '<<') fields[key] = value;
       else
         for (const [name, each] of listOf(value).flatMap((map) => Object.entries(fieldsOf(map)))) fields[name] ??= each;

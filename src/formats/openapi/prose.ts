@@ -2,14 +2,14 @@
 import { dropInvisible, oneLine } from '../../core/text.js';
 import { scanBlocks } from '../../markdown/blocks.js';
 import { escapeLineStart } from '../../markdown/escape.js';
-import { type Fields, fieldsOf, textOf } from './values.js';
+import { type Fields, fieldsOf, stringOf } from './values.js';
 
 const MAY_BREAK_OUT = /^[ \t>]*(?:#|[-=]+[ \t]*$)|```|~~~/m;
 
 /** Closes an open fence. Headings go below the heading of `level`; with no level they become bold. */
 export function prose(value: unknown, level?: number): string {
   // The leading line keeps a rule at the top from being read as front matter.
-  const text = `\n${dropInvisible(textOf(value).replace(/\r\n?/g, '\n')).trim()}`;
+  const text = `\n${dropInvisible(stringOf(value).replace(/\r\n?/g, '\n')).trim()}`;
   if (!MAY_BREAK_OUT.test(text)) return text.trim();
   const blocks = scanBlocks({ text, isMarkdown: true });
   const top = blocks.reduce((least, block) => (block.kind === 'heading' ? Math.min(least, block.level) : least), 6);
@@ -31,7 +31,7 @@ export function prose(value: unknown, level?: number): string {
 
 /** Text for a list item: one line, unless it has code or a table, which then start on a line of their own. */
 export function itemText(...values: unknown[]): string {
-  const text = values.map(textOf).filter(Boolean).join('\n\n');
+  const text = values.map(stringOf).filter(Boolean).join('\n\n');
   return /^\s*(?:```|~~~|\|)/m.test(text) ? `\n${prose(text)}` : oneLine(text);
 }
 
@@ -41,5 +41,5 @@ export function paragraph(text: string): string {
 
 export function externalDocs({ externalDocs }: Fields): string {
   const { url, description } = fieldsOf(externalDocs);
-  return url ? oneLine(`${textOf(description) || 'Docs'}: ${textOf(url)}`) : '';
+  return url ? oneLine(`${stringOf(description) || 'Docs'}: ${stringOf(url)}`) : '';
 }

@@ -6,13 +6,13 @@ import { type Describe, ListWriter, sizeOf } from './items.js';
 import { describe } from './messages.js';
 import { type Context, findOperations, type Operation, writeOperation } from './operations.js';
 import { rootServers, securityItems, writeIntroduction } from './overview.js';
-import { tooLarge } from './parse.js';
+import { descriptionTooLarge } from './parse.js';
 import { externalDocs, paragraph, prose } from './prose.js';
-import { addComponents, type References, type Target } from './references.js';
-import { type Fields, fieldsOf, listOf, textOf } from './values.js';
+import { addComponents, type References, type RefTarget } from './references.js';
+import { type Fields, fieldsOf, listOf, stringOf } from './values.js';
 
-/** `$ref`s are expanded until an operation is this long, which leaves room for a result's frame within 4,000. */
-const OPERATION_LENGTH = 3300;
+/** `$ref`s are expanded until an operation is this long. */
+const OPERATION_LENGTH = 3200;
 /** Parameters and a body are expanded by up to this many characters, however long the operation is. */
 const ESSENTIAL_LENGTH = 6000;
 const SCHEMA_LENGTH = 1200;
@@ -39,7 +39,8 @@ class Sections {
     const part = [title, ...blocks].filter(Boolean).join('\n\n');
     this.#parts.push(part);
     this.#length += part.length + 2;
-    if (this.#length > this.#limit) throw tooLarge(`would be over ${MAX_GROWTH} times its size as a reference`);
+    if (this.#length > this.#limit)
+      throw descriptionTooLarge(`would be over ${MAX_GROWTH} times its size as a reference`);
   }
 
   get text(): string {
@@ -55,7 +56,7 @@ export function writeReference(
 ): { text: string; anchors: Anchor[] } {
   addComponents(references, root);
   const operations = findOperations(root, references);
-  const described = new Map<Target, ReturnType<Describe>>();
+  const described = new Map<RefTarget, ReturnType<Describe>>();
   const describeTarget: Describe = (target) => {
     let known = described.get(target);
     if (!known) {
@@ -84,15 +85,15 @@ export function writeReference(
 function addOperations(sections: Sections, operations: Operation[], context: Context): void {
   const add = (operation: Operation, level: number, tag?: string): void => {
     const { name, fields, pointer, callbacks, sameAs } = operation;
-    const id = sameAs ? '' : textOf(fields.operationId);
-    const summary = sameAs ? '' : textOf(fields.summary);
+    const id = sameAs ? '' : stringOf(fields.operationId);
+    const summary = sameAs ? '' : stringOf(fields.summary);
     const heading = `${name}${summary && ` — ${summary}`}${fields.deprecated === true ? ' (deprecated)' : ''}`;
     // Swagger UI and Redoc link to an operation in these ways.
     const viewerIds = id && tag ? [`/${tag}/${id}`, `tag/${tag}/operation/${id}`] : [];
     sections.add(level, heading, [id, pointer, ...viewerIds], writeOperation(operation, context));
     for (const callback of callbacks) add(callback, level + 1);
   };
-  const tags = new Map(listOf(context.root.tags).map((tag) => [textOf(fieldsOf(tag).name), fieldsOf(tag)]));
+  const tags = new Map(listOf(context.root.tags).map((tag) => [stringOf(fieldsOf(tag).name), fieldsOf(tag)]));
   const paths = operations.filter(({ kind }) => kind === 'path');
   for (const [name, members] of groupOperations(paths, [...tags.keys()])) {
     const tag = tags.get(name) ?? {};
@@ -108,7 +109,7 @@ function addOperations(sections: Sections, operations: Operation[], context: Con
 
 /** By first tag, in the declared order. Many untagged ones go by the first step in which their paths differ. */
 function groupOperations(operations: Operation[], declared: string[]): Map<string, Operation[]> {
-  const tagOf = ({ fields }: Operation): string => textOf(listOf(fields.tags)[0]);
+  const tagOf = ({ fields }: Operation): string => stringOf(listOf(fields.tags)[0]);
   const untagged = operations.filter((each) => !tagOf(each)).map(({ path }) => path.split('/', 6));
   const depth = untagged[0]?.findIndex((step, at) => untagged.some((steps) => steps[at] !== step)) ?? -1;
   const folderOf = ({ path }: Operation): string => `${path.split('/', depth + 1).join('/')} operations`;
@@ -129,7 +130,7 @@ function addTargets(sections: Sections, { references, describeTarget, room }: Co
   for (const isSchema of [true, false]) {
     const targets = references.targets.filter(({ kind }) => (kind === 'schemas') === isSchema);
     const ids = isSchema ? ['/components/schemas', '/definitions'] : [];
-    if (targets.length > 0) sections.add(2, isSchema ? 'Schemas' : 'Shared parameters, bodies and responses', ids);
+    if (targets.length > 0) sections.add(2, isSchema ? 'Schemas' : 'Other parts', ids);
     for (const target of targets) {
       const { item, size } = describeTarget(target);
       const writer = new ListWriter(describeTarget, target);

@@ -3,9 +3,9 @@ import { unescape as percentDecode } from 'node:querystring';
 import { oneLine } from '../../core/text.js';
 import { type Fields, fieldsOf, isFields, pointerTo } from './values.js';
 
-export type Kind = 'schemas' | 'parameters' | 'requestBodies' | 'responses' | 'headers';
+export type Kind = 'schemas' | 'parameters' | 'requestBodies' | 'responses' | 'headers' | 'descriptions';
 
-export interface Target {
+export interface RefTarget {
   kind: Kind;
   /** Unique in the reference: its section's heading. */
   name: string;
@@ -25,14 +25,14 @@ const MAX_CHAIN = 16;
 
 export class References {
   /** In the order in which they were met. Writing one may add others. */
-  readonly targets: Target[] = [];
+  readonly targets: RefTarget[] = [];
   /** The files that `$ref`s name and that nobody has tried to read. */
   readonly wanted = new Set<string>();
   readonly unresolved = new Set<string>();
   readonly #url: string;
   readonly #root: Fields;
   readonly #files: Map<string, ParsedFile | undefined>;
-  readonly #byValue = new Map<unknown, Target>();
+  readonly #byValue = new Map<unknown, RefTarget>();
   readonly #found = new Map<string, unknown>();
   readonly #uses = new Map<string, number>();
   #identified: Map<string, Fields> | undefined;
@@ -45,7 +45,7 @@ export class References {
   }
 
   /** The target for `value`, made on first use. */
-  add(kind: Kind, name: string, value: unknown, pointer?: string): Target {
+  add(kind: Kind, name: string, value: unknown, pointer?: string): RefTarget {
     const plain = (kind === 'schemas' ? '' : `${kind}/`) + (oneLine(name, MAX_NAME) || 'unnamed');
     let unique = plain;
     while (this.#uses.has(unique)) {
@@ -60,7 +60,7 @@ export class References {
     return target;
   }
 
-  targetFor(kind: Kind, name: string, value: unknown, pointer?: string): Target {
+  targetFor(kind: Kind, name: string, value: unknown, pointer?: string): RefTarget {
     return this.#byValue.get(value) ?? this.add(kind, name, value, pointer);
   }
 
@@ -69,7 +69,7 @@ export class References {
   }
 
   /** Undefined, and noted, if `ref` leads nowhere. */
-  resolve(kind: Kind, ref: string): Target | undefined {
+  resolve(kind: Kind, ref: string): RefTarget | undefined {
     const value = this.#find(ref);
     if (value === undefined) return undefined;
     const known = this.#byValue.get(value);

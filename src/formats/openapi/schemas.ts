@@ -1,9 +1,9 @@
 // A JSON Schema as a list item. A `$ref` is left as the item's target.
 import { oneLine } from '../../core/text.js';
-import { type Item, item } from './items.js';
+import { type ApiItem, item } from './items.js';
 import { externalDocs, itemText } from './prose.js';
 import type { Kind, References } from './references.js';
-import { code, type Fields, fieldsOf, isFields, listOf, literal, otherFacts, textOf, toJson } from './values.js';
+import { code, type Fields, fieldsOf, isFields, listOf, literal, otherFacts, stringOf, toJson } from './values.js';
 
 /** A schema nested deeper than this goes on in a section of its own. */
 const MAX_DEPTH = 10;
@@ -31,7 +31,7 @@ const KNOWN = new Set([
   ),
 ]);
 
-export function referenceItem(references: References, kind: Kind, ref: string): Item {
+export function referenceItem(references: References, kind: Kind, ref: string): ApiItem {
   const target = references.resolve(kind, ref);
   return target ? item({ target }) : item({ type: `unresolved $ref ${code(ref)}` });
 }
@@ -43,16 +43,16 @@ export function exampleFacts(examples: unknown[]): string[] {
   return [isShort ? `e.g. ${examples.map(literal).join(' or ')}` : 'example in `raw`'];
 }
 
-export function schemaItem(references: References, value: unknown, depth = 0): Item {
+export function schemaItem(references: References, value: unknown, depth = 0): ApiItem {
   if (!isFields(value))
-    return item({ type: value === false ? 'not allowed' : value === true ? 'any' : oneLine(textOf(value)) });
+    return item({ type: value === false ? 'not allowed' : value === true ? 'any' : oneLine(stringOf(value)) });
   if (depth > MAX_DEPTH) return item({ target: references.targetFor('schemas', 'nested', value) });
-  const inner = (schema: unknown, label = ''): Item => ({ ...schemaItem(references, schema, depth + 1), label });
+  const inner = (schema: unknown, label = ''): ApiItem => ({ ...schemaItem(references, schema, depth + 1), label });
   const parts = listOf(value.allOf);
-  const types = listOf(value.type).map((type) => oneLine(textOf(type) || 'null'));
+  const types = listOf(value.type).map((type) => oneLine(stringOf(type) || 'null'));
   const isWrapper = parts.length === 1 && !value.properties;
 
-  let own: Item;
+  let own: ApiItem;
   if (typeof value.$ref === 'string') own = referenceItem(references, 'schemas', value.$ref);
   else if (isWrapper) own = inner(parts.at(0));
   else if (isFields(value.items)) own = arrayOf(inner(value.items), types);
@@ -60,7 +60,7 @@ export function schemaItem(references: References, value: unknown, depth = 0): I
   if (!own.type && !own.target) own.type = types.join(' or ');
   if (own.target && types.includes('null') && !isFields(value.items)) own.facts.push('nullable');
 
-  if (value.format) own.facts.push(oneLine(textOf(value.format)));
+  if (value.format) own.facts.push(oneLine(stringOf(value.format)));
   if (value.enum) own.facts.push(`one of ${listOf(value.enum).map(literal).join(' | ')}`);
   if (value['x-nullable'] === true) own.facts.push('nullable');
   own.facts = own.facts.concat(otherFacts(value, KNOWN), exampleFacts(examplesOf(value)));
@@ -105,20 +105,21 @@ export function schemaItem(references: References, value: unknown, depth = 0): I
 }
 
 /** An array takes its items' fields as its own. Items with facts or words of their own stay apart, as those are not the array's. */
-function arrayOf(items: Item, types: string[]): Item {
+function arrayOf(items: ApiItem, types: string[]): ApiItem {
   const others = types.filter((type) => type !== 'array').map((type) => `${type} or `);
-  if (items.facts.length > 0 || items.text || / or /.test(items.type)) {
+  const isChoice = !items.type && !items.target && items.children.length > 0;
+  if (items.facts.length > 0 || items.text || / or /.test(items.type) || isChoice) {
     return item({ type: `${others.join('')}array`, children: [{ ...items, label: 'each', isPart: true }] });
   }
   return { ...items, type: `${others.join('')}array of ${items.type || (items.target ? '' : 'any')}` };
 }
 
-function isBareType({ type, facts, text, children, target }: Item): boolean {
+function isBareType({ type, facts, text, children, target }: ApiItem): boolean {
   return type !== '' && facts.length === 0 && !text && children.length === 0 && !target;
 }
 
 function requiredIn({ required }: Fields): string[] {
-  return Array.isArray(required) ? required.map(textOf) : [];
+  return Array.isArray(required) ? required.map(stringOf) : [];
 }
 
 function examplesOf({ example, examples }: Fields): unknown[] {

@@ -25,7 +25,7 @@ export function entriesOf(value: unknown): [string, unknown][] {
   return Object.entries(fieldsOf(value)).filter(([key]) => !key.startsWith('x-'));
 }
 
-export function textOf(value: unknown): string {
+export function stringOf(value: unknown): string {
   if (value === undefined || value === null) return '';
   return typeof value === 'string' ? value.replace(EXACT_NUMBER, '') : toJson(value);
 }
@@ -35,7 +35,7 @@ export function toJson(value: unknown): string {
 }
 
 export function code(value: unknown): string {
-  return codeSpan(oneLine(textOf(value)) || '""');
+  return codeSpan(oneLine(stringOf(value)) || '""');
 }
 
 /** A value as code. A string keeps its quotes where it could be taken for another type, or has spaces that matter. */
