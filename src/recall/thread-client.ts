@@ -28,6 +28,8 @@ export interface ThreadReply {
   failure?: Failure;
   /** Another process holds the file's lock. */
   isBusy?: boolean;
+  /** The thread locks other processes out until it ends. */
+  isExclusive?: boolean;
 }
 
 const RETRY_MILLISECONDS = 20;
@@ -120,7 +122,9 @@ export class ThreadClient {
       while (this.#stopping) await this.#stopping;
       if (this.#isClosed) throw new WebError('cancelled', 'This Web was closed. Call createWeb for a new one.');
       this.#thread ??= new IndexThread(this.data);
-      const { value, failure, isBusy } = await this.#thread.send(name, input);
+      const thread = this.#thread;
+      const { value, failure, isBusy, isExclusive } = await thread.send(name, input);
+      if (isExclusive && thread === this.#thread) void this.stop();
       if (this.#thread) this.#inode ??= this.#currentInode();
       if (!failure) return value as OperationResult<Name>;
       if (!isBusy || !isPatient()) throw fromFailure(failure);

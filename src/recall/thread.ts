@@ -15,13 +15,14 @@ const port = parentPort as MessagePort;
 const { path, maxBytes, lock } = workerData as ThreadData;
 let database: Database | undefined;
 let isInitialized = false;
+let isExclusive = false;
 let hasNewPages = false;
 let idleTimer: NodeJS.Timeout | undefined;
 
 port.on('message', (call: ThreadCall | 'close') => {
   clearTimeout(idleTimer);
   if (call === 'close') return close();
-  port.postMessage(answer(call));
+  port.postMessage({ ...answer(call), isExclusive });
   hasNewPages ||= call.name === 'savePages' || call.name === 'saveVisits';
   indexWhenIdle(IDLE_MILLISECONDS);
 });
@@ -37,7 +38,7 @@ function answer({ id, name, input }: ThreadCall): ThreadReply {
 
 /**
  * Even a read creates the -shm file, which a full disk refuses. A connection in exclusive mode needs none, but it locks
- * other processes out, so it lasts for one call.
+ * other processes out. The driver lets go of that lock only when its thread ends, so the reply asks for that.
  */
 function withDatabase<Result>(work: (database: Database) => Result): Result {
   try {
@@ -46,15 +47,10 @@ function withDatabase<Result>(work: (database: Database) => Result): Result {
     if (isInitialized || !lacksSharedMemory(error)) throw error;
   }
   database?.close();
-  database = undefined;
-  const exclusive = connect();
-  try {
-    exclusive.exec('PRAGMA locking_mode = EXCLUSIVE');
-    prepareFile(exclusive);
-    return work(exclusive);
-  } finally {
-    exclusive.close();
-  }
+  database = connect();
+  database.exec('PRAGMA locking_mode = EXCLUSIVE');
+  isExclusive = true;
+  return work(open());
 }
 
 function connect(): Database {

@@ -3,6 +3,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { codes, headings, json, queryOf, standIn, times } from '../support/sites.js';
 import { failureOf, html, openWeb, page, reply, site } from '../support/web.js';
 
+const CHANGED = expect.stringContaining('The page has changed');
 describe('Stack Exchange', () => {
   const post = (name, body, fields) => ({
     owner: { display_name: name },
@@ -141,7 +142,10 @@ Tape it.`);
     expect(content).toMatch(/## Original question: Why.*accepted answer\n\nNew seal/s);
     expect(warnings).toEqual([]);
     api.routes['/filters/create'] = reply(500);
-    expect((await read('/q/6', { maxAge: 0 })).warnings).toEqual([expect.stringContaining('its original is missing')]);
+    expect((await read('/q/6', { maxAge: 0 })).warnings).toEqual([
+      expect.stringContaining('its original is missing'),
+      CHANGED,
+    ]);
   });
 
   it('links to where a question was migrated', async () => {
@@ -213,7 +217,7 @@ describe('Hacker News', () => {
     expect(await warningsFor(html(`<a>9&nbsp;comments</a>${row(2)}`))).toEqual([expect.stringMatching(/^At least 8/)]);
     expect(await warningsFor(reply(500))).toEqual([]);
     api.routes['/items/1'] = json({ ...item(1, 'ada', 'Hi'), created_at: new Date().toJSON() });
-    expect(await warningsFor(reply(500))).toEqual([expect.stringContaining('may be missing')]);
+    expect(await warningsFor(reply(500))).toEqual([expect.stringContaining('may be missing'), CHANGED]);
   });
 
   it('reads a chain of any depth', async () => {
