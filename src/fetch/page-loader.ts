@@ -295,7 +295,9 @@ export class PageLoader {
     if (isGone || isRefusal(error)) observer.onGone(withoutAnchor(url.href));
 
     const isUnreachable = ['dns', 'connection', 'timeout'].includes(error.code);
-    const mayBeArchived = (isGone || isUnreachable) && readers.some(({ isArchive }) => isArchive);
+    const hasArchive =
+      readers.some(({ isArchive }) => isArchive) && !readers.some((reader) => reader.hasNoArchive && reader.match(url));
+    const mayBeArchived = (isGone || isUnreachable) && hasArchive;
     if (!mayBeArchived || access.looksPrivate(url) || this.#downloader.reachedPrivately(url)) throw outcome;
     throw withAdvice(outcome, "`archived: true` reads the Wayback Machine's copy, if it has one.");
   }

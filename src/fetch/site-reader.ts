@@ -38,6 +38,8 @@ export interface SiteReader {
   crawlUrl?(link: URL): URL | undefined;
   /** It reads the web page itself, so there is nothing to fall back to: its failure is the call's. */
   hasNoFallback?: boolean;
+  /** Its failure suggests no archive, as for a package, whose missing version is in none and whose name may be private. */
+  hasNoArchive?: boolean;
   /** A public page that `doctor --online` reads with it. */
   sample?: URL;
   /** A token. It is sent to this origin alone, and not once a redirect has left it. */

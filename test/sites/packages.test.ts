@@ -90,6 +90,7 @@ describe('PyPI', () => {
     const { web, api, release } = await pypi();
     const { message } = await failureOf(web.fetch('pypi:pump-kit@2.3.5'));
     expect(message).toContain('nearest: 1.0, 2.3, 2.3.1, 2.3.10, 2.3.11, 2.4.0; the latest is 3.0.0');
+    expect(message).not.toContain('archived');
     expect((await failureOf(web.fetch('pypi:other'))).message).toContain('has no package pypi:other');
     for (const name of ['pypi:', 'pypi:../x', 'crate:a@..', 'go:net/http'])
       expect((await failureOf(web.fetch(name))).code).toBe('invalid_input');

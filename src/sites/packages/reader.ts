@@ -45,6 +45,7 @@ export function createPackageReader(name: RegistryName, settings: ReaderSettings
     settings,
     // The web page of a range, or of a version that a mirror lacks, would be another version's.
     hasNoFallback: true,
+    hasNoArchive: true,
     givesDocument: true,
     replacesHost: Boolean(apiUrl || hasFiles),
     ownServers: ownServers && (() => ownServers(settings)),
