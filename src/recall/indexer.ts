@@ -8,17 +8,24 @@ import type { PageFilter } from './types.js';
 /** Tokenizing a batch stops after this long, since other calls to the thread wait for it. */
 const BATCH_MILLISECONDS = 60;
 const MAX_BATCH = 200;
+/** A page is tokenized in one step, which takes about half a second at this length and holds up a process's exit. */
+const HUGE_PAGE_CHARACTERS = 1_000_000;
 
 /**
  * Makes a batch of stored pages searchable, and tells whether it found any. With no filter it takes new pages.
  * With one it also takes those that another release tokenized differently, so only what is searched is rebuilt.
+ * With `postponed`, huge pages are noted in it and left for a call without it.
  */
-export function indexPending(database: Database, filter?: PageFilter): boolean {
-  const pending = pendingIds(database, filter);
+export function indexPending(database: Database, filter?: PageFilter, postponed?: Set<number>): boolean {
+  const pending = pendingIds(database, filter).filter((id) => !postponed?.has(id));
   const deadline = performance.now() + BATCH_MILLISECONDS;
   const batch: { id: number; hash: string; rows: PageRows; bytes: number }[] = [];
   for (const id of pending) {
     const stored = readPage(database, id);
+    if (postponed && stored && stored.page.text.length > HUGE_PAGE_CHARACTERS) {
+      postponed.add(id);
+      continue;
+    }
     if (stored) batch.push({ id, hash: stored.hash, rows: toRows(stored.page), bytes: stored.bytes });
     if (performance.now() > deadline) break;
   }

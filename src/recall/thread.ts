@@ -13,6 +13,8 @@ const CLOSING_MILLISECONDS = 250;
 
 const port = parentPort as MessagePort;
 const { path, maxBytes, lock } = workerData as ThreadData;
+/** The huge pages that wait for a search, so that closing never waits for one. */
+const postponed = new Set<number>();
 let database: Database | undefined;
 let isInitialized = false;
 let isExclusive = false;
@@ -74,7 +76,7 @@ function indexWhenIdle(delay: number): void {
 /** Tokenizes a batch, if there is one. A failure is left to the next search, which repeats and reports it. */
 function indexBatch(): boolean {
   try {
-    hasNewPages = operations.indexPending(open());
+    hasNewPages = operations.indexPending(open(), undefined, postponed);
     return hasNewPages;
   } catch {
     return false;
