@@ -1,5 +1,6 @@
 // The process's one budget for large bodies, from their first byte until their page has been converted and stored.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setMaxListeners } from 'node:events';
 import { linkedAbortController, untilAborted, withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
 import { Stopwatch } from '../core/stopwatch.js';
@@ -51,7 +52,10 @@ export class BodyLease {
   #granted = 0;
   #grantedAt = 0;
 
-  constructor(private readonly signal: AbortSignal) {}
+  constructor(private readonly signal: AbortSignal) {
+    // A page's linked files download side by side under its lease, and Node warns of a leak past ten listeners.
+    setMaxListeners(0, this.#dropped.signal);
+  }
 
   get isOpen(): boolean {
     return this.#users > 0;

@@ -1,4 +1,5 @@
 // Downloads the other files that a conversion asks for: a page's style sheets, or the targets of an API description's `$ref`s.
+import { setMaxListeners } from 'node:events';
 import { WebError } from '../core/errors.js';
 import type { LinkedFile } from '../formats/source.js';
 import type { CachedResponse } from './cache/responses.js';
@@ -46,6 +47,8 @@ export class LinkedFiles {
     this.#context = context;
     const milliseconds = Math.ceil(Math.max(0, context.budget.secondsLeft) * limits.timeShare * 1000);
     this.#signal = AbortSignal.any([context.budget.signal, AbortSignal.timeout(milliseconds)]);
+    // Each download listens more than once, and Node warns of a leak past ten listeners.
+    setMaxListeners(0, this.#signal);
   }
 
   /** Undefined if the file is refused, missing or past a limit. */
