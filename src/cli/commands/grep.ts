@@ -44,7 +44,18 @@ export async function run({ web, input, flags, signal }: CommandContext): Promis
 }
 
 function formatAll({ matches, report }: GrepResult, context: number, paint: Paint): string {
-  return matches.map((match) => format(match, Boolean(report), paint)).join(context > 0 ? '\n--\n' : '\n');
+  return matches
+    .map((match, at) => format(withTableHeader(match, matches[at - 1]), Boolean(report), paint))
+    .join(context > 0 ? '\n--\n' : '\n');
+}
+
+/** A table's first match gets the header as a line of context, since a row says little without it. */
+function withTableHeader(match: Match, previous: Match | undefined): Match {
+  const { url, tableHeader, before } = match;
+  const isKnown = previous?.url === url && [previous.tableHeader, previous.text].includes(tableHeader);
+  return !tableHeader || isKnown || before.includes(tableHeader)
+    ? match
+    : { ...match, before: [tableHeader, ...before] };
 }
 
 function painter(when = 'auto'): Paint {
