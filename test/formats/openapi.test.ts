@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { convert } from '../../src/formats/convert.js';
 import { read } from '../../src/read/read.js';
@@ -212,6 +212,17 @@ definitions: {B: {properties: {c: {type: boolean, default: false}}}}`);
     expect(section(page, 'responses/big/200')).toContain('field299');
   });
 
+  it('names the responses of an operation whose body leaves them no room', async () => {
+    const properties = Object.fromEntries(Array.from({ length: 130 }, (_, n) => [`field${n}`, { type: 'string' }]));
+    const failures = Array.from({ length: 12 }, (_, n) => [400 + n, { description: `Cause ${n}. `.repeat(9) }]);
+    const responses = { 201: { description: 'Made', ...json(ref('Base')) }, ...Object.fromEntries(failures) };
+    const post = { operationId: 'wide', requestBody: json({ properties }), responses };
+    const page = await open(api({ paths: { '/a': { post } }, components: PETS.components }));
+    expect(section(page, 'wide').length).toBeLessThan(3700);
+    expect(section(page, 'wide')).toMatch(/field129.*`201` \(`Base`.*`411` \(see section `responses\/wide`/s);
+    expect(section(page, 'responses/wide')).toMatch(/Made.*Cause 0.*Cause 11/s);
+  });
+
   it('is outlined, queried, searched and given raw', async () => {
     const { origin } = await site({ '/api': reply(200, { 'content-type': 'application/json' }, source(PETS)) });
     const [web, url] = [openWeb(), `${origin}/api`];
@@ -241,7 +252,9 @@ definitions: {B: {properties: {c: {type: boolean, default: false}}}}`);
     expect(notices).toMatchObject([{ code: 'refs_unresolved' }]);
     expect(denied.requests).toEqual([]);
     const before = requests.length;
+    const warn = vi.spyOn(process, 'emitWarning');
     await web.fetch(`${origin}/many`);
+    expect(warn).not.toHaveBeenCalled();
     expect(requests.length - before).toBe(201);
   });
 });

@@ -17,6 +17,11 @@ export interface ApiItem {
   isPart?: boolean;
 }
 
+/** A target's value that is already an item, moved out of a section that was too long. */
+export class MovedItem {
+  constructor(readonly item: ApiItem) {}
+}
+
 /** A list in a section. Those of lower `rank` are expanded first, and each level of `$ref` adds one. */
 export interface List {
   items: ApiItem[];

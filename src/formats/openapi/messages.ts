@@ -1,6 +1,6 @@
 // Parameters, request bodies, responses and headers as list items, in OpenAPI 3's shape or Swagger 2's.
 import { oneLine } from '../../core/text.js';
-import { type ApiItem, item } from './items.js';
+import { type ApiItem, item, MovedItem } from './items.js';
 import { itemText } from './prose.js';
 import type { Kind, References } from './references.js';
 import { exampleFacts, referenceItem, schemaItem } from './schemas.js';
@@ -11,6 +11,7 @@ const MAX_BODY_EXAMPLE = 300;
 const LINK_FIELDS = new Set(['description']);
 
 export function describe(references: References, kind: Kind, value: unknown): ApiItem {
+  if (value instanceof MovedItem) return value.item;
   if (kind === 'schemas') return schemaItem(references, value);
   if (kind === 'descriptions') return item({ text: `\n${stringOf(value)}` });
   const fields = fieldsOf(value);

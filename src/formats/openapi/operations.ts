@@ -1,7 +1,16 @@
 // Finds a description's operations, and writes the section of each.
 import { oneLine } from '../../core/text.js';
 import { scanBlocks } from '../../markdown/blocks.js';
-import { type ApiItem, type Describe, item, type List, ListWriter, type SectionRoom, sizeOf } from './items.js';
+import {
+  type ApiItem,
+  type Describe,
+  item,
+  type List,
+  ListWriter,
+  MovedItem,
+  type SectionRoom,
+  sizeOf,
+} from './items.js';
 import { describe } from './messages.js';
 import { externalDocs, itemText, paragraph, prose } from './prose.js';
 import type { References } from './references.js';
@@ -127,28 +136,58 @@ export function writeOperation(operation: Operation, context: Context): string[]
     return { ...own, label: code(status) };
   });
 
-  const writer = new ListWriter(describeTarget);
-  // A shared response's own words come before any schema, and a success's schema before a failure's.
-  const ranked = responses.map((each) => ({ items: [each], rank: each.label.startsWith('`2') ? 1 : 2 }));
-  writer.expand([...lists, ...ranked], used, room);
-  lists.push({ title: 'Responses', rank: 1, items: responses });
-  const written = lists.map(({ title, items }) => (items.length > 0 ? `${title}:\n${writer.write(items)}` : ''));
-  const blocks = [...opening, ...written, writer.footer()];
-  const excess = blocks.join('\n\n').length - MAX_OPERATION;
-  return excess > 0
-    ? blocks.with(blocks.indexOf(description), shorten(description, excess, operation, references))
-    : blocks;
+  const writeLists = (shown: ApiItem[], total: number): string[] => {
+    const writer = new ListWriter(describeTarget);
+    // A shared response's own words come before any schema, and a success's schema before a failure's.
+    const ranked = shown.map((each) => ({ items: [each], rank: isSuccess(each) ? 1 : 2 }));
+    writer.expand([...lists, ...ranked], used, { ...room, total });
+    const all = [...lists, { title: 'Responses', items: shown }];
+    return [
+      ...all.map(({ title, items }) => (items.length > 0 ? `${title}:\n${writer.write(items)}` : '')),
+      writer.footer(),
+    ];
+  };
+  const keptWith = (written: string[]): number | undefined =>
+    keptLength(description, [...opening, ...written].filter(Boolean).join('\n\n').length - MAX_OPERATION);
+
+  let written = writeLists(responses, room.total);
+  if (keptWith(written) === undefined && responses.length > 0) {
+    const briefly = (name: string): string[] => writeLists(briefResponses(responses, name), 0);
+    // An operation that is too long either way stays whole, which saves a second call.
+    if (keptWith(briefly(`responses/${labelOf(operation)}`)) !== undefined) {
+      const moved = new MovedItem(item({ children: responses }));
+      written = briefly(references.add('responses', labelOf(operation), moved).name);
+    }
+  }
+  const kept = keptWith(written) ?? description.length;
+  if (kept < description.length) {
+    const { name } = references.add('descriptions', labelOf(operation), description.slice(kept));
+    opening[opening.indexOf(description)] =
+      `${description.slice(0, kept)}The description goes on in section ${code(name)}.`;
+  }
+  return [...opening, ...written];
 }
 
-/** Moves the end of a description to a section of its own, if that saves `excess` characters and a first paragraph stays. */
-function shorten(description: string, excess: number, operation: Operation, references: References): string {
+function isSuccess({ label }: ApiItem): boolean {
+  return label.startsWith('`2');
+}
+
+/** The successes that have a named schema, by that name, and the section that holds every response in full. */
+function briefResponses(responses: ApiItem[], section: string): ApiItem[] {
+  const named = responses.filter((each) => isSuccess(each) && each.target?.kind === 'schemas');
+  return [
+    ...named.map(({ label, type, target }) => item({ label, type, target })),
+    item({ label: responses.map(({ label }) => label).join(', '), type: `see section ${code(section)}` }),
+  ];
+}
+
+/** How much of a description may stay if `excess` characters must go. Undefined if not even its first paragraph can. */
+function keptLength(description: string, excess: number): number | undefined {
+  if (excess <= 0) return description.length;
   const room = description.length - excess - MOVED_NOTE_LENGTH;
-  const cut = scanBlocks({ text: description, isMarkdown: true }).findLast(
+  return scanBlocks({ text: description, isMarkdown: true }).findLast(
     ({ start }) => start > 0 && start <= room && /^[^:]\n\n\S/.test(description.slice(start - 3, start + 1)),
   )?.start;
-  if (!cut) return description;
-  const { name } = references.add('descriptions', labelOf(operation), description.slice(cut));
-  return `${description.slice(0, cut)}The description goes on in section ${code(name)}.`;
 }
 
 function labelOf({ fields, name }: Operation): string {
