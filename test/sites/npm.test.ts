@@ -4,7 +4,9 @@ import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { packTar } from 'modern-tar';
 import { beforeEach, expect, test, vi } from 'vitest';
+import { run } from '../support/program.js';
 import { codes, json } from '../support/sites.js';
+import { toolsOf } from '../support/tools.js';
 import {
   collect,
   failureOf,
@@ -234,4 +236,18 @@ test('a private registry opens nothing else', async () => {
   // With `apiUrl`, a tarball that is listed elsewhere is asked of the registry.
   expect((await registry.open().fetch('npm:pump@1')).content).toContain('release 1.0.0');
   expect(other.connections).toBe(0);
+});
+
+test('two versions are compared, and the command line takes a package name', async () => {
+  const { apiUrl } = await serveRegistry();
+  const sites = { npm: { apiUrl } };
+  const { text } = await toolsOf({ sites })('web_fetch', { urls: ['npm:pump@1', 'npm:pump@2'], changes: true });
+  expect(text).toMatch(/Prime the pump of release \[-1.*\{\+2/);
+  expect(text).not.toContain('Oil it');
+  const env = { WEBTRAWL_SITES: JSON.stringify(sites), WEBTRAWL_INDEX: 'false' };
+  expect((await run(['fetch', 'npm:pump@1'], { env })).stdout).toContain('release 1.0.0 first');
+  expect((await run(['fetch', 'npm:pump@1', 'npm:pump@2', '--changes'], { env })).stdout).toMatch(
+    /^-Prime the pump of release 1.*\n\+Prime the pump of release 2/m,
+  );
+  expect(lookups()).toEqual([]);
 });
