@@ -37,10 +37,11 @@ export function formatSurvey(survey: Survey, maxLength: number, isContinued: boo
 }
 
 /** Says that the answer may be on an unread page, and how to reach it. A weak match has named the unused words. */
-export function describeDoubt({ mayHaveMissed, weakMatch, unusedWords, unreadLinks = [] }: Survey): string | undefined {
+export function describeDoubt(survey: Survey): string | undefined {
+  const { mayHaveMissed, weakMatch, unusedWords, unreadLinks = [], report } = survey;
   if (!mayHaveMissed) return undefined;
   const sentences = [
-    'The answer may be on a page that was not read.',
+    `The answer may be on a page ${report.stopped === 'complete' ? "outside the crawl's scope" : 'that was not read'}.`,
     !weakMatch && describeUnusedWords(unusedWords, 'the pages read'),
     unreadLinks.length > 0 && 'Fetch an unread link, or start a crawl there.',
   ];

@@ -55,6 +55,13 @@ describe('a survey with a query and no maxPages', () => {
   });
 });
 
+test('a crawl that read all of its scope says that the answer may be outside it', async () => {
+  const { origin } = await manual(3, -1, link('/blog/', 'Blog'));
+  const { text } = await toolsOf()('web_crawl', { url: `${origin}/docs/`, query: QUERY });
+  expect(text).toMatch(/may be on a page outside the crawl's scope.*\nRead 4 pages.*Finished.*wider include/s);
+  expect(text).not.toContain('not read');
+});
+
 test('a word that every wording hangs on and the site never uses makes a match weak', async () => {
   const sections = Array.from({ length: 400 }, (_, n) => `<h2>Topic ${name(n)}</h2><p>Notes on ${name(n)}.</p>`);
   const access = '<h2>Pages</h2><p>To protect the pages of a site, restrict access to them.</p>';
