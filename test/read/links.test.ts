@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Places } from '../../dist/read/place.js';
 import { read } from '../../dist/read/read.js';
+import { makePdf, pdfText } from '../support/documents.js';
+import { serve } from '../support/server.js';
 import { toolsOf } from '../support/tools.js';
 import { openWeb, page, site, tempFolder, text } from '../support/web.js';
 
@@ -27,6 +29,25 @@ test('every call links to a real id, or else quotes the words', async () => {
   const [{ link }] = (await web.grep(url, 'filter lifts')).matches;
   expect(link).toBe(`${url}#:~:text=The%20filter%20lifts`);
   expect((await web.fetch(link)).content).toMatch(/^The \*\*filter\*\* lifts/);
+});
+
+test("a search result's passage links to its place", async () => {
+  const url = `${(await site({ '/': MANUAL })).origin}/`;
+  const search = { name: 'mine', isConfigured: () => true, search: async () => [{ title: 'Kettle', url }] };
+  const { results } = await openWeb({ search }).search('descale boiler', { read: 1 });
+  expect(results[0].passages[0].link).toBe(`${url}#care`);
+  expect((await toolsOf({ search })('web_search', { query: 'descale boiler', read: 1 })).text).toContain('| #care]');
+});
+
+test("a PDF's passage links to its page, and the link opens there", async () => {
+  const lines = ['Fill the kettle with cold water.', 'Descale the boiler every month.'];
+  const pdf = makePdf(lines.map((line) => [pdfText(line, 72, 300)]));
+  const { origin } = await serve((_, reply) => reply.writeHead(200, { 'content-type': 'application/pdf' }).end(pdf));
+  const [web, url] = [openWeb(), `${origin}/kettle.pdf`];
+  const { passages } = await web.fetch(url, { query: 'descale boiler' });
+  expect(passages[0].link).toBe(`${url}#page=2`);
+  const { content } = await web.fetch(passages[0].link);
+  expect(lines.map((line) => content.includes(line))).toEqual([false, true]);
 });
 
 test('the link of a match outside the main content opens the whole page there', async () => {
