@@ -16,6 +16,18 @@ describe('whole answers', () => {
     expect(texts(api, 'zebra')).toEqual(['`find(key)`\n\nLooks for a zebra.\n\nGives false otherwise.']);
   });
 
+  test.each(['keyfind', 'keyfind()', 'lists:keyfind/3'])('%s gives that entry before one that mentions it', (query) => {
+    const page = markdown(
+      `# lists\n\n${filler(30)}## keysearch(Key)\n\nPrefer lists:keyfind/3.\n\n## keyfind(Key, N, Tuples) -> Tuple | false\n\nGives a tuple.`,
+    );
+    expect(texts({ ...page, url: 'http://a.test/lists.html' }, query)[0]).toContain('Gives a tuple.');
+  });
+
+  test('a hit in a long list of links comes without the list', () => {
+    const links = Array.from({ length: 112 }, (_, n) => `- [${n === 60 ? 'Zebra' : `Beast ${n}`}](http://a.test/${n})`);
+    expect(texts(markdown(`# Animals\n\n${links.join('\n')}`), 'zebra', 9000)).toEqual([links[60]]);
+  });
+
   test('a short page comes whole, each section under its own name', () => {
     const page = markdown('# Size\n\nLimits the zebra.\n\n## Description\n\nAt most ten.');
     expect(ask(page, 'zebra').passages).toMatchObject([

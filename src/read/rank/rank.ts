@@ -8,6 +8,7 @@ import { excerptsIn } from './excerpts.js';
 import { describeChunks } from './features.js';
 import { findLinkTexts } from './link-text.js';
 import { linkedRanking } from './linked-ranking.js';
+import { withNamedEntryFirst } from './named-entries.js';
 import { orderChunks } from './order.js';
 import type { Passage } from './passages.js';
 import { likelySpans } from './prefilter.js';
@@ -97,7 +98,7 @@ export function scoreCorpus(corpus: Corpus, query: RankQuery, maxLength: number)
   const titles = corpus.pages.map(({ title }) => title);
   const chunks = query.found.size > 0 ? describeChunks(best, titles, query, maxChunk) : [];
   const urls = corpus.pages.map(({ url }) => url);
-  const ranked = orderChunks(chunks, urls);
+  const ranked = withNamedEntryFirst(orderChunks(chunks, urls), query.text, urls);
   const shortlisted = new Set(best.candidates.map(({ source }) => source));
   const bar = ranked[0]?.features.bestWording || Number.POSITIVE_INFINITY;
   const passedOver = best.pageCoverages.flatMap((coverage, source) =>

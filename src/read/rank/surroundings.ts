@@ -10,7 +10,7 @@ import { statesDefault } from './passages.js';
 const SURROUNDED = 12;
 const REACH = 3000;
 const SHORT_PAGE = 1500;
-/** In a longer table, a row is an answer by itself. */
+/** In a longer table or list of links, a row or a link is an answer by itself. */
 const MAX_WHOLE_ROWS = 10;
 /** Between two excerpts that follow each other lies white space, or a PDF's page marker. */
 const MAX_DISTANCE = 40;
@@ -70,8 +70,8 @@ export function restOfUnit(chunks: ScoredChunk[], index: number, step: 1 | -1, l
 /** The rest of the chunk's page if that is short, or else of its entry or section. None if longer than `limit`. */
 export function wholeUnit(chunks: ScoredChunk[], index: number, limit: number): number[] {
   const { source, excerpt } = (chunks[index] as ScoredChunk).candidate;
-  const { block } = (chunks[index] as ScoredChunk).chunk.segments.at(-1) as Segment;
-  if (block.kind === 'table' && (block.group?.size ?? 0) > MAX_WHOLE_ROWS) return [];
+  const { block, isNavigation } = (chunks[index] as ScoredChunk).chunk.segments.at(-1) as Segment;
+  if ((block.kind === 'table' || isNavigation) && (block.group?.size ?? 0) > MAX_WHOLE_ROWS) return [];
   const unit = [...restOfUnit(chunks, index, 1), ...restOfUnit(chunks, index, -1)];
   const page = [...chunks.keys()].filter((at) => chunks[at]?.candidate.source === source);
   const isShort = endOf(chunks[page.at(-1) ?? index]?.candidate.excerpt ?? excerpt) <= Math.min(SHORT_PAGE, limit);
