@@ -64,7 +64,7 @@ export interface RunOptions {
   };
 }
 
-/** Why a URL gave no page: it has gone, is refused, has no match for the selector, or redirects to `target`. */
+/** Why a URL gave no page: it has gone, is refused or behind a login, has no match for the selector, or redirects to `target`. */
 export interface Loss {
   isPermanent: boolean;
   target?: string;
@@ -269,12 +269,15 @@ export class Crawler {
         if (entry.kind === 'sitemap' && (result.failure.status ?? 500) < 429)
           run.sitemaps.addAlternatives(state, entry);
         if (isDeadLink(result.failure) && entry.kind !== 'sitemap') state.requeueDuplicate(key);
-        if (isDeadLink(result.failure) || isRefusal(result.failure)) run.saved?.onLost(url, { isPermanent: true });
+        // A sign-in form, whatever its status, says that the credentials have expired and not that the page has gone.
+        if (result.failure.code === 'login') run.saved?.onLost(url, { isPermanent: false });
+        else if (isDeadLink(result.failure) || isRefusal(result.failure)) run.saved?.onLost(url, { isPermanent: true });
         return this.#failures.record(state, entry, result.failure);
       case 'redirect':
         state.requeueDuplicate(key);
         run.saved?.onLost(url, { isPermanent: result.isPermanent, target: result.url });
         if (result.isPermanent) run.observer.onGone(url);
+        else if (!leadsToSignIn(new URL(url), new URL(result.url))) run.observer.onDiverted?.(url);
         if ((entry.redirects ?? 0) >= MAX_REDIRECTS) return this.#failures.record(state, entry, REDIRECT_LOOP);
         return this.#handleRedirect(state, entry, result);
       case 'search-data':

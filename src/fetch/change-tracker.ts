@@ -101,7 +101,9 @@ export class ChangeTracker {
         save(next),
         loaded.url !== withoutAnchor(url.href) && store.put(loaded.url, context.options, next),
       ]);
-      return tracking.compares ? this.#open(from) : { outcome: 'changed', readAt };
+      if (tracking.compares) return this.#open(from);
+      // A text that a rate limit cut short differs from the whole one, though the page may be the same.
+      return found.copy.isPartial === now.isPartial ? { outcome: 'changed', readAt } : { outcome: 'incomparable' };
     };
   }
 
@@ -151,8 +153,8 @@ export class ChangeTracker {
     const finding = this.deps.hooks.findPage(new URL(withoutAnchor(url.href)), 'changes');
     const kept = await untilAborted(finding, signal).catch(() => undefined);
     if (!kept) return undefined;
-    const { page, fetchedAt, source } = kept;
-    const copy = toCopy(page, { url: page.url, fetchedAt, storable: true, scope: source?.scope ?? {} });
+    const { page, fetchedAt, source, storable = true } = kept;
+    const copy = toCopy(page, { url: page.url, fetchedAt, storable, scope: source?.scope ?? {} });
     return { copy: { ...copy, isMasked: true }, page };
   }
 }
@@ -171,5 +173,6 @@ function toCopy(page: Page, { url, fetchedAt, storable, scope }: Omit<ReadCopy, 
     fetchedAt,
     storable,
     scope,
+    ...(page.notices.some(({ code }) => code === 'items_missing') && { isPartial: true }),
   };
 }

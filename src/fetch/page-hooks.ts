@@ -9,6 +9,8 @@ export interface PageObserver {
   onGone(url: string): void;
   /** The URL answered 401, 403 or 451. The page may still exist, so a saved copy of a site keeps it. */
   onRefused?(url: string): void;
+  /** In a crawl, the URL redirects for the time being, and not to a login. A saved copy of a site keeps its page too. */
+  onDiverted?(url: string): void;
 }
 
 /** The main view of a page that was kept outside the cache. */
@@ -16,14 +18,16 @@ export interface KeptPage {
   page: Page;
   /** In epoch milliseconds. */
   fetchedAt: number;
+  /** False if it is `no-store` or depends on a cookie, so that no cache may write it to disk. */
+  storable?: boolean;
   source?: { scope: AccessScope };
 }
 
 /** The site is down, an offset has no snapshot, or a fetch looks for the copy read before. */
 export type FindReason = 'offline' | 'offset' | 'changes';
 
-/** How the index of pages read joins the loader. Its `onGone` hears of refusals too. */
-export interface PageHooks extends Partial<Omit<PageObserver, 'onRefused'>> {
+/** How the index of pages read joins the loader. Its `onGone` hears of refusals and temporary redirects too. */
+export interface PageHooks extends Partial<Omit<PageObserver, 'onRefused' | 'onDiverted'>> {
   /** Check `mayShow` first. */
   findPage?(url: URL, reason: FindReason): Promise<KeptPage | undefined>;
 }
@@ -42,6 +46,10 @@ export class HookRunner implements PageObserver {
   }
 
   onRefused(url: string): void {
+    this.onGone(url);
+  }
+
+  onDiverted(url: string): void {
     this.onGone(url);
   }
 

@@ -69,8 +69,7 @@ export class PageIndex implements PageHooks {
   async findPage(url: URL, reason: FindReason): Promise<KeptPage | undefined> {
     const copies = this.hasFile ? await this.#callWithin(0, 'findPages', [url.href]) : [];
     const takesRead = reason !== 'offline' && !this.#addedOnly;
-    const usable =
-      reason === 'changes' ? copies.filter(({ storable, isSelection }) => storable && !isSelection) : copies;
+    const usable = reason === 'changes' ? copies.filter(({ isSelection }) => !isSelection) : copies;
     return usable.find(({ isKept, source }) => (isKept || takesRead) && this.#isVisible(source));
   }
 

@@ -115,6 +115,19 @@ describe.each(Object.entries(STORES))('%s', (_store, open) => {
     expect(await keep()).toMatchObject({ pages: 7, changes: NOTHING, notices: [] });
   });
 
+  const form = '<title>Sign in</title><form method="post"><input name="user"><input type="password"></form>';
+  const asksToSignIn = (code) => [{ code, text: expect.stringContaining('renew its credentials') }];
+  it('keeps and names the pages that give a sign-in form', async () => {
+    const { docs, answer, keep, textOf, urls } = await kept();
+    const refused = reply(403, { 'content-type': 'text/html' }, form);
+    Object.assign(docs.routes, { '/oven': html(form), '/grill': refused });
+    const stale = urls(['/oven', '/grill']);
+    expect(await keep()).toMatchObject({ changes: NOTHING, stale, notices: asksToSignIn('stale_pages') });
+    answer(PATHS, () => html(form));
+    expect(await keep()).toMatchObject({ changes: NOTHING, notices: asksToSignIn('removal_withheld') });
+    expect(await textOf('/grill')).toContain('Clean the grill');
+  });
+
   const reading = (day) => (path) =>
     page(
       'Station',

@@ -48,6 +48,41 @@ describe('a read never changes an added page', () => {
     expect((await web.recall('descale the kettle')).notices).toEqual([]);
   });
 
+  test.for([
+    ['/docs/toaster.html', ['index_outdated']],
+    ['/elsewhere', ['index_outdated']],
+    [`/login?next=${KETTLE}`, []],
+  ])('a grep of the site that meets a redirect to %s leaves the notices %j', async ([target, codes]) => {
+    const { web, origin, routes } = await added();
+    routes[KETTLE] = redirect(target);
+    await web.grep(`${origin}/docs/`, 'kettle', { maxPages: 10, maxAge: 0 });
+    const found = await web.recall('descale the kettle');
+    expect([textOf(found), codesOf(found)]).toEqual([expect.stringContaining('citric'), codes]);
+  });
+
+  test('changes compares with an added no-store page, and writes neither text to the cache', async () => {
+    const { open, cacheDir } = user();
+    const noStore = (word) => html(article('/kettle', `Descale it with ${word}.`), { 'cache-control': 'no-store' });
+    const [web, { origin, routes }] = [open(), await site({ '/': noStore('vinegar') })];
+    await web.index.add(origin);
+    routes['/'] = noStore('lemons');
+    expect((await web.fetch(origin, { changes: true })).content).toMatch(/- .*vinegar.*\n\+ .*lemons/);
+    await web.close();
+    expect([filesHolding('vinegar', cacheDir), filesHolding('lemons', cacheDir)]).toEqual([[], []]);
+  });
+
+  test('the offline copy of a page names its next page', async () => {
+    const pager = '<div class="pagination"><span>1</span> <a rel="next" href="/story?page=2">2</a></div>';
+    const [{ open }, { origin, routes }] = [user(), await site({ '/story': page('Story', pager) })];
+    await open().index.add(`${origin}/story`, { maxPages: 1 });
+    routes['/story'] = reply(500);
+    const copy = await open().fetch(`${origin}/story`);
+    expect([copy.nextPage, codesOf(copy)]).toEqual([
+      `${origin}/story?page=2`,
+      expect.arrayContaining(['offline_copy']),
+    ]);
+  });
+
   test('a refresh takes in the change, and later removes the page with its read copy', async () => {
     const { web, origin, routes } = await added();
     routes[KETTLE] = versioned(article(KETTLE, 'Descale it with vinegar.'), '"2"');

@@ -296,6 +296,17 @@ describe('Discourse', () => {
     expect(warnings).toEqual([expect.stringMatching(/^140 of 200 posts are missing.*rate limit.*Try again in 9 s/)]);
   });
 
+  it('asks again in a follow-up for the posts that a failure cut off, and calls them no change', async () => {
+    const [web, server] = [openWeb(), await forum(100)];
+    const posts = server.routes['/t/57/posts.json'];
+    let left = 2;
+    server.routes['/t/57/posts.json'] = (...args) => (left-- > 0 ? posts : reply(400))(...args);
+    expect((await web.fetch(`${server.origin}/t/pumps/57`)).warnings).toEqual([expect.stringMatching(/are missing/)]);
+    left = 100;
+    const { content, warnings } = await web.fetch(`${server.origin}/t/pumps/57`, { query: 'user100' });
+    expect([content, warnings]).toEqual([expect.stringContaining('Post 100.'), []]);
+  });
+
   it("keeps the requests of all calls within the forum's limit", async () => {
     const server = await forum(600);
     const web = openWeb({ timeout: 10, cache: false });

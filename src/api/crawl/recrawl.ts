@@ -30,6 +30,7 @@ interface SavedUrl {
 const CONVERTER = CONVERTER_VERSION.slice(0, 12);
 /** A site of so few pages may have no second placeholder to compare with the first. */
 const TINY_SITE = 2;
+const RENEW_LOGIN = 'The site asked to sign in, so renew its credentials first.';
 
 /**
  * Crawls a site into a store. It goes on with an interrupted crawl, or else revalidates a finished one. It reads nothing
@@ -62,7 +63,7 @@ export async function recrawl(
   const ending = await pass.end();
   const { report } = crawler;
   const isFinished = report.stopped !== 'time_limit' && report.stopped !== 'interrupted';
-  return { ...ending, report, isFinished, resumed: pass.resumed, notices: noticesOf(ending) };
+  return { ...ending, report, isFinished, resumed: pass.resumed, notices: noticesOf(ending, report) };
 }
 
 /** One pass over a kept site: it decides, for each answer, whether the store's copy is replaced, removed or left. */
@@ -184,9 +185,13 @@ function toVisit({ url, depth, result, found }: CrawledPage, root: string): Visi
   return { url, depth, root, found: links, result: { ...result, copy } };
 }
 
-function noticesOf({ kept, startFailed, stale }: Pick<RecrawlResult, 'kept' | 'startFailed' | 'stale'>): Notice[] {
+function noticesOf(
+  { kept, startFailed, stale }: Pick<RecrawlResult, 'kept' | 'startFailed' | 'stale'>,
+  report: RecrawlResult['report'],
+): Notice[] {
+  const login = report.failures.some(({ code }) => code === 'login') ? ` ${RENEW_LOGIN}` : '';
   if (kept > 0) {
-    const text = `Nothing was removed: ${pluralize(kept, 'saved page is', 'saved pages are')} gone from the site or replaced by an error or login page, which looks like an outage. Run again later, or use \`forceRemove\` if that is right.`;
+    const text = `Nothing was removed: ${pluralize(kept, 'saved page is', 'saved pages are')} gone from the site or replaced by an error or login page, which looks like an outage. Run again later, or use \`forceRemove\` if that is right.${login}`;
     return [notice('removal_withheld', text, { pages: kept })];
   }
   const others = stale.length - Number(startFailed);
@@ -196,7 +201,7 @@ function noticesOf({ kept, startFailed, stale }: Pick<RecrawlResult, 'kept' | 's
     others > 0 &&
       notice(
         'stale_pages',
-        `Not updated: ${pluralize(others, 'page')}, as the site gave temporary redirects or error pages. Any old text stays. Run again later.`,
+        `Not updated: ${pluralize(others, 'page')}, as the site gave temporary redirects or error pages. Any old text stays. Run again later.${login}`,
         { pages: others },
       ),
   ];

@@ -20,6 +20,8 @@ export interface ReadCopy {
   scope: AccessScope;
   /** It came from the index, which masks secrets. */
   isMasked?: boolean;
+  /** Some of its posts or items could not be read. */
+  isPartial?: boolean;
 }
 
 export interface History {
