@@ -9,6 +9,7 @@ import type { Source } from '../formats/source.js';
 import { convertTask } from '../formats/worker-tasks.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
 import type { Renderer, Route } from './browser/renderer.js';
+import { type RenderSteps, renderingKey } from './browser/steps.js';
 import type { RenderingSources } from './browser/traffic.js';
 import { type ConversionCache, conversionKey } from './cache/conversions.js';
 import type { CachedRendering, CachedResponse, ResponseCache } from './cache/responses.js';
@@ -114,10 +115,11 @@ export class PageConverter {
       return { page: withNotices(withoutRenderHint(page), [notice('not_rendered', text)]) };
     }
 
-    const stored = await this.#findRendering(response, context);
+    const steps: RenderSteps = { actions: context.options.actions };
+    const stored = await this.#findRendering(response, steps, context);
     const rendering =
       stored ??
-      (await this.#render(response, context).catch((error: unknown) => {
+      (await this.#render(response, steps, context).catch((error: unknown) => {
         const { code, message } = toWebError(error);
         if (standsAlone && code !== 'blocked' && !context.budget.signal.aborted) return undefined;
         throw isShell && code === 'not_configured' ? shellFailure(label, page, message, error) : error;
@@ -132,8 +134,8 @@ export class PageConverter {
       throw shellFailure(label, built, `It stayed empty in a browser. ${reason}`);
     }
     const cache = storable && !built.signIn && !context.skipsCache ? this.#deps.responses : undefined;
-    if (!stored && cache) await cache.putRendering(response.url, rendering);
-    else if (!stored) context.held?.holdRendering(response.url, rendering);
+    if (!stored && cache) await cache.putRendering(response.url, steps, rendering);
+    else if (!stored) context.held?.holdRendering(response.url, steps, rendering);
     const notices = warnings.map((text) => notice('render_incomplete', text));
     return {
       page: withNotices(withoutRenderHint(built), notices),
@@ -152,21 +154,25 @@ export class PageConverter {
   }
 
   /** A shell may be fresh for a year while its data changes by the minute, so a rendering has the default TTL. */
-  async #findRendering(response: CachedResponse, { maxAge, held }: LoadContext): Promise<CachedRendering | undefined> {
+  async #findRendering(
+    response: CachedResponse,
+    steps: RenderSteps,
+    { maxAge, held }: LoadContext,
+  ): Promise<CachedRendering | undefined> {
     const { settings, responses } = this.#deps;
-    const recent = held?.rendering(response.url);
+    const recent = held?.rendering(response.url, steps);
     if (recent && recent.at >= response.checkedAt) return recent;
     const ttl = maxAge ?? (settings.cache ? settings.cache.ttl : 0);
-    const stored = ttl > 0 ? await responses?.getRendering(response.url) : undefined;
+    const stored = ttl > 0 ? await responses?.getRendering(response.url, steps) : undefined;
     return stored && stored.at >= response.checkedAt && Date.now() < stored.at + ttl * 1000 ? stored : undefined;
   }
 
-  #render({ url }: CachedResponse, { budget }: LoadContext): Promise<CachedRendering> {
+  #render({ url }: CachedResponse, steps: RenderSteps, { budget }: LoadContext): Promise<CachedRendering> {
     const { renderer, route } = this.#deps;
     const seconds = budget.secondsLeft;
     return budget.run('rendering the page in a browser', (signal) =>
-      this.#rendering.run(url, signal, async (shared) => ({
-        ...(await renderer.render(new URL(url), route, seconds, shared)),
+      this.#rendering.run(renderingKey(url, steps), signal, async (shared) => ({
+        ...(await renderer.render(new URL(url), { route, steps, seconds, signal: shared })),
         at: Date.now(),
       })),
     );

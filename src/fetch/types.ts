@@ -1,6 +1,7 @@
 import type { Notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import type { ProxySetting } from '../net/proxy.js';
+import type { PageActions } from './browser/steps.js';
 
 /** The operator's settings that loading depends on. Times are in seconds. */
 export interface LoaderSettings {
@@ -22,6 +23,8 @@ export interface PageOptions extends ConvertOptions {
   render?: boolean;
   /** Read an archive's copy instead of the site. */
   archived?: boolean;
+  /** What to do to the page in a browser before it is read. It needs `render`. */
+  actions?: PageActions;
 }
 
 export interface LoadOptions extends PageOptions {

@@ -7,6 +7,7 @@ import type { BrowserProxy } from '../../net/browser-proxy.js';
 import type { Guard } from '../../net/guard/policy.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../../net/status.js';
 import { PROBE, type Probe, serialise } from './page-scripts.js';
+import type { RenderSteps } from './steps.js';
 import type { RenderingSources, Traffic } from './traffic.js';
 
 export interface Rendering {
@@ -21,6 +22,7 @@ interface Loading {
   proxy: BrowserProxy;
   traffic: Traffic;
   maxBytes: number;
+  steps: RenderSteps;
   /** When to take a page that is still changing, on the `performance` clock. */
   deadline: number;
   signal: AbortSignal;

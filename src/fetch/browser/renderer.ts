@@ -8,6 +8,7 @@ import type { ProxySetting } from '../../net/proxy.js';
 import { SharedBrowser } from './browser.js';
 import { load, type Rendering } from './load.js';
 import { WATCH_ACTIVITY } from './page-scripts.js';
+import type { RenderSteps } from './steps.js';
 import { Traffic } from './traffic.js';
 
 interface RendererOptions {
@@ -22,6 +23,15 @@ interface RendererOptions {
 export interface Route {
   guard: Guard;
   proxy: ProxySetting;
+}
+
+/** One rendering's options. What changes the result belongs in `steps`, and a secret belongs beside it. */
+export interface RenderRequest {
+  route: Route;
+  steps: RenderSteps;
+  /** The time until `signal` fires. A page that is still changing is taken shortly before. */
+  seconds: number;
+  signal: AbortSignal;
 }
 
 const MAX_OPEN_PAGES = 4;
@@ -39,8 +49,8 @@ export class Renderer {
     this.#browser = new SharedBrowser(settings.browserPath);
   }
 
-  /** `seconds` is the time until `signal` fires; a page that is still changing is taken shortly before. */
-  async render(url: URL, route: Route, seconds: number, signal: AbortSignal): Promise<Rendering> {
+  async render(url: URL, request: RenderRequest): Promise<Rendering> {
+    const { route, steps, seconds, signal } = request;
     const { maxBytes } = this.#settings;
     const { guard } = route;
     // Another site's scripts must not be able to ask for private documents with the operator's credentials.
@@ -63,7 +73,16 @@ export class Renderer {
         const visit = async (): Promise<Rendering> => {
           const page = await openTab(context, headers);
           page.once('crash', () => scope.end(crashed)).once('close', () => scope.end(crashed));
-          return load(page, url, { guard, proxy, traffic, maxBytes, deadline, signal: scope.signal, fail: scope.end });
+          return load(page, url, {
+            guard,
+            proxy,
+            traffic,
+            maxBytes,
+            steps,
+            deadline,
+            signal: scope.signal,
+            fail: scope.end,
+          });
         };
         return untilAborted(visit(), scope.signal).finally(() => this.#discard(context));
       });

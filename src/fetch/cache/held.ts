@@ -1,6 +1,7 @@
 // What recent loads downloaded, held in memory alone, so that a follow-up on a page need not download it again.
 
 import { LRUCache } from 'lru-cache';
+import { type RenderSteps, renderingKey } from '../browser/steps.js';
 import { isFresh } from './freshness.js';
 import { type CachedRendering, type CachedResponse, variesByAccept } from './responses.js';
 import { type CacheEntry, digest, NO_BODY } from './store.js';
@@ -77,12 +78,17 @@ export class HeldLoad {
     this.#touched.set(this.#key(request), undefined);
   }
 
-  rendering(url: string): CachedRendering | undefined {
-    return this.#get(digest(this.scope, url))?.rendering;
+  rendering(url: string, steps: RenderSteps): CachedRendering | undefined {
+    return this.#get(digest(this.scope, renderingKey(url, steps)))?.rendering;
   }
 
-  holdRendering(url: string, rendering: CachedRendering): void {
-    this.#hold(digest(this.scope, url), { url, checkedAt: rendering.at, body: NO_BODY, rendering });
+  holdRendering(url: string, steps: RenderSteps, rendering: CachedRendering): void {
+    this.#hold(digest(this.scope, renderingKey(url, steps)), {
+      url,
+      checkedAt: rendering.at,
+      body: NO_BODY,
+      rendering,
+    });
   }
 
   /** Ends the load. One that failed removes every entry that it used. */

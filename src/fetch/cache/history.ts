@@ -2,7 +2,7 @@ import { withoutAnchor } from '../../core/hosts.js';
 import type { Page } from '../../core/page.js';
 import type { AccessScope, PageOptions } from '../types.js';
 import type { Cache } from './cache.js';
-import { placementOf, snapshotKey } from './snapshots.js';
+import { optionsKey, placementOf, snapshotKey } from './snapshots.js';
 import { type CacheEntry, digest, NO_BODY } from './store.js';
 
 /** A text that was read. The page is stored apart, in the same entry as its snapshot. */
@@ -56,7 +56,7 @@ export class HistoryStore {
     return this.cache.put(snapshotKey(this.scope, copy), entry, placementOf([copy]));
   }
 
-  #key(url: string, { view, selector, render, archived }: PageOptions): string {
-    return digest('history', this.scope, withoutAnchor(url), view, selector, Boolean(render), Boolean(archived));
+  #key(url: string, options: PageOptions): string {
+    return digest('history', this.scope, withoutAnchor(url), ...optionsKey(options));
   }
 }

@@ -1,4 +1,5 @@
 import type { Rendering } from '../browser/load.js';
+import { type RenderSteps, renderingKey } from '../browser/steps.js';
 import type { Cache } from './cache.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
 
@@ -65,17 +66,17 @@ export class ResponseCache {
   }
 
   /** `url` has the fragment of a client-side route, since each route of one response renders differently. */
-  async getRendering(url: string): Promise<CachedRendering | undefined> {
+  async getRendering(url: string, steps: RenderSteps): Promise<CachedRendering | undefined> {
     type Entry = CacheEntry & { rendering?: CachedRendering };
-    return (await this.cache.get<Entry>(this.#renderingKey(url)))?.rendering;
+    return (await this.cache.get<Entry>(this.#renderingKey(url, steps)))?.rendering;
   }
 
-  putRendering(url: string, rendering: CachedRendering): Promise<void> {
-    return this.cache.put(this.#renderingKey(url), { rendering, body: NO_BODY }, { disk: true });
+  putRendering(url: string, steps: RenderSteps, rendering: CachedRendering): Promise<void> {
+    return this.cache.put(this.#renderingKey(url, steps), { rendering, body: NO_BODY }, { disk: true });
   }
 
-  #renderingKey(url: string): string {
-    return digest(this.scope, url, 'rendered page');
+  #renderingKey(url: string, steps: RenderSteps): string {
+    return digest(this.scope, renderingKey(url, steps), 'rendered page');
   }
 
   /** The HTML variant always takes the URL's own key, so that a crawl looks in one place. */

@@ -160,13 +160,18 @@ export class SnapshotStore {
     return hash;
   }
 
-  #listKey(url: string, { view, selector, render, archived }: PageOptions): string {
-    return digest('version-list', this.scope, withoutAnchor(url), view, selector, Boolean(render), Boolean(archived));
+  #listKey(url: string, options: PageOptions): string {
+    return digest('version-list', this.scope, withoutAnchor(url), ...optionsKey(options));
   }
 
   #pageKey(version: Version): string {
     return snapshotKey(this.scope, version);
   }
+}
+
+/** The parts of a key that tell one URL's texts apart. They and their order are part of the stored format. */
+export function optionsKey({ view, selector, render, archived, actions }: PageOptions): unknown[] {
+  return [view, selector, Boolean(render), Boolean(archived), ...(actions ? [actions] : [])];
 }
 
 export function snapshotKey(scope: string, { url, hash }: Pick<Version, 'url' | 'hash'>): string {
