@@ -39,6 +39,7 @@ export type {
   CacheSettings,
   CrawlSettings,
   IndexSettings,
+  LoginSettings,
   Settings,
   SiteName,
   SiteSettings,

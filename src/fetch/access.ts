@@ -21,12 +21,14 @@ export function took(scope: AccessScope, kind: keyof Permissions): boolean {
 export class AccessRules {
   readonly #guard: Guard;
   readonly #headers: LoaderSettings['headers'];
+  readonly #loginSettings: LoaderSettings['logins'];
   readonly #readers: SiteReader[];
   readonly #allowPrivate: string[];
 
-  constructor(guard: Guard, headers: LoaderSettings['headers'], readers: SiteReader[]) {
+  constructor(guard: Guard, { headers, logins }: LoaderSettings, readers: SiteReader[]) {
     this.#guard = guard;
     this.#headers = headers;
+    this.#loginSettings = logins;
     this.#readers = readers;
     this.#allowPrivate = guard.rules.flatMap((rules) => rules.allowPrivate);
   }
@@ -79,6 +81,11 @@ export class AccessRules {
   /** Whether requests to `origin` are made in the user's name. */
   hasCredentials(origin: string): boolean {
     return this.#credentials(origin, undefined) !== undefined;
+  }
+
+  /** Whether a call may press a page's controls. With credentials a click acts in the user's name, so the operator must allow it. */
+  allowsClicks(origin: string): boolean {
+    return !this.hasCredentials(origin) || this.#loginSettings[origin]?.allowClicks === true;
   }
 
   /** Whether today's settings would still open a page that was read under `scope`. It does no I/O. */

@@ -105,7 +105,7 @@ export class PageLoader {
     // A worker's guard ends with its caller's rules, and the caller is who reads the snapshots.
     this.snapshots = new SnapshotStore(cache, cacheScope(guard.rules.slice(-1), settings));
     this.#downloader = new Downloader(settings, guard);
-    this.access = new AccessRules(guard, settings.headers, readers);
+    this.access = new AccessRules(guard, settings, readers);
     const route = { guard, proxy: settings.proxy };
     this.#deps = {
       settings,

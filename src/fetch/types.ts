@@ -8,6 +8,8 @@ export interface LoaderSettings {
   userAgent: string;
   /** By origin. */
   headers: Record<string, Record<string, string>>;
+  /** By origin. `cookies` is a file's path. */
+  logins: Record<string, { cookies?: string; allowClicks?: boolean }>;
   proxy?: ProxySetting;
   timeout: number;
   maxBytes: number;

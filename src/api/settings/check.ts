@@ -8,6 +8,7 @@ import {
   cacheSchema,
   crawlSchema,
   indexSchema,
+  loginSchema,
   providerNameSchema,
   providerOptions,
   settingsSchema,
@@ -81,7 +82,7 @@ function check<Value>(schema: z.ZodType<Value>, input: unknown, parents: string[
   if (issue.code !== 'unrecognized_keys') throw settingFailure(label(path), issue.message);
 
   const key = oneLine(issue.keys[0] ?? '', 80);
-  const owner = issue.path.length > 0 ? crawlSchema : schema;
+  const owner = issue.path.length === 0 ? schema : issue.path[0] === 'logins' ? loginSchema : crawlSchema;
   const known = owner instanceof z.ZodObject ? Object.keys(owner.shape) : [];
   const meant = matchName(key, known);
   const nextStep = meant ? `Did you mean ${meant}?` : `The valid ones are ${known.join(', ')}.`;

@@ -4,7 +4,7 @@ import { systemCode, WebError } from '../../core/errors.js';
 import { byteSize } from '../../core/text.js';
 import { isModulePath } from '../../search/choice.js';
 import { checkSettings, isObject } from './check.js';
-import { resolvePath, userFolders } from './resolve.js';
+import { locateLogins, resolvePath, userFolders } from './resolve.js';
 import { SETTINGS_FORMAT } from './schema.js';
 import type { WebSettings } from './types.js';
 
@@ -99,13 +99,14 @@ function withPathsFrom(folder: string, settings: WebSettings): WebSettings {
     if (name.includes(',')) return name.split(',').map((part) => locate(part.trim()));
     return isModulePath(name) && !name.startsWith('file:') ? resolvePath(name, folder) : name;
   };
-  const { search, browserPath } = settings;
+  const { search, browserPath, logins } = settings;
   const located = { ...settings };
   if (search) located.search = locate(search) as WebSettings['search'];
   for (const name of ['cache', 'index'] as const) {
     const store = settings[name];
     if (typeof store === 'object' && store.dir) located[name] = { ...store, dir: resolvePath(store.dir, folder) };
   }
+  if (logins) located.logins = locateLogins(logins, folder);
   if (browserPath && /[/\\]/.test(browserPath)) located.browserPath = resolvePath(browserPath, folder);
   return located;
 }

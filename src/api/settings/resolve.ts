@@ -14,6 +14,7 @@ export const DEFAULTS = {
   allowDomains: [],
   denyDomains: [],
   headers: {},
+  logins: {},
   trustProxy: false,
   timeout: 30,
   maxBytes: 50_000_000,
@@ -54,9 +55,24 @@ export function resolveSettings(...sources: WebSettings[]): Settings {
     index: hasIndex && stores.index,
     sites: Object.assign({}, ...layers.map((layer) => layer.sites)),
     headers: expandHeaders(merged.headers),
+    logins: locateLogins(merged.logins),
     cache: merged.cache && stores.cache,
     crawl: Object.assign({}, ...layers.map((layer) => layer.crawl)),
   };
+}
+
+/** The logins under their origins' usual spelling, with each file's path resolved from `folder`. */
+export function locateLogins(byOrigin: Settings['logins'], folder?: string): Settings['logins'] {
+  const located: Settings['logins'] = {};
+  for (const [typed, login] of Object.entries(byOrigin)) {
+    const origin = originOf(typed) ?? typed;
+    located[origin] = {
+      ...located[origin],
+      ...login,
+      ...(login.cookies && { cookies: resolvePath(login.cookies, folder) }),
+    };
+  }
+  return located;
 }
 
 function expandHeaders(byOrigin: Settings['headers']): Settings['headers'] {

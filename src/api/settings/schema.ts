@@ -92,6 +92,18 @@ export const crawlSchema = z
   )
   .partial();
 
+const headersByOrigin = value.byOrigin(value.headerFields, 'headers');
+
+export const loginSchema = z
+  .strictObject(
+    {
+      cookies: value.text.min(1, 'name a file').describe("The path of a cookies.txt file, in Netscape's format"),
+      allowClicks: value.flag.describe('Let `click` and `load_more` press controls while signed in'),
+    },
+    'be an object, such as { "cookies": "cookies.txt" }',
+  )
+  .partial();
+
 /** One source of settings: the options, the file or the environment. It also feeds the flags, the docs and the JSON Schema. */
 export const settingsSchema = z
   .strictObject({
@@ -103,7 +115,10 @@ export const settingsSchema = z
     allowDomains: value.domains.describe('If not empty, only these domains and their subdomains are opened'),
     denyDomains: value.domains.describe('These domains and their subdomains are never opened'),
     // biome-ignore lint/suspicious/noTemplateCurlyInString: it shows the syntax
-    headers: value.headersByOrigin.describe('Request headers by origin; `${NAME}` in a value reads a variable'),
+    headers: headersByOrigin.describe('Request headers by origin; `${NAME}` in a value reads a variable'),
+    logins: value
+      .byOrigin(loginSchema, '{ cookies, allowClicks }')
+      .describe('Signed-in reading by origin: `{ cookies, allowClicks }`'),
     proxy: z
       .preprocess(
         asBoolean,

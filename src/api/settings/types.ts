@@ -25,6 +25,13 @@ export interface CrawlSettings {
   delay: number;
 }
 
+export interface LoginSettings {
+  /** The path of a cookies.txt file. Without it, the origin has the login that `webtrawl login` saved, if any. */
+  cookies?: string;
+  /** Let a call press controls on this origin, though it has credentials. `false` by default. */
+  allowClicks?: boolean;
+}
+
 export interface SiteSettings {
   /** A further origin that the reader serves, such as a GitHub Enterprise server. */
   url?: string;
@@ -53,6 +60,8 @@ export interface Settings {
   denyDomains: string[];
   /** Request headers by origin. None by default. */
   headers: Record<string, Record<string, string>>;
+  /** Signed-in reading, by origin. None by default. */
+  logins: Record<string, LoginSettings>;
   /** An HTTP proxy, or `false` for none. By default from HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
   proxy?: string | false;
   /** Let the proxy resolve names, which makes it the guard. `false` by default. */

@@ -93,10 +93,15 @@ export function originOf(value: string): string | undefined {
   return url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` ? url.origin : undefined;
 }
 
-export const headersByOrigin = z.preprocess(
-  asJson,
-  z.record(z.string().refine(originOf), headerFields, {
-    error: ({ code }) =>
-      code === 'invalid_key' ? 'be an origin such as https://docs.example.com, with no path' : 'map origins to headers',
-  }),
-);
+/** An object whose keys are origins. `what` names its values in a message. */
+export function byOrigin<Value>(each: z.ZodType<Value>, what: string): z.ZodType<Record<string, Value>> {
+  return z.preprocess(
+    asJson,
+    z.record(z.string().refine(originOf), each, {
+      error: ({ code }) =>
+        code === 'invalid_key'
+          ? 'be an origin such as https://docs.example.com, with no path'
+          : `map origins to ${what}`,
+    }),
+  );
+}
