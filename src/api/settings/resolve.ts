@@ -47,7 +47,11 @@ export function resolveSettings(...sources: WebSettings[]): Settings {
   const index = Object.assign({ dir: userFolders().data }, ...layers.map((layer) => layer.index));
   // Whoever turns the cache off wants no pages on disk, unless they also ask for the index.
   const hasIndex = layers.slice(1).findLast((layer) => layer.index !== undefined)?.index ?? merged.cache;
-  const stores = { cache: { ...cache, dir: resolvePath(cache.dir) }, index: { ...index, dir: resolvePath(index.dir) } };
+  const stores = {
+    cache: { ...cache, dir: resolvePath(cache.dir) },
+    index: { ...index, dir: resolvePath(index.dir) },
+    logins: { dir: join(userFolders().data, 'logins') },
+  };
   return {
     ...merged,
     stores,

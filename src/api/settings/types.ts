@@ -82,8 +82,8 @@ export interface Settings {
   cache: CacheSettings | false;
   /** The index of pages read, or `false` for none. */
   index: IndexSettings | false;
-  /** The cache and the index as they would be if on, so that what they kept earlier can still be removed. */
-  stores: { cache: CacheSettings; index: IndexSettings };
+  /** The cache and the index as they would be if on, so that what they kept can be removed; and the saved logins. */
+  stores: { cache: CacheSettings; index: IndexSettings; logins: { dir: string } };
   /** Site readers: `false` turns one off. All are on by default. */
   sites: Partial<Record<SiteName, SiteSettings | boolean>>;
   /** `auto`, the default, loads an empty single-page app in a browser. */
