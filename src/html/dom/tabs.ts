@@ -1,5 +1,5 @@
 import { TAB_BAR } from './conventions.js';
-import { tagNamed } from './tags.js';
+import { EMBED, IMAGE, tagNamed } from './tags.js';
 import { Element, TOGGLES_TAB, textOf } from './tree.js';
 
 export function isTab(element: Element): boolean {
@@ -10,6 +10,8 @@ export function isTab(element: Element): boolean {
 
 function moveLabel(tab: Element, panel: Element): void {
   if (tab.size === 0 || tab.size > 100) return;
+  // A panel that is filled on a click has nothing to label.
+  if (panel.size === 0 && !(panel.descendantFlags & (IMAGE | EMBED))) return;
   const label = new Element(tagNamed('p'), panel);
   const bold = new Element(tagNamed('b'), label);
   label.role = 'tab';
@@ -21,7 +23,7 @@ function moveLabel(tab: Element, panel: Element): void {
   tab.size = 0;
 }
 
-function targetOf(tab: Element): string | undefined {
+export function panelIdOf(tab: Element): string | undefined {
   const selector = tab.attribute('data-bs-target') ?? tab.attribute('data-target') ?? tab.attribute('href');
   return tab.attribute('aria-controls') ?? selector?.slice(1);
 }
@@ -40,7 +42,9 @@ export function labelPanels(parts: Element[]): void {
     if (isTab(part)) {
       if (bar[0] && barOf(bar[0]) !== barOf(part)) bar = [];
       bar.push(part);
-      for (const key of [part.id, targetOf(part)]) if (key) named.set(key, part);
+      // Tabs may share one panel, which then holds the text of the selected tab.
+      for (const key of [part.id, panelIdOf(part)])
+        if (key && named.get(key)?.attribute('aria-selected') !== 'true') named.set(key, part);
       continue;
     }
     // Sibling panels take the labels of the bar before them, in order, unless ids pair them.
