@@ -1,4 +1,5 @@
 import type { Failure } from './errors.js';
+import type { EncodedImage } from './image.js';
 import type { PageMetadata } from './metadata.js';
 import type { Notice } from './notice.js';
 
@@ -127,7 +128,7 @@ export interface Page {
   signIn?: SignInForm;
   /** `selector` matched nothing visible, so `text` is empty. A fetch fails with this; a crawl still follows the links. */
   unmatched?: Failure;
-  image?: { mimeType: string; base64: string };
+  image?: EncodedImage;
   notices: Notice[];
   /** Names the code that made a loaded page. Only texts from the same code are compared for changes. */
   madeBy?: string;

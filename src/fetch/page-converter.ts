@@ -9,6 +9,7 @@ import type { Source } from '../formats/source.js';
 import { convertTask } from '../formats/worker-tasks.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
 import type { Renderer, Route } from './browser/renderer.js';
+import type { Screenshot } from './browser/screenshot.js';
 import { type RenderSteps, renderingKey } from './browser/steps.js';
 import type { RenderingSources } from './browser/traffic.js';
 import { type ConversionCache, conversionKey } from './cache/conversions.js';
@@ -33,9 +34,12 @@ export interface ConvertedPage {
   page: Page;
   /** Set if a browser made the page. */
   rendering?: RenderingSources & { at: number; fromCache: boolean };
+  screenshot?: Screenshot;
 }
 
 const QUOTE_LENGTH = 400;
+const NO_SCREENSHOTS =
+  '`screenshot` needs a browser, and the render setting is "never". Leave it out to read the text; the operator can set render to "auto".';
 const PARTIAL_SHELLS = ['hidden_content', 'structured_text'];
 
 /** Turns a response into a page, with a browser where it takes one, or into the error that says what it is instead. */
@@ -97,17 +101,20 @@ export class PageConverter {
     label: string,
     context: LoadContext,
   ): Promise<ConvertedPage> {
-    const { view, render } = context.options;
+    const { view, render, screenshot } = context.options;
     const isShell = page.shell && view !== 'raw';
     const isRenderingOff = this.#deps.settings.render === 'never';
+    // A browser draws an SVG image, which is otherwise read as XML.
+    const runnable = screenshot ? /html|svg/i : /html/i;
     const canRun =
-      page.format === 'html' || (page.format !== 'openapi' && /html/i.test(response.headers['content-type'] ?? ''));
+      page.format === 'html' || (page.format !== 'openapi' && runnable.test(response.headers['content-type'] ?? ''));
     if (page.challenge || page.redirect || !canRun || !(isShell || render)) {
       return { page: isRenderingOff ? withoutRenderHint(page) : page };
     }
     // Such a shell is of use without a browser, and its notice says what it lacks.
     const standsAlone = !render && page.notices.some(({ code }) => PARTIAL_SHELLS.includes(code));
     if (isRenderingOff) {
+      if (screenshot) throw new WebError('not_configured', NO_SCREENSHOTS);
       if (standsAlone) return { page };
       const nextStep = 'Rendering is off (the render setting is "never"): use another source, or `raw: true`.';
       if (isShell) throw shellFailure(label, page, nextStep);
@@ -115,7 +122,7 @@ export class PageConverter {
       return { page: withNotices(withoutRenderHint(page), [notice('not_rendered', text)]) };
     }
 
-    const steps: RenderSteps = { actions: context.options.actions };
+    const steps: RenderSteps = { actions: context.options.actions, screenshot };
     const stored = await this.#findRendering(response, steps, context);
     const rendering =
       stored ??
@@ -129,7 +136,7 @@ export class PageConverter {
     const storable = response.storable && sources.storable;
     const source = { url, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(html) };
     const built = refuseChallenge(await this.convert(source, { storable }, context), context);
-    if (!built.text.trim() && !built.signIn && !context.options.selector) {
+    if (!built.text.trim() && !built.signIn && !context.options.selector && !screenshot) {
       const reason = warnings.join(' ') || 'It may need a login: use another source.';
       throw shellFailure(label, built, `It stayed empty in a browser. ${reason}`);
     }
@@ -140,6 +147,7 @@ export class PageConverter {
     return {
       page: withNotices(withoutRenderHint(built), notices),
       rendering: { ...sources, at, fromCache: Boolean(stored) },
+      screenshot: rendering.screenshot,
     };
   }
 

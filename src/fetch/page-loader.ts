@@ -245,9 +245,19 @@ export class PageLoader {
     for (const { downloader } of this.#ownRoutes.values()) downloader.close();
   }
 
-  #context({ view, selector, withMain, render, archived, actions, signal, ...rest }: LoadOptions): LoadContext {
+  #context({
+    view,
+    selector,
+    withMain,
+    render,
+    archived,
+    actions,
+    screenshot,
+    signal,
+    ...rest
+  }: LoadOptions): LoadContext {
     // The whole view always brings the main one, which the index keeps.
-    const options = { view, selector, withMain: withMain || view === 'whole', render, archived, actions };
+    const options = { view, selector, withMain: withMain || view === 'whole', render, archived, actions, screenshot };
     return { ...rest, options, budget: new TimeBudget(this.#deps.settings.timeout, signal) };
   }
 

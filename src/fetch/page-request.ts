@@ -237,6 +237,7 @@ export class PageRequest {
     const {
       page: built,
       rendering,
+      screenshot,
       sources = [],
       fragment = hop.fragment,
     } = await this.#build(converted, response, hop);
@@ -268,7 +269,7 @@ export class PageRequest {
     const fromCache = rendering?.fromCache ?? result.fromCache;
     const nofollow = isNofollow && settings.robots !== 'never';
     const where = { url: page.format === 'openapi' ? result.response.url : response.url, fragment, fromCache };
-    return { ...toLoadedPage({ ...page, nofollow }, provenance, where), robots };
+    return { ...toLoadedPage({ ...page, nofollow }, provenance, where), robots, screenshot };
   }
 }
 

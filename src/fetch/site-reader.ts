@@ -136,7 +136,8 @@ const LONGEST_WAIT_SECONDS = 10;
 const LONGEST_CRAWL_WAIT_SECONDS = 60;
 
 /** Whether a reader may stand in for the page. A caller who asks for its source, its elements or a browser means the page. */
-export function appliesTo(reader: SiteReader, { view, selector, render }: PageOptions): boolean {
+export function appliesTo(reader: SiteReader, { view, selector, render, screenshot }: PageOptions): boolean {
+  if (screenshot) return false;
   return !reader.isArchive && (Boolean(reader.givesDocument) || (view !== 'raw' && !selector && !render));
 }
 

@@ -1,6 +1,7 @@
 import type { Notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import type { ProxySetting } from '../net/proxy.js';
+import type { Screenshot, ScreenshotRequest } from './browser/screenshot.js';
 import type { PageActions } from './browser/steps.js';
 
 /** The operator's settings that loading depends on. Times are in seconds. */
@@ -27,6 +28,8 @@ export interface PageOptions extends ConvertOptions {
   archived?: boolean;
   /** What to do to the page in a browser before it is read. It needs `render`. */
   actions?: PageActions;
+  /** Also take a picture, which leaves the text as it is. It needs `render`. */
+  screenshot?: ScreenshotRequest;
 }
 
 export interface LoadOptions extends PageOptions {
@@ -146,6 +149,8 @@ export interface LoadedPage {
   /** Set when `startIndex` may belong to another version of the page. */
   offsetNotice?: Notice;
   earlier?: EarlierCopy;
+  /** It stays apart from `page`, so that no snapshot or index keeps it. */
+  screenshot?: Screenshot;
   robots?: Robots;
 }
 

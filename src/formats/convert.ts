@@ -1,15 +1,13 @@
 // Bytes to a Page. `recognise` names the format, and that format's module, loaded on first use, reads it.
 
 import { WebError } from '../core/errors.js';
+import { MAX_IMAGE_BYTES } from '../core/image.js';
 import { notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import { byteSize, oneLine } from '../core/text.js';
 import { type BinaryKind, recogniseBinary, recogniseText, type TextKind } from './recognise.js';
 import { type DeclaredType, declaredType, newPage, type Source } from './source.js';
 import { convertText } from './text.js';
-
-/** As base64 this is 1 MB, the most that some MCP clients take in one result. */
-const MAX_IMAGE_BYTES = 750_000;
 
 const TEXT_KIND_NAMES: Record<TextKind, string> = {
   html: 'HTML',

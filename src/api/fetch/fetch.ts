@@ -2,6 +2,7 @@ import { fit, type Print } from '../../core/budget.js';
 import { abortError, fromFailure, WebError } from '../../core/errors.js';
 import { notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
+import type { Span } from '../../core/page-text.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
 import { Structure } from '../../markdown/structure.js';
 import { fragmentIndex } from '../../read/fragment.js';
@@ -11,6 +12,8 @@ import type { Runtime } from '../runtime.js';
 import { openChanges } from './changes.js';
 import type { FETCH_OPTIONS, FetchRequest } from './options.js';
 import { libraryText, offsetsIn, readLoadedPage } from './result.js';
+import { screenNumber } from './screen-number.js';
+import { checkScreenshot, requirePicture, screenshotRequest, shownSpan } from './screenshot.js';
 import type { FetchResult } from './types.js';
 
 type LoadControl = Pick<LoadOptions, 'signal' | 'paced'>;
@@ -20,6 +23,8 @@ export interface OpenedPage extends LoadedPage {
   loadWhole?(signal: AbortSignal): Promise<LoadedPage | undefined>;
   /** Set if this is the whole view, since the URL's fragment lies outside the main content. */
   isWidened?: boolean;
+  /** Set if `section` names a screen of the screenshot: the text that the picture shows, which is read in its place. */
+  shown?: Span;
 }
 
 const OUTSIDE_MAIN = notice(
@@ -30,6 +35,10 @@ const PLACE_OUTSIDE_MAIN = notice(
   'outside_main_content',
   "The URL's #fragment lies outside the main content, so this is from the whole page. Its offsets need `wholePage: true`.",
 );
+const NO_NEW_PICTURE = notice(
+  'argument_ignored',
+  '`startIndex` continues the text, so no picture was taken. Leave it out, and `section` "screen 2" moves the picture.',
+);
 const MAX_RECUTS = 4;
 const MIN_FITTED_LENGTH = 100;
 
@@ -39,6 +48,7 @@ export async function fetchPage(
   signal: AbortSignal,
   print: Print<FetchResult> = libraryText,
 ): Promise<FetchResult> {
+  checkScreenshot(request);
   if (request.changes) return fetchChanges(runtime, [url], request, signal, print);
   const loaded = await openPage(runtime, url, request, { signal });
   const { byteLimit, maxLength = byteLimit } = request;
@@ -82,13 +92,13 @@ export function partLengths(maxLength: number): { least: number; most: number } 
 
 function loadOptions(
   { settings }: Runtime,
-  { raw, wholePage, selector, render, archived, maxAge, startIndex, query, section, outline }: FetchRequest,
+  { raw, wholePage, selector, render, screenshot, archived, maxAge, startIndex, query, section, outline }: FetchRequest,
   control: LoadControl,
 ): LoadOptions {
   if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
   const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
   const followUp = Boolean(settings.cache && (query || section || outline || startIndex));
-  return { view, selector, render, archived, maxAge, startIndex, followUp, ...control };
+  return { view, selector, render: render || screenshot, archived, maxAge, startIndex, followUp, ...control };
 }
 
 export async function openPage(
@@ -96,13 +106,18 @@ export async function openPage(
   typed: string,
   request: FetchRequest,
   control: LoadControl,
+  urlCount = 1,
 ): Promise<OpenedPage> {
   const { loader } = runtime;
   const { selector, startIndex, query, section, outline } = request;
   const url = parsePageUrl(runtime, typed);
-  const options = loadOptions(runtime, request, control);
+  const options = { ...loadOptions(runtime, request, control), screenshot: screenshotRequest(request, url, urlCount) };
   const loaded = await loader.load(url, { ...options, tracking: { compares: false } });
-  if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
+  // An element with no text, such as a chart, still has a picture.
+  if (options.screenshot) requirePicture(loaded);
+  else if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
+  if (loaded.screenshot && screenNumber(request) && !query && !outline)
+    return { ...loaded, shown: shownSpan(loaded.page, loaded.screenshot) };
   if (options.view !== 'main' || selector || section) return loaded;
   // The response has just been checked, so whatever copy the cache holds will do.
   const loadWhole = (signal: AbortSignal): Promise<LoadedPage | undefined> =>
@@ -136,12 +151,18 @@ export function markOutsideMain(whole: FetchResult): FetchResult {
 export async function readPart(
   runtime: Runtime,
   loaded: OpenedPage,
-  { maxLength, startIndex, query, section, outline }: ReadRequest,
+  asked: ReadRequest & Pick<Partial<FetchRequest>, 'screenshot'>,
   signal: AbortSignal,
 ): Promise<FetchResult> {
+  const { startIndex, query, outline } = asked;
+  const { shown } = loaded;
+  const section = screenNumber(asked) ? undefined : asked.section;
+  const maxLength = shown
+    ? Math.min(asked.maxLength ?? Number.POSITIVE_INFINITY, shown.end - shown.start)
+    : asked.maxLength;
   // Callers often spell out a `startIndex` of 0, which should not cancel a fragment.
   const request = {
-    startIndex: startIndex || undefined,
+    startIndex: shown?.start ?? (startIndex || undefined),
     query,
     section,
     outline,
@@ -152,6 +173,7 @@ export async function readPart(
     if (!(await runtime.loader.snapshots.isTaken(loaded, result.nextIndex))) break;
     result = await readLoadedPage(runtime, loaded, { ...request, maxLength: result.content.length - 1 }, signal);
   }
+  if (asked.screenshot && startIndex) return { ...result, ...toWarnings([...result.notices, NO_NEW_PICTURE]) };
   return loaded.isWidened
     ? { ...result, wholePage: true, ...toWarnings([...result.notices, PLACE_OUTSIDE_MAIN]) }
     : result;

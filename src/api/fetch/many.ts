@@ -28,6 +28,7 @@ import {
 } from './fetch.js';
 import type { FETCH_MANY_OPTIONS, FetchRequest } from './options.js';
 import { libraryText, toFetchResult, withSearchDeadline } from './result.js';
+import { checkScreenshot } from './screenshot.js';
 import type { FetchOutcome, FetchResult } from './types.js';
 
 type Attempt<Value> = Value | WebError;
@@ -56,6 +57,7 @@ export async function fetchMany(
   if (request.startIndex && urls.length > 1 && !request.changes) {
     throw new WebError('invalid_input', '`startIndex` belongs to one page. Give it with that one `url`.');
   }
+  checkScreenshot(request, urls.length);
   const started = performance.now();
   const seconds = Math.min(timeLimit || DAY_SECONDS, DAY_SECONDS);
   const tooSlow = (): WebError => new WebError('timeout', `Not read within ${seconds} s. Fetch it alone.`);
@@ -76,7 +78,7 @@ export async function fetchMany(
 
   let held = 0;
   const loads = await attemptEach(async (url, stop) => {
-    const loaded = await openPage(runtime, url, request, { signal: stop, paced: true });
+    const loaded = await openPage(runtime, url, request, { signal: stop, paced: true }, urls.length);
     const { length } = loaded.page.text;
     if (held + length > MAX_HELD_CHARACTERS) throw callIsFull();
     held += length;

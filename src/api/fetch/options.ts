@@ -31,6 +31,13 @@ export const FETCH_OPTIONS = {
   selector: SELECTOR_OPTION,
   raw: { type: 'boolean', description: 'The source, unconverted' },
   render: { type: 'boolean', description: 'Run its scripts in a browser first (automatic for empty pages)' },
+  screenshot: { type: 'boolean', description: 'Add a picture of the page, or of selector' },
+  screenshotFormat: {
+    type: 'string',
+    description: "The screenshot's format. By default PNG, or JPEG where that is over the image limit",
+    choices: ['png', 'jpeg'],
+    libraryOnly: true,
+  },
   archived: { type: 'boolean', description: "Read the Wayback Machine's copy" },
   maxAge: MAX_AGE_OPTION,
   links: { type: 'boolean', description: "List the page's links too, navigation included" },

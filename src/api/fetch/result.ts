@@ -11,7 +11,7 @@ import type { Runtime } from '../runtime.js';
 import { changedNotices } from './changes.js';
 import type { FetchResult } from './types.js';
 
-type ResultSource = Pick<LoadedPage, 'page' | 'rendered' | 'cacheAge' | 'offsetNotice' | 'earlier'>;
+type ResultSource = Pick<LoadedPage, 'page' | 'rendered' | 'cacheAge' | 'offsetNotice' | 'earlier' | 'screenshot'>;
 
 /** Cutting a part out of a page up to this long is too quick to hold up other calls. */
 const INLINE_CHARACTERS = 300_000;
@@ -50,7 +50,7 @@ export function withSearchDeadline<T>(
 
 /** A later part repeats few of the page's own notices. The notice of a weak match always comes first. */
 export function toFetchResult(
-  { page, rendered, cacheAge, offsetNotice, earlier }: ResultSource,
+  { page, rendered, cacheAge, offsetNotice, earlier, screenshot }: ResultSource,
   { confidence: _confidence, ...reading }: Reading,
   isLaterPart = false,
 ): FetchResult {
@@ -66,16 +66,17 @@ export function toFetchResult(
     ...toWarnings([
       ...reading.notices.slice(0, weakCount),
       ...page.notices.filter(({ code }) => !isLaterPart || IN_EVERY_PART.includes(code)),
-      ...(text.trim() || page.notices.some(({ code }) => NO_DIFFERENCES.includes(code)) ? [] : [EMPTY]),
+      ...(text.trim() || screenshot || page.notices.some(({ code }) => NO_DIFFERENCES.includes(code)) ? [] : [EMPTY]),
       ...reading.notices.slice(weakCount),
       ...changedNotices(earlier),
       ...(offsetNotice ? [offsetNotice] : []),
+      ...(screenshot?.notices ?? []),
     ]),
     format,
     ...metadata,
     cacheAge,
     rendered: rendered || undefined,
-    image,
+    image: screenshot?.image ?? image,
   };
   for (const key of Object.keys(result) as (keyof FetchResult)[]) if (result[key] === undefined) delete result[key];
   return result;

@@ -32,6 +32,13 @@ export interface FetchOptions extends CallOptions {
   raw?: boolean;
   /** Run the page's scripts in a browser first. By default only an empty SPA shell is rendered. */
   render?: boolean;
+  /**
+   * Render the page, and add a picture of it, or of what `selector` matches, as `image`. A `section` such as
+   * "screen 2", a heading or the URL's fragment says which part of a long page. Default: false.
+   */
+  screenshot?: boolean;
+  /** By default a screenshot is a PNG, or a JPEG where that would be over 750 kB. A PNG asked for here has no limit. */
+  screenshotFormat?: 'png' | 'jpeg';
   /** Read the Wayback Machine's newest good copy in place of the site. Default: false. */
   archived?: boolean;
   /** Accept a cached copy up to this many seconds old; 0 asks the site. By default the site's headers decide. */
@@ -91,7 +98,7 @@ export interface FetchResult extends PageMetadata, Warnings {
   reclose?: string;
   /** With the option `links`: every link of the page, navigation included, each URL once. */
   links?: Link[];
-  /** Set if the URL is an image. */
+  /** The screenshot, or the image that the URL is. */
   image?: { mimeType: string; base64: string };
 }
 

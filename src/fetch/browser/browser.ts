@@ -24,11 +24,12 @@ const FLAGS = [
   '--disable-domain-reliability',
   // Autofill sends a description of each form to the browser's maker. This flag gives it nowhere to send them.
   '--autofill-server-url=data:,',
-  '--blink-settings=imagesEnabled=false',
-  '--disable-remote-fonts',
   '--disable-gpu',
   '--js-flags=--max-old-space-size=1024',
 ];
+
+/** Reading text needs no images or fonts. These flags hold for a whole browser, so screenshots have one of their own. */
+const TEXT_ONLY_FLAGS = ['--blink-settings=imagesEnabled=false', '--disable-remote-fonts'];
 
 /** One browser for all calls: started on first need, and closed when idle. */
 export class SharedBrowser {
@@ -36,7 +37,10 @@ export class SharedBrowser {
   #users = 0;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly browserPath: string | undefined) {}
+  constructor(
+    private readonly browserPath: string | undefined,
+    private readonly options: { loadsImages?: boolean } = {},
+  ) {}
 
   async use<T>(work: (browser: Browser) => Promise<T>): Promise<T> {
     clearTimeout(this.#idleTimer);
@@ -57,7 +61,10 @@ export class SharedBrowser {
 
   #started(): Promise<Browser> {
     if (this.#browser) return this.#browser;
-    const starting = launch(findBrowser(this.browserPath));
+    const starting = launch(
+      findBrowser(this.browserPath),
+      this.options.loadsImages ? FLAGS : [...FLAGS, ...TEXT_ONLY_FLAGS],
+    );
     const forget = (): void => {
       if (this.#browser === starting) this.#browser = undefined;
     };
@@ -67,13 +74,13 @@ export class SharedBrowser {
   }
 }
 
-async function launch(executablePath: string): Promise<Browser> {
+async function launch(executablePath: string, args: string[]): Promise<Browser> {
   const { chromium } = await import('playwright-core');
   try {
     // It is driven over a pipe, so it exits with us even after kill -9.
     return await chromium.launch({
       executablePath,
-      args: FLAGS,
+      args,
       timeout: LAUNCH_MILLISECONDS,
       // Chromium will not start as root with its sandbox on.
       chromiumSandbox: process.getuid?.() !== 0,

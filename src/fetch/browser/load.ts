@@ -7,6 +7,7 @@ import type { BrowserProxy } from '../../net/browser-proxy.js';
 import type { Guard } from '../../net/guard/policy.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../../net/status.js';
 import { PROBE, type Probe, serialise } from './page-scripts.js';
+import { prepareScreenshot, type Screenshot } from './screenshot.js';
 import type { RenderSteps } from './steps.js';
 import type { RenderingSources, Traffic } from './traffic.js';
 
@@ -15,6 +16,7 @@ export interface Rendering {
   html: string;
   warnings: string[];
   sources: RenderingSources;
+  screenshot?: Screenshot;
 }
 
 interface Loading {
@@ -54,6 +56,7 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   };
 
   const settled = watchText(page);
+  const takeScreenshot = loading.steps.screenshot && (await prepareScreenshot(page, loading.steps.screenshot));
   await page.goto(url.href, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => {
     throw refusal() ?? error;
   });
@@ -61,6 +64,8 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   // A failed navigation leaves the browser's own error page, which is not the site's words.
   if (!/^https?:/.test(page.url())) throw refusal() ?? new Error('it left for a page that failed');
 
+  // Before `serialise`, which changes the page.
+  const screenshot = await takeScreenshot?.(deadline, signal);
   const html = String(await page.evaluate(serialise(maxBytes + 1)));
   if (html.length > maxBytes) {
     throw new WebError('too_large', `The rendered page is larger than ${byteSize(maxBytes)}. Use another source.`);
@@ -71,7 +76,7 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   }
   if (failedData > 0)
     warnings.push(`${pluralize(failedData, 'request')} for the page's data failed, so parts may be missing.`);
-  return { url: page.url().replace(/#.*/, routeOf), html, warnings, sources: await traffic.sources() };
+  return { url: page.url().replace(/#.*/, routeOf), html, warnings, screenshot, sources: await traffic.sources() };
 }
 
 function movesTab(request: Request, page: Page): boolean {

@@ -34,7 +34,7 @@ export const WATCH_ACTIVITY = `(() => {
   Object.defineProperty(window, '__webtrawlPending', { get: () => pending.size });
 })()`;
 
-const OPEN_ROOTS = `(() => {
+export const OPEN_ROOTS = `(() => {
   const roots = [document];
   for (const root of roots) for (const element of root.querySelectorAll('*')) if (element.shadowRoot) roots.push(element.shadowRoot);
   return roots.slice(1);

@@ -42,11 +42,13 @@ const CLOSE_MILLISECONDS = 5000;
 export class Renderer {
   readonly #settings: RendererOptions;
   readonly #browser: SharedBrowser;
+  readonly #screenshotBrowser: SharedBrowser;
   readonly #permits = new MemoryRateLimiter();
 
   constructor(settings: RendererOptions) {
     this.#settings = settings;
     this.#browser = new SharedBrowser(settings.browserPath);
+    this.#screenshotBrowser = new SharedBrowser(settings.browserPath, { loadsImages: true });
   }
 
   async render(url: URL, request: RenderRequest): Promise<Rendering> {
@@ -67,8 +69,9 @@ export class Renderer {
       'bad_response',
       `The page at ${url.host} crashed the browser's tab. Use another source.`,
     );
+    const shared = steps.screenshot ? this.#screenshotBrowser : this.#browser;
     try {
-      return await this.#browser.use(async (browser) => {
+      return await shared.use(async (browser) => {
         const context = await this.#newContext(browser, proxy);
         const visit = async (): Promise<Rendering> => {
           const page = await openTab(context, headers);
@@ -84,7 +87,7 @@ export class Renderer {
             fail: scope.end,
           });
         };
-        return untilAborted(visit(), scope.signal).finally(() => this.#discard(context));
+        return untilAborted(visit(), scope.signal).finally(() => this.#discard(context, shared));
       });
     } catch (error) {
       if (scope.signal.aborted) throw abortError(scope.signal);
@@ -96,8 +99,8 @@ export class Renderer {
     }
   }
 
-  close(): Promise<void> {
-    return this.#browser.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#browser.close(), this.#screenshotBrowser.close()]);
   }
 
   #newContext(browser: Browser, { server, username, password }: BrowserProxy): Promise<BrowserContext> {
@@ -111,8 +114,8 @@ export class Renderer {
   }
 
   /** A context that will not close means a stuck browser, which the next call must not inherit. */
-  #discard(context: BrowserContext): void {
-    const stuck = setTimeout(() => void this.#browser.close(), CLOSE_MILLISECONDS).unref();
+  #discard(context: BrowserContext, browser: SharedBrowser): void {
+    const stuck = setTimeout(() => void browser.close(), CLOSE_MILLISECONDS).unref();
     context
       .close()
       .catch(() => {})

@@ -1,3 +1,5 @@
+import type { ScreenshotRequest } from './screenshot.js';
+
 /** What a caller asks to have done to a page before it is read. */
 export interface PageActions {
   /** Labels or CSS selectors, pressed in order. */
@@ -9,6 +11,7 @@ export interface PageActions {
 /** What a browser does besides loading a URL. Plain data with no secret in it, since all of it is part of a rendering's key. */
 export interface RenderSteps {
   actions?: PageActions;
+  screenshot?: ScreenshotRequest;
 }
 
 /** Names a rendering, in the cache and among those in flight. */

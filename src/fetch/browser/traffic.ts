@@ -24,6 +24,7 @@ export interface RenderingSources {
 }
 
 const DATA_REQUESTS = new Set(['document', 'xhr', 'fetch', 'eventsource']);
+const MAX_PIXEL_BYTES = 100;
 const MAX_DATA_URLS = 10;
 const HEADER_MILLISECONDS = 1000;
 
@@ -71,7 +72,7 @@ export class Traffic {
     const url = URL.parse(response.url());
     if (!url || !/^https?:$/.test(url.protocol)) return;
     const request = response.request();
-    const isData = DATA_REQUESTS.has(request.resourceType()) && !isBeacon(response);
+    const isData = (DATA_REQUESTS.has(request.resourceType()) && !isBeacon(response)) || isDrawnImage(response);
     if (isData || url.origin in this.#headers) this.#add(url.origin, []);
     if (!isData) return;
     if (isDataFile(response, url) && this.#dataUrls.size < MAX_DATA_URLS) this.#dataUrls.add(url.href);
@@ -94,6 +95,12 @@ function isDataFile(response: Response, { pathname }: URL): boolean {
   const isData =
     /json|yaml|openapi/i.test(response.headers()['content-type'] ?? '') || /\.(?:json|ya?ml)$/i.test(pathname);
   return isData && response.status() === 200 && response.request().method() === 'GET';
+}
+
+/** Images load only for a screenshot, whose content they are. A tracking pixel shows nothing. */
+function isDrawnImage(response: Response): boolean {
+  const isPixel = Number(response.headers()['content-length']) <= MAX_PIXEL_BYTES;
+  return response.request().resourceType() === 'image' && response.status() === 200 && !isPixel;
 }
 
 /** Analytics answer with nothing or with a pixel, so their `no-store` protects no text. */

@@ -36,7 +36,10 @@ export class HeldStore {
   readonly entries = new LRUCache<string, HeldEntry>({
     maxSize: HELD_BYTES,
     sizeCalculation: ({ body, reply, rendering }) =>
-      body.length + 2 * (rendering?.html ?? JSON.stringify([reply?.response.headers, reply?.cookies])).length + 2000,
+      body.length +
+      (rendering?.screenshot?.image.base64.length ?? 0) +
+      2 * (rendering?.html ?? JSON.stringify([reply?.response.headers, reply?.cookies])).length +
+      2000,
     ttl: HELD_SECONDS * 1000,
     ttlAutopurge: true,
   });

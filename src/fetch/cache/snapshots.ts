@@ -81,7 +81,7 @@ export class SnapshotStore {
 
   /** With Redis, the newest version if it is fresh: another machine may have loaded it, and responses are not shared. */
   async findFresh(url: URL, options: PageOptions, maxAge: number | undefined): Promise<LoadedPage | undefined> {
-    if (!this.cache.isShared || options.withMain) return undefined;
+    if (!this.cache.isShared || options.withMain || options.screenshot) return undefined;
     const [newest] = await this.#versions(this.#listKey(url.href, options));
     if (
       !newest?.provenance.storable ||
