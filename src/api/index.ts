@@ -20,7 +20,7 @@ export type {
   SurveyedPage,
   SurveyOptions,
 } from './crawl/types.js';
-export type { FetchManyOptions, FetchOptions, FetchOutcome, FetchResult } from './fetch/types.js';
+export type { Download, FetchManyOptions, FetchOptions, FetchOutcome, FetchResult } from './fetch/types.js';
 export type { GrepOptions, GrepResult, Match, MatchingPage } from './grep/types.js';
 export type {
   IndexAddOptions,

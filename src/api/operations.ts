@@ -1,4 +1,5 @@
 // Everything that a call needs and start-up does not. `createWeb` loads it on first use.
+export { download } from './fetch/download.js';
 export { fetchPage } from './fetch/fetch.js';
 export { fetchMany } from './fetch/many.js';
 export { addFolder } from './recall/add-folder.js';

@@ -1,6 +1,7 @@
 import type { CrawlReport } from '../crawl/report.js';
+import type { CallOptions } from './call-options.js';
 import type { CrawlOptions, SavedCrawl, SaveOptions, SiteMap, Survey, SurveyOptions } from './crawl/types.js';
-import type { FetchManyOptions, FetchOptions, FetchOutcome, FetchResult } from './fetch/types.js';
+import type { Download, FetchManyOptions, FetchOptions, FetchOutcome, FetchResult } from './fetch/types.js';
 import type { GrepOptions, GrepResult } from './grep/types.js';
 import type { RecallOptions, RecallResult, WebIndex } from './recall/types.js';
 import type { WebSearchOptions, WebSearchResponse } from './search/types.js';
@@ -13,6 +14,8 @@ export interface Web {
   fetch(url: string | URL, options?: FetchOptions): Promise<FetchResult>;
   /** Reads up to 200 pages, rate-limited by host. They come in the order given, and one failure does not fail the rest. */
   fetchMany(urls: readonly (string | URL)[], options?: FetchManyOptions): Promise<FetchOutcome[]>;
+  /** Gives a URL's bytes as they came, up to the `maxBytes` setting. It uses no site reader, browser or cache. */
+  download(url: string | URL, options?: CallOptions): Promise<Download>;
   /** Finds the lines that match, in a page or across a site. */
   grep(url: string | URL, pattern: string, options?: GrepOptions): Promise<GrepResult>;
   /** Yields pages as they arrive, no faster than they are taken, and returns the report. */

@@ -106,6 +106,11 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
         fetchMany(runtime, parseOptions(FETCH_MANY_OPTIONS, { ...options, urls }), stop, Reflect.get(options, PRINT)),
       ),
 
+    download: (url, { signal } = {}) =>
+      call(signal, ({ download, runtime }, stop) =>
+        download(runtime, parseOptions({ url: FETCH_OPTIONS.url }, { url }).url, stop),
+      ),
+
     grep: (url, pattern, { signal, timeLimit, onProgress, ...options } = {}) =>
       call(signal, ({ grepTarget, runtime }, stop) =>
         grepTarget(

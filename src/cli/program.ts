@@ -69,11 +69,13 @@ export function createProgram(host: Host): Command {
 
   const fetch = command(
     'fetch <urls...>',
-    'Read pages as Markdown',
+    'Read pages as Markdown; - takes their URLs from stdin',
     () => import('./commands/fetch.js'),
     FETCH_OPTIONS,
   );
-  addOptionFlags(fetch, FETCH_OPTIONS, { maxLength: 'uncut' }).option('--json', `${JSON_HELP}, one page a line`);
+  addOptionFlags(fetch, FETCH_OPTIONS, { maxLength: 'uncut' })
+    .option('-o, --out <file>', 'Save the screenshot, an image or a PDF as it came, or else the text')
+    .option('--json', `${JSON_HELP}, one page a line`);
 
   command('extract <file>', 'Convert a local file, or stdin for -', () => import('./commands/extract.js'), {})
     .option('--url <url>', "The page's address, which makes its links absolute")

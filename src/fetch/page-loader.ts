@@ -20,6 +20,7 @@ import { digest } from './cache/store.js';
 import { CachingClient } from './caching-client.js';
 import { ChangeTracker, withMaker } from './change-tracker.js';
 import { Downloader } from './downloader.js';
+import { downloadFile } from './file-download.js';
 import { KeptCopy, withAdvice } from './kept-copy.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
 import { PageConverter } from './page-converter.js';
@@ -197,6 +198,11 @@ export class PageLoader {
   /** The bytes of a sitemap or an llms.txt: rate-limited, and obeying robots.txt. */
   loadFile(url: URL, signal: AbortSignal, options?: FileOptions & { maxAge?: number }): Promise<CachedResponse> {
     return this.#loadFile(url, { ...options, signal, paced: true });
+  }
+
+  /** A URL's response, for saving as it came. */
+  download(url: URL, signal: AbortSignal): Promise<CachedResponse> {
+    return withBodyLease(signal, () => downloadFile(url, this.#context({ view: 'raw', signal }), this.#deps));
   }
 
   /** Tells whether robots.txt lets a crawl have a URL, without asking for that URL. */

@@ -102,6 +102,17 @@ export interface FetchResult extends PageMetadata, Warnings {
   image?: { mimeType: string; base64: string };
 }
 
+/** A response's body, unconverted. */
+export interface Download {
+  /** After redirects. */
+  url: string;
+  /** By a binary file's own bytes, and otherwise as the site declared it. Empty if neither tells. */
+  mimeType: string;
+  /** It is not text: an image, a PDF, an Office file, an archive or the like. */
+  isBinary: boolean;
+  bytes: Uint8Array;
+}
+
 /** What became of one URL of `fetchMany`: a page or an error. */
 export interface FetchOutcome {
   /** As it was given. */

@@ -1,6 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { addAbortSignal } from 'node:stream';
-import { fromFailure, systemCode, WebError } from '../../core/errors.js';
+import { fromFailure, WebError } from '../../core/errors.js';
 import { toWarnings } from '../../core/notice.js';
 import type { ConvertOptions } from '../../core/page.js';
 import { byteSize } from '../../core/text.js';
@@ -10,6 +8,7 @@ import { convertTask } from '../../formats/worker-tasks.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { type CommandContext, EXIT, note, print, printJson } from '../context.js';
 import { explainTask, formatExplanation } from '../explain.js';
+import { readInput } from '../read-input.js';
 
 export async function run({ settings, flags, operands: [file = '-'], signal }: CommandContext): Promise<number> {
   const selector = flags.selector === undefined ? undefined : String(flags.selector);
@@ -21,6 +20,8 @@ export async function run({ settings, flags, operands: [file = '-'], signal }: C
   try {
     const url = flags.url ? parseUrl(String(flags.url)).href : file.replace(/^-$/, '');
     const bytes = await readInput(file, settings.maxBytes, signal);
+    if (bytes.length > settings.maxBytes)
+      throw new WebError('too_large', `The input is larger than ${byteSize(settings.maxBytes)}. Raise --max-bytes.`);
     const contentType = /\.x?html?$/i.test(file) ? 'text/html' : undefined;
     const source = { url, contentType, bytes };
     const budget = new TimeBudget(settings.timeout, signal);
@@ -51,21 +52,4 @@ export async function run({ settings, flags, operands: [file = '-'], signal }: C
   } finally {
     await pool.close();
   }
-}
-
-async function readInput(file: string, maxBytes: number, signal: AbortSignal): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  try {
-    for await (const chunk of addAbortSignal(signal, file === '-' ? process.stdin : createReadStream(file))) {
-      chunks.push(chunk);
-      length += chunk.length;
-      if (length > maxBytes) break;
-    }
-  } catch (error) {
-    const nextStep = /^https?:/i.test(file) ? 'For a URL, use "webtrawl fetch".' : 'Check the path.';
-    throw new WebError('invalid_input', `Cannot read ${file} (${systemCode(error)}). ${nextStep}`);
-  }
-  if (length <= maxBytes) return Buffer.concat(chunks);
-  throw new WebError('too_large', `The input is larger than ${byteSize(maxBytes)}. Raise --max-bytes.`);
 }
