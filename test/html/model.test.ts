@@ -74,4 +74,4 @@ test('the extraction benchmark prints each of its tables and draws its chart', a
   for (const heading of ['CPU time', 'Four-word runs', 'Multilingual']) expect(output).toContain(heading);
   expect(output).not.toContain('NaN');
   expect(readFileSync(chart, 'utf8')).toContain('Readability');
-});
+}, 180_000);

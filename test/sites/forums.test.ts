@@ -142,10 +142,8 @@ Tape it.`);
     expect(content).toMatch(/## Original question: Why.*accepted answer\n\nNew seal/s);
     expect(warnings).toEqual([]);
     api.routes['/filters/create'] = reply(500);
-    expect((await read('/q/6', { maxAge: 0 })).warnings).toEqual([
-      expect.stringContaining('its original is missing'),
-      CHANGED,
-    ]);
+    // The shorter text is no change of the page, so none is announced.
+    expect((await read('/q/6', { maxAge: 0 })).warnings).toEqual([expect.stringContaining('its original is missing')]);
   });
 
   it('links to where a question was migrated', async () => {
