@@ -10,7 +10,7 @@ import { Renderer } from '../fetch/browser/renderer.js';
 import { Cache } from '../fetch/cache/cache.js';
 import { DiskStore } from '../fetch/cache/disk.js';
 import { HeldStore } from '../fetch/cache/held.js';
-import { purge } from '../fetch/cache/purge.js';
+import { type PurgeFilter, purge } from '../fetch/cache/purge.js';
 import { digest } from '../fetch/cache/store.js';
 import { HookRunner } from '../fetch/page-hooks.js';
 import { type LoaderDeps, PageLoader } from '../fetch/page-loader.js';
@@ -119,7 +119,7 @@ export class Runtime implements LoaderDeps {
   }
 
   /** Removes cached text from memory and the disk: all of it, or that of the URLs that `matches` accepts. */
-  purgeCache(matches?: (url: string) => boolean): Promise<void> {
+  purgeCache(matches?: PurgeFilter): Promise<void> {
     const { dir, maxBytes } = this.settings.stores.cache;
     return purge([this.localCache, this.cache, this.held], this.#disk ?? new DiskStore(dir, maxBytes), matches);
   }

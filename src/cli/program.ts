@@ -142,6 +142,14 @@ export function createProgram(host: Host): Command {
   indexCommand('remove', '<site>', "Delete a host's or a URL prefix's pages from the index and the cache");
   indexCommand('clear', '', 'Empty the index and the cache');
 
+  command(
+    'login <url>',
+    'Sign in to a site in a browser window, to read it as you',
+    () => import('./commands/login.js'),
+    {},
+  );
+  command('logout <url>', "Forget a site's login and the pages read with it", () => import('./commands/logout.js'), {});
+
   const cache = program.command('cache').description('Manage the HTTP cache');
   command(
     'clear',

@@ -17,6 +17,12 @@ export function took(scope: AccessScope, kind: keyof Permissions): boolean {
   return [scope, ...(scope.via ?? [])].some((each) => each[kind]);
 }
 
+/** Whether reading the page at `url` took the credentials of `origin`, there or on the way. */
+export function tookCredentialsOf(origin: string, url: string, scope: AccessScope): boolean {
+  const steps = [{ ...scope, origin: URL.parse(url)?.origin }, ...(scope.via ?? [])];
+  return steps.some((step) => step.origin === origin && step.credentials);
+}
+
 /** Tells public pages from those that only the operator's settings opened. */
 export class AccessRules {
   readonly #guard: Guard;

@@ -5,7 +5,7 @@ import { busyError, isBusy } from './failures.js';
 import type { IndexedSite } from './indexed-site.js';
 import { encodePage, filterSql, findPageIds, listSources, readPage } from './pages.js';
 import { type Reader, saveGone, saveRead } from './reads.js';
-import { removeAll, removeSite } from './removal.js';
+import { removeAll, removeSignedIn, removeSite } from './removal.js';
 import { type Found, searchIndex } from './search.js';
 import { hasOrigin, keyOf, type SiteSelector, withoutSlash } from './site-selector.js';
 import { beginCrawl, deleteVisit, endCrawl, saveVisit, summarizeSites, updateSite } from './sites.js';
@@ -22,6 +22,7 @@ export const noteGone = inTransaction(saveGone);
 export const beginSite = inTransaction(beginCrawl);
 export const endSite = inTransaction(endCrawl);
 export const removePages = inTransaction(removeSite);
+export const removePagesOfLogin = inTransaction(removeSignedIn);
 export const removeAllPages = inTransaction(removeAll);
 
 function inTransaction<Input extends unknown[], Result>(

@@ -1,8 +1,10 @@
 import { WebError } from '../core/errors.js';
+import { tookCredentialsOf } from '../fetch/access.js';
 import type { Database } from './database.js';
 import { forgetPackageDocs } from './packages.js';
-import { deletePages, deleteUnusedSources, IN_LIST, READ_COPY } from './pages.js';
+import { deletePages, deleteUnusedSources, IN_LIST, listSources, READ_COPY } from './pages.js';
 import { hasUrl, namesPage, type SiteSelector } from './site-selector.js';
+import { deleteSite } from './sites.js';
 
 export interface Removal {
   /** The URLs of the pages that were deleted. */
@@ -66,6 +68,32 @@ function keepOutOfRefresh(database: Database, page: number, { key, hasPath, isPa
   if (hasPath && !isPage)
     database.run('INSERT OR IGNORE INTO removals SELECT site, ?, 1 FROM frontier WHERE page = ?', key, page);
   database.run('UPDATE frontier SET page = NULL, saved = NULL WHERE page = ?', page);
+}
+
+/**
+ * Deletes the pages that took the credentials of `origin`, and gives their URLs. An added site of that origin goes too,
+ * since its links came from those pages, unless all that it holds was read without signing in.
+ */
+export function removeSignedIn(database: Database, origin: string): string[] {
+  const sources = listSources(database).filter((source) => tookCredentialsOf(origin, source.origin, source.scope));
+  const pages = database.all<{ id: number; url: string }>(
+    `SELECT id, url FROM pages WHERE source ${IN_LIST}`,
+    JSON.stringify(sources.map(({ id }) => id)),
+  );
+  const ids = pages.map(({ id }) => id);
+  const sites = database.all<{ id: number; url: string; root: string }>(
+    `SELECT id, url, root FROM sites
+     WHERE EXISTS (SELECT 1 FROM frontier WHERE site = sites.id AND +page ${IN_LIST})
+       OR NOT EXISTS (SELECT 1 FROM frontier WHERE site = sites.id AND page IS NOT NULL)`,
+    JSON.stringify(ids),
+  );
+  database.run(`DELETE FROM frontier WHERE page ${IN_LIST}`, JSON.stringify(ids));
+  deletePages(database, ids);
+  for (const { id, url, root } of sites) {
+    if ([url, root].some((each) => URL.parse(each)?.origin === origin)) deleteSite(database, id);
+  }
+  deleteUnusedSources(database);
+  return pages.map(({ url }) => url);
 }
 
 /** Deletes everything, and gives the number of pages that there were. */

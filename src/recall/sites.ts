@@ -175,7 +175,7 @@ export function endCrawl(database: Database, site: number, isFinished: boolean):
   return { pages, pagesOfOtherOptions: earlier.reduce((sum, { lacking }) => sum + lacking, 0) };
 }
 
-function deleteSite(database: Database, site: number): void {
+export function deleteSite(database: Database, site: number): void {
   const held = database.json<number[]>('SELECT json_group_array(page) FROM frontier WHERE site = ? AND page', site);
   database.run('DELETE FROM sites WHERE id = ?', site);
   for (const page of held) deleteIfUnheld(database, page);

@@ -1,6 +1,7 @@
 import { WebError } from '../../core/errors.js';
 import { keyOfUrl } from '../../core/normalize-url.js';
 import { pluralize } from '../../core/text.js';
+import { tookCredentialsOf } from '../../fetch/access.js';
 import { isDiskFull } from '../../recall/failures.js';
 import type { IndexedSite } from '../../recall/indexed-site.js';
 import type { PageIndex } from '../../recall/page-index.js';
@@ -51,6 +52,33 @@ function removeSite(runtime: Runtime, site: SiteSelector): Promise<Removed> {
     const undone = `Removed ${pluralize(removed.size, 'page')}, but traces of removed text may remain in ${index.path}`;
     await withRoom(runtime, index, () => index.compact(), undone);
     return { removed: removed.size, ...(stayed > 0 && { stayed }) };
+  });
+}
+
+/**
+ * Removes what was read with the credentials of `origin` from the index and the cache, and gives the number of pages.
+ * A cached response does not record its credentials, so the cache loses all that it has of that origin.
+ */
+export function removeSignedInPages(runtime: Runtime, origin: string): Promise<number> {
+  return withStoredIndex(runtime, async (index) => {
+    const removed = new Set<string>();
+    const isOwn = (url: string): boolean => URL.parse(url)?.origin === origin;
+    let ledElsewhere = false;
+    const count = (url: string): void => {
+      removed.add(keyOfUrl(url));
+      ledElsewhere ||= !isOwn(url);
+    };
+    await runtime.purgeCache((url, scope) => {
+      const isSignedIn = scope !== undefined && tookCredentialsOf(origin, url, scope);
+      if (isSignedIn) count(url);
+      return isSignedIn || isOwn(url);
+    });
+    const remove = async (): Promise<string[]> => (index.hasFile ? index.call('removePagesOfLogin', origin) : []);
+    for (const url of await withRoom(runtime, index, remove, `Signed-in pages are still in ${index.path}`)) count(url);
+    // A signed-in redirect may have led to another origin, such as a file store, whose responses name only that one.
+    if (ledElsewhere) await runtime.purgeCache((url) => URL.canParse(url) && removed.has(keyOfUrl(url)));
+    await withRoom(runtime, index, () => index.compact(), `Traces of signed-in pages may remain in ${index.path}`);
+    return removed.size;
   });
 }
 

@@ -14,6 +14,7 @@ import { messageOf, systemCode, toWebError } from '../../core/errors.js';
 import { byteSize, pluralize } from '../../core/text.js';
 import { VERSION } from '../../core/version.js';
 import { findBrowser } from '../../fetch/browser/find-browser.js';
+import { listSavedLogins } from '../../fetch/logins/saved-logins.js';
 import type { SiteReader } from '../../fetch/site-reader.js';
 import { proxyFor } from '../../net/proxy.js';
 import { URL_VARIABLES } from '../../search/catalog.js';
@@ -64,6 +65,7 @@ const CHECKS: Record<string, (context: CommandContext) => Finding | Promise<Find
       return [browserPath ? 'broken' : 'missing', `${messageOf(error)} Only pages that scripts build need it.`];
     }
   },
+  logins: ({ settings }) => checkLogins(settings),
   redis: ({ settings }) => checkRedis(settings),
 };
 
@@ -96,6 +98,17 @@ function checkVariables(): Finding {
 function describeGuard({ allowPrivate, allowDomains, denyDomains }: Settings): string {
   const lists = Object.entries({ allowPrivate, allowDomains, denyDomains }).filter(([, list]) => list.length > 0);
   return lists.map(([name, list]) => `${name}: ${list.join(', ')}`).join('; ') || 'public addresses only';
+}
+
+async function checkLogins({ stores, logins: configured }: Settings): Promise<Finding> {
+  const { logins, failures } = await listSavedLogins(stores.logins.dir);
+  if (failures.length > 0) return ['broken', failures.map(({ message }) => message).join(' ')];
+  const files = Object.entries(configured).flatMap(([origin, { cookies }]) =>
+    cookies ? `${origin} from ${cookies}` : [],
+  );
+  const saved = logins.map(({ origin, savedAt }) => `${origin} (${savedAt.slice(0, 10)})`);
+  const found = saved.length > 0 ? [...files, `${saved.join(', ')} in ${stores.logins.dir}`] : files;
+  return ['ok', found.join('; ') || 'none; "webtrawl login URL" adds one'];
 }
 
 function checkStore(name: string, store: Settings['cache' | 'index']): Finding {

@@ -11,6 +11,9 @@ const LAUNCH_MILLISECONDS = 25_000;
 const BROWSER_VARIABLES =
   /^(PATH|HOME|USER|LOGNAME|TMPDIR|TE?MP|TZ|LANG|LANGUAGE|LC_\w+|XDG_\w+_(HOME|DIRS?)|LD_LIBRARY_PATH|FONTCONFIG_(FILE|PATH)|CHROME_DEVEL_SANDBOX|SYSTEM(ROOT|DRIVE)|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(DATA|FILES|FILES\(X86\)))$/i;
 
+/** The variables that lead to the person's screen. */
+const DISPLAY_VARIABLES = /^(DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|XDG_RUNTIME_DIR|XDG_SESSION_TYPE)$/;
+
 const FLAGS = [
   // The browser itself can resolve no name and its own proxy does not exist: only a page's proxy leads anywhere.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
@@ -61,10 +64,7 @@ export class SharedBrowser {
 
   #started(): Promise<Browser> {
     if (this.#browser) return this.#browser;
-    const starting = launch(
-      findBrowser(this.browserPath),
-      this.options.loadsImages ? FLAGS : [...FLAGS, ...TEXT_ONLY_FLAGS],
-    );
+    const starting = launchBrowser(findBrowser(this.browserPath), this.options);
     const forget = (): void => {
       if (this.#browser === starting) this.#browser = undefined;
     };
@@ -74,18 +74,25 @@ export class SharedBrowser {
   }
 }
 
-async function launch(executablePath: string, args: string[]): Promise<Browser> {
+/** Starts a browser with a temporary profile. One that `hasWindow` is for a person: it also opens pop-ups. */
+export async function launchBrowser(
+  executablePath: string,
+  { loadsImages = false, hasWindow = false } = {},
+): Promise<Browser> {
+  const isPassed = (name: string): boolean =>
+    BROWSER_VARIABLES.test(name) || (hasWindow && DISPLAY_VARIABLES.test(name));
   const { chromium } = await import('playwright-core');
   try {
     // It is driven over a pipe, so it exits with us even after kill -9.
     return await chromium.launch({
       executablePath,
-      args,
+      headless: !hasWindow,
+      args: loadsImages ? FLAGS : [...FLAGS, ...TEXT_ONLY_FLAGS],
       timeout: LAUNCH_MILLISECONDS,
       // Chromium will not start as root with its sandbox on.
       chromiumSandbox: process.getuid?.() !== 0,
-      ignoreDefaultArgs: ['--disable-popup-blocking'],
-      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => BROWSER_VARIABLES.test(name))),
+      ignoreDefaultArgs: hasWindow ? [] : ['--disable-popup-blocking'],
+      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => isPassed(name))),
       // Signals belong to the program that we are part of.
       handleSIGINT: false,
       handleSIGTERM: false,

@@ -7,6 +7,7 @@ import { basename, join } from 'node:path';
 import * as z from '../../core/bundled/zod.js';
 import { systemCode, WebError } from '../../core/errors.js';
 import { byteSize } from '../../core/text.js';
+import type { Login } from './login.js';
 
 const LOGIN_FORMAT = 1;
 /** Browsers give an origin about 10 MB of local storage, and JSON's escapes make that larger. */
@@ -31,7 +32,11 @@ const SAVED_LOGIN = z.object({
   localStorage: z.array(z.object(NAMED_VALUE)),
 });
 
-export type SavedLogin = z.infer<typeof SAVED_LOGIN>;
+export interface SavedLogin extends Login {
+  origin: string;
+  /** In ISO 8601. */
+  savedAt: string;
+}
 
 /** Parsed files by path. `stamp` changes when a file is replaced. */
 const parsed = new Map<string, { stamp: string; login: SavedLogin }>();
@@ -45,11 +50,7 @@ export function readSavedLogin(dir: string, origin: string): SavedLogin | undefi
 }
 
 /** Replaces the origin's file in one step, and gives its path. */
-export async function writeSavedLogin(
-  dir: string,
-  origin: string,
-  { cookies, localStorage }: Pick<SavedLogin, 'cookies' | 'localStorage'>,
-): Promise<string> {
+export async function writeSavedLogin(dir: string, origin: string, { cookies, localStorage }: Login): Promise<string> {
   const path = loginPath(dir, origin);
   const draft = `${path}.${randomUUID()}.tmp`;
   const file = { version: LOGIN_FORMAT, origin, savedAt: new Date().toISOString(), cookies, localStorage };
