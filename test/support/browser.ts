@@ -14,13 +14,15 @@ export function hasBrowser() {
 
 /** Makes every `Web` in the current `describe` render in one Chromium. Each page still gets a fresh context and its own proxy. */
 export function shareBrowser() {
-  const browser = new SharedBrowser(undefined);
+  const [forText, forPictures] = [new SharedBrowser(undefined), new SharedBrowser(undefined, { loadsImages: true })];
   const { use } = SharedBrowser.prototype;
   beforeEach(() => {
-    const shared = vi.spyOn(SharedBrowser.prototype, 'use').mockImplementation((work) => use.call(browser, work));
+    const shared = vi.spyOn(SharedBrowser.prototype, 'use').mockImplementation(function (work) {
+      return use.call(this.options.loadsImages ? forPictures : forText, work);
+    });
     return () => shared.mockRestore();
   });
-  afterAll(() => browser.close());
+  afterAll(() => Promise.all([forText.close(), forPictures.close()]));
 }
 
 export const PROSE = 'These words were put here by a script, and there are enough of them to count as content. '.repeat(

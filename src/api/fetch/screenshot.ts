@@ -64,6 +64,9 @@ export function shownSpan(page: Page, screenshot: Screenshot): Span {
   const found = offsets.length > 0 ? offsets : offsetsOf(quotes);
   const first = found[0];
   if (first === undefined) return { start: 0, end: TAIL_LENGTH };
-  const start = Math.max(structure.blockAt(first)?.start ?? 0, page.text.lastIndexOf('\n', first) + 1);
+  const line = page.text.lastIndexOf('\n', first) + 1;
+  // A heading is too short to be a safe quote, so the one just above is taken along.
+  const above = structure.blockAt(line - 3);
+  const start = above?.kind === 'heading' ? above.start : line;
   return { start, end: Math.max(...found) + TAIL_LENGTH };
 }

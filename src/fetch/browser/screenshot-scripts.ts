@@ -33,7 +33,7 @@ export interface Framing {
   quotes: string[];
 }
 
-/** Screens overlap by this share of their height, so that a sticky header hides nothing from all of them. */
+/** Screens overlap by this share of their height, so that a line which one of them cuts is whole in the next. */
 const OVERLAP = 0.125;
 const MIN_PAGE_HEIGHT = 300;
 const ELEMENT_MARGIN = 8;
@@ -121,6 +121,10 @@ export function scrollToPlace(place: ScreenPlace): string {
 
     const matched = new Set(place.selector ? all(place.selector).filter(isShown) : []);
     const outermost = [...matched].filter((element) => !lineage(element).slice(1).some((parent) => matched.has(parent)));
+    const sideways = (each) => (/auto|scroll/.test(getComputedStyle(each).overflowX) ? each.scrollWidth - each.clientWidth : 0);
+    // A wide table or code block sits in a box that scrolls sideways, which would cut the picture of it.
+    for (const each of new Set(outermost.flatMap(lineage)))
+      if (each !== root && sideways(each) > 0 && !scrolls(each)) each.style.setProperty('overflow', 'visible', 'important');
     const strips = place.selector ? outermost.map(toStrip) : [toStrip()];
     if (strips.length === 0) return { screens: 0 };
     let screens = 0;
@@ -137,25 +141,34 @@ export function scrollToPlace(place: ScreenPlace): string {
     if (element && scroller !== root) scroller.scrollIntoView({ block: 'nearest', behavior: 'instant' });
     if (element && element !== scroller) element.scrollIntoView({ block: 'nearest', inline: 'start', behavior: 'instant' });
     scroller.scrollTo({ top: start + offset, behavior: 'instant' });
+    // Sticky headers and cookie banners would cover content. Only the page's first screen shows them, as a visitor sees it.
+    const kept = lineage(element ?? scroller);
+    for (const other of element || offset > 0 ? all('*').filter(floats) : []) {
+      const isInTheWay = element ? !lineage(other).includes(element) : rectOf(other).height < innerHeight / 2 && !other.closest('table');
+      if (!isInTheWay || kept.includes(other)) continue;
+      const change = getComputedStyle(other).position === 'fixed' ? ['opacity', '0'] : ['inset', 'auto'];
+      other.style.setProperty(...change, 'important');
+    }
     for (const animation of document.getAnimations()) try { animation.finish(); } catch { animation.pause(); }
 
     const box = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-    const sideways = (each) => (/auto|scroll/.test(getComputedStyle(each).overflowX) ? each.scrollWidth - each.clientWidth : 0);
     let hiddenWidth = 0;
     if (element) {
       const [rect, frame, family] = [rectOf(element), windowOf(element === scroller ? root : scroller), lineage(element)];
+      const spill = getComputedStyle(element).overflowX === 'visible' ? Math.max(0, element.scrollWidth - element.clientWidth) : 0;
       box.left = Math.max(0, rect.left - ${ELEMENT_MARGIN});
-      box.right = Math.min(innerWidth, rect.right + ${ELEMENT_MARGIN});
+      box.right = Math.min(innerWidth, rect.right + spill + ${ELEMENT_MARGIN});
       box.top = Math.max(frame.top, rect.top - ${ELEMENT_MARGIN});
       box.bottom = Math.min(frame.bottom, rect.bottom + ${ELEMENT_MARGIN});
       const clippers = family.slice(1).filter((each) => each !== root && sideways(each) > 0);
-      hiddenWidth = Math.max(sideways(element), rect.right - innerWidth, ...clippers.map((each) => rect.right - rectOf(each).right));
-      // A sticky header or a cookie banner would cover the element.
-      for (const other of all('*')) if (floats(other) && !family.includes(other) && !lineage(other).includes(element)) other.style.setProperty('opacity', '0', 'important');
+      hiddenWidth = Math.max(sideways(element), rect.right + spill - innerWidth, ...clippers.map((each) => rect.right - rectOf(each).right));
     } else {
       const isClipped = [document.documentElement, document.body].some((each) => each && /hidden|clip/.test(getComputedStyle(each).overflowX));
       hiddenWidth = Math.max(isClipped ? 0 : root.scrollWidth - innerWidth, scroller === root ? 0 : sideways(scroller));
-      if (screens === 1 && document.body) {
+      if (screens === 1 && !document.body) {
+        const { right, bottom } = rectOf(document.documentElement);
+        [box.right, box.bottom] = [Math.min(innerWidth, right), Math.min(innerHeight, bottom)];
+      } else if (screens === 1) {
         const bottoms = [...all('body, body *, :host *').map(rectOf), ...[...texts(roots)].map(textRect)].map(({ bottom }) => bottom);
         box.bottom = Math.min(innerHeight, bottoms.reduce((lowest, bottom) => Math.max(lowest, bottom + 2 * ${ELEMENT_MARGIN}), ${MIN_PAGE_HEIGHT}));
       }

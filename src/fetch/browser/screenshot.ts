@@ -49,7 +49,7 @@ const STILL_LOADING = notice(
 );
 const CUT_AT_SIDE = notice(
   'screenshot_incomplete',
-  'The content is wider than the picture, which leaves out one side. `selector` pictures an element there.',
+  'The content is wider than the picture, which leaves out one side. Give a `selector` for an element on that side.',
 );
 const PLACE_MISSING = notice(
   'screenshot_place_missing',
@@ -69,7 +69,8 @@ export async function prepareScreenshot(page: Page, request: ScreenshotRequest):
     let framing = await frame(page, place);
     if (framing.screens === 0) return undefined;
     if (framing.hiddenWidth > NOTABLE_HIDDEN_WIDTH) {
-      const width = Math.min(MAX_WINDOW_WIDTH, WINDOW.width + framing.hiddenWidth + NOTABLE_HIDDEN_WIDTH);
+      // A centred column moves right by half of what the window gains.
+      const width = Math.min(MAX_WINDOW_WIDTH, WINDOW.width + framing.hiddenWidth * (place.selector ? 2 : 1));
       await page.setViewportSize({ ...WINDOW, width });
       framing = await frame(page, place);
     }
