@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { checkSettings } from '../api/settings/check.js';
 import { descriptionOf, settingPaths } from '../api/settings/schema.js';
 import type { WebSettings } from '../api/settings/types.js';
+import { asPhraseList } from '../core/options/coerce.js';
 import { kebabCase } from '../core/options/names.js';
 import type { OptionSpecs } from '../core/options/specs.js';
 
@@ -20,19 +21,26 @@ const SHORT_FLAGS: Record<string, string> = {
 
 const flagOf = (path: string[]): string => `--${path.map(kebabCase).join('-')}`;
 const gather = (value: string, earlier?: string): string => (earlier ? `${earlier},${value}` : value);
+const gatherPhrases = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...(asPhraseList(value) as string[]),
+];
 
 /** Gives a command a flag for each of a tool's optional arguments. `defaults` are those that differ here. */
 export function addOptionFlags(command: Command, specs: OptionSpecs, defaults: Record<string, string> = {}): Command {
   for (const [name, spec] of Object.entries(specs)) {
     if (spec.required || NO_FLAG.has(name)) continue;
-    const value = { string: ' <text>', integer: ' <n>', number: ' <n>', list: ' <list>', boolean: '' }[spec.type];
+    const list = spec.isPhrases ? ' <text>' : ' <list>';
+    const value = { string: ' <text>', integer: ' <n>', number: ' <n>', list, boolean: '' }[spec.type];
     const preset = defaults[name] ?? spec.default;
     const details = [spec.choices?.join(', '), preset !== undefined && `default: ${preset}`].filter(Boolean);
     const option = new Option(
       [SHORT_FLAGS[name], `${flagOf([name])}${value}`].filter(Boolean).join(', '),
       `${spec.description}${details.length > 0 ? ` (${details.join('; ')})` : ''}`,
     );
-    command.addOption(spec.type === 'list' ? option.argParser(gather) : option);
+    if (spec.isPhrases) option.argParser(gatherPhrases);
+    else if (spec.type === 'list') option.argParser(gather);
+    command.addOption(option);
   }
   return command;
 }

@@ -57,9 +57,17 @@ export class KeptCopy {
 
   #toLoaded(kept: KeptPage | undefined): LoadedPage | undefined {
     const { options, maxAge = Number.POSITIVE_INFINITY } = this.#context;
-    const { view, selector, archived, screenshot } = options;
+    const { view, selector, archived, actions, screenshot } = options;
     // The index has only the main view. It is given for a whole-page request too, since the site cannot be read.
-    if (!kept || selector || archived || screenshot || view === 'raw' || Date.now() - kept.fetchedAt >= maxAge * 1000)
+    if (
+      !kept ||
+      selector ||
+      archived ||
+      actions ||
+      screenshot ||
+      view === 'raw' ||
+      Date.now() - kept.fetchedAt >= maxAge * 1000
+    )
       return undefined;
     const provenance = {
       requestedUrl: this.#url.href,

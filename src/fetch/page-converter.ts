@@ -8,9 +8,11 @@ import type { WorkerPool } from '../core/workers/pool.js';
 import type { Source } from '../formats/source.js';
 import { convertTask } from '../formats/worker-tasks.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
+import type { AccessRules } from './access.js';
+import { type ActionHelp, clicksRefused } from './browser/actions.js';
 import type { Renderer, Route } from './browser/renderer.js';
 import type { Screenshot } from './browser/screenshot.js';
-import { type RenderSteps, renderingKey } from './browser/steps.js';
+import { type PageActions, type RenderSteps, renderingKey } from './browser/steps.js';
 import type { RenderingSources } from './browser/traffic.js';
 import { type ConversionCache, conversionKey } from './cache/conversions.js';
 import type { CachedRendering, CachedResponse, ResponseCache } from './cache/responses.js';
@@ -19,12 +21,14 @@ import type { LoadContext } from './load-context.js';
 import { withChanges, withNotices } from './loaded-page.js';
 import type { TimeBudget } from './time-budget.js';
 import type { LoaderSettings } from './types.js';
+import { locateControlsTask } from './worker-tasks.js';
 
 interface ConverterDeps {
   settings: Pick<LoaderSettings, 'render' | 'cache'>;
   pool: WorkerPool;
   renderer: Renderer;
   route: Route;
+  access: AccessRules;
   /** Both are missing when the cache is off. */
   responses?: ResponseCache;
   conversions?: ConversionCache;
@@ -101,7 +105,7 @@ export class PageConverter {
     label: string,
     context: LoadContext,
   ): Promise<ConvertedPage> {
-    const { view, render, screenshot } = context.options;
+    const { view, render, actions, screenshot } = context.options;
     const isShell = page.shell && view !== 'raw';
     const isRenderingOff = this.#deps.settings.render === 'never';
     // A browser draws an SVG image, which is otherwise read as XML.
@@ -122,7 +126,12 @@ export class PageConverter {
       return { page: withNotices(withoutRenderHint(page), [notice('not_rendered', text)]) };
     }
 
-    const steps: RenderSteps = { actions: context.options.actions, screenshot };
+    const steps: RenderSteps = {
+      actions,
+      screenshot,
+      onlyScrolls: (actions && !this.#checkClicks(response.url, actions)) || undefined,
+      acceptsNotFound: response.status === 404 || undefined,
+    };
     const stored = await this.#findRendering(response, steps, context);
     const rendering =
       stored ??
@@ -133,6 +142,8 @@ export class PageConverter {
       }));
     if (!rendering) return { page };
     const { url, html, warnings, sources, at } = rendering;
+    // A stored rendering may have ended on an origin where clicks have been refused since.
+    if (actions) this.#checkClicks(url, actions);
     const storable = response.storable && sources.storable;
     const source = { url, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(html) };
     const built = refuseChallenge(await this.convert(source, { storable }, context), context);
@@ -143,9 +154,13 @@ export class PageConverter {
     const cache = storable && !built.signIn && !context.skipsCache ? this.#deps.responses : undefined;
     if (!stored && cache) await cache.putRendering(response.url, steps, rendering);
     else if (!stored) context.held?.holdRendering(response.url, steps, rendering);
-    const notices = warnings.map((text) => notice('render_incomplete', text));
+    const acted = rendering.notices ?? [];
+    const notices = [...acted, ...warnings.map((text) => notice('render_incomplete', text))];
+    // What scrolling came to is better evidence than the look of the markup.
+    const knowsList = actions?.loadMore || acted.some(({ code }) => code === 'more_items');
+    const shown = knowsList ? withoutNotice(built, 'more_items') : built;
     return {
-      page: withNotices(withoutRenderHint(built), notices),
+      page: withNotices(withoutRenderHint(shown), notices),
       rendering: { ...sources, at, fromCache: Boolean(stored) },
       screenshot: rendering.screenshot,
     };
@@ -159,6 +174,14 @@ export class PageConverter {
     const page = await converted.catch(() => undefined);
     const vendor = challengeInHeaders(headers) ?? page?.challenge;
     return vendor ? challengeFailure(new URL(url), vendor, status) : statusFailure(label, status, headers, quote(page));
+  }
+
+  /** Whether the page at `url` may be pressed. Throws if it may not and `click` is given. */
+  #checkClicks(url: string, { click }: PageActions): boolean {
+    const { origin } = new URL(url);
+    const isAllowed = this.#deps.access.allowsClicks(origin);
+    if (click && !isAllowed) throw clicksRefused(origin);
+    return isAllowed;
   }
 
   /** A shell may be fresh for a year while its data changes by the minute, so a rendering has the default TTL. */
@@ -178,9 +201,14 @@ export class PageConverter {
   #render({ url }: CachedResponse, steps: RenderSteps, { budget }: LoadContext): Promise<CachedRendering> {
     const { renderer, route } = this.#deps;
     const seconds = budget.secondsLeft;
+    const help: ActionHelp = {
+      allowsClicks: (origin) => this.#deps.access.allowsClicks(origin),
+      findListControl: async (html, signal) =>
+        (await this.#deps.pool.run(locateControlsTask, [html], { signal })).find(({ kind }) => kind === 'button'),
+    };
     return budget.run('rendering the page in a browser', (signal) =>
       this.#rendering.run(renderingKey(url, steps), signal, async (shared) => ({
-        ...(await renderer.render(new URL(url), { route, steps, seconds, signal: shared })),
+        ...(await renderer.render(new URL(url), { route, steps, help, seconds, signal: shared })),
         at: Date.now(),
       })),
     );
@@ -194,7 +222,11 @@ function refuseChallenge(page: Page, { options }: LoadContext): Page {
 
 /** The advice to render is useless once the page is rendered, or when rendering is off. */
 function withoutRenderHint(page: Page): Page {
-  return withChanges(page, ({ notices }) => ({ notices: notices.filter(({ code }) => code !== 'script_content') }));
+  return withoutNotice(page, 'script_content');
+}
+
+function withoutNotice(page: Page, unwanted: string): Page {
+  return withChanges(page, ({ notices }) => ({ notices: notices.filter(({ code }) => code !== unwanted) }));
 }
 
 function quote(page: Page | undefined): string | undefined {

@@ -23,6 +23,7 @@ import { Downloader } from './downloader.js';
 import { downloadFile } from './file-download.js';
 import { KeptCopy, withAdvice } from './kept-copy.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
+import { withNotices } from './loaded-page.js';
 import { PageConverter } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
 import { PageRequest, type RequestDeps } from './page-request.js';
@@ -67,6 +68,10 @@ interface FileOptions {
   follows?(target: URL): boolean;
 }
 
+const ACTIONS_UNUSED = notice(
+  'argument_ignored',
+  'This is not a web page that a browser can act on, so `click` and `loadMore` were not used.',
+);
 const SNAPSHOT_GONE = notice(
   'snapshot_gone',
   'No earlier copy was kept, so the page was downloaded now. If it has changed, offsets have moved.',
@@ -124,7 +129,7 @@ export class PageLoader {
         return client;
       },
       memory: new ReaderMemory(),
-      converter: new PageConverter({ settings, pool, renderer, route, responses, conversions }),
+      converter: new PageConverter({ access: this.access, settings, pool, renderer, route, responses, conversions }),
       access: this.access,
       robots: new RobotsGate(settings.userAgent, (url, options) => this.#loadFile(url, options), pool),
     };
@@ -272,7 +277,9 @@ export class PageLoader {
     const result = await withBodyLease(context.budget.signal, () =>
       new PageRequest(url, context, this.#deps, crawl).run(),
     );
-    return result.kind === 'page' ? withMaker(result) : result;
+    if (result.kind !== 'page') return result;
+    const isUnused = context.options.actions && !result.rendered;
+    return withMaker(isUnused ? { ...result, page: withNotices(result.page, [ACTIONS_UNUSED]) } : result);
   }
 
   /** A file's response, whatever its status. robots.txt is not `paced`: it is neither rate-limited nor checked against itself. */

@@ -10,6 +10,7 @@ import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import type { ClientResult } from './caching-client.js';
 import { validatorsOf } from './downloader.js';
+import { withAdvice } from './kept-copy.js';
 import { LinkedFiles } from './linked-files.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
 import { toLoadedPage, withChanges, withNotices } from './loaded-page.js';
@@ -92,6 +93,7 @@ export class PageRequest {
     if (isRedirect(response)) return this.#redirect(hop, result, redirectLocation(response.headers));
     if (response.status >= 300) {
       const error = await this.#toFailure(hop, response);
+      if (await this.#isAppShell(response)) return this.#toDeepLink(hop, result, robots, error);
       // The loader reports the URL that was asked for.
       const isLost = [404, 410].includes(response.status) || isRefusal(error);
       if (hop.via && !inCrawl && isLost) this.#deps.observer.onGone(hop.url.href);
@@ -107,6 +109,32 @@ export class PageRequest {
       if (!result.fromCache) await client.evict(response, this.#context);
       throw error;
     }
+  }
+
+  /** Whether a 404 carries an app's shell, as a static host sends for a path that only the app's router knows. */
+  async #isAppShell(response: CachedResponse): Promise<boolean> {
+    const { status, url, headers, body: bytes } = response;
+    const { settings, converter } = this.#deps;
+    if (status !== 404 || this.#context.inCrawl || settings.render === 'never') return false;
+    const source = { url, contentType: headers['content-type'], bytes };
+    const context = { options: { view: 'main' as const }, budget: this.#context.budget };
+    const page = await converter.convert(source, { storable: false }, context).catch(() => undefined);
+    return Boolean(page?.shell);
+  }
+
+  /** With `render`, what the shell's scripts build. It stays off the disk, since it may be the app's own "not found". */
+  async #toDeepLink(
+    hop: Hop,
+    result: ClientResult,
+    robots: Robots | undefined,
+    notFound: WebError,
+  ): Promise<LoadedPage | Redirect> {
+    if (!this.#context.options.render)
+      throw withAdvice(notFound, "It came with an app's shell, so `render: true` may still build the page.");
+    this.#keepOffDisk();
+    return this.#toPage(hop, result, robots).catch((error: unknown) => {
+      throw toWebError(error).code === 'unsupported' ? notFound : error;
+    });
   }
 
   /** The failure for an error status. A 401 or 403 that comes with a sign-in form is `login`. */

@@ -33,6 +33,9 @@ export function refuseNonPage({ status, headers }: CachedResponse, text: string,
 }
 
 export function statusNotices(status: number): Notice[] {
-  const text = `The site answered ${nameOf(status)}, so this may not be the page itself. If it is not, try again later.`;
+  const text =
+    status === 404
+      ? `The site answered ${nameOf(status)} with an app, and this is what its scripts built. If that is no page, check the URL.`
+      : `The site answered ${nameOf(status)}, so this may not be the page itself. If it is not, try again later.`;
   return isPlainSuccess(status) ? [] : [notice('unusual_status', text)];
 }

@@ -7,13 +7,25 @@ import { formatOutline, OUTLINE_LABEL } from '../read/outline.js';
 import { fragmentOf } from '../read/place.js';
 import { cacheNote } from './cache-age.js';
 import { nextPageLine } from './next-page.js';
+import { offsetsNeed, sameActions } from './same-actions.js';
 import { untrusted } from './untrusted.js';
 import { splitNotices } from './weak-match.js';
 
 /** How much of an error page's words is shown, when it is one page among several. */
 const OUTCOME_QUOTE_LENGTH = 150;
 /** Offsets belong to one view of a page, so these must be given again. */
-const VIEW_OPTIONS = ['changes', 'section', 'outline', 'wholePage', 'selector', 'raw', 'render', 'archived'] as const;
+const VIEW_OPTIONS = [
+  'changes',
+  'section',
+  'outline',
+  'wholePage',
+  'selector',
+  'raw',
+  'render',
+  'click',
+  'loadMore',
+  'archived',
+] as const;
 
 /** One page for a model. `asked` is the URL as the caller gave it. */
 export function formatFetchResult(page: FetchResult, asked: string, options: FetchOptions, links?: string): string {
@@ -80,7 +92,7 @@ export function formatFetchOutcomes(
     weakMatchLine,
     summary,
     entries.join('\n\n'),
-    hasPassages && 'To read around a passage, give its url and start_index.',
+    hasPassages && `To read around a passage, give ${sameActions(options)}its url and start_index.`,
   );
 }
 
@@ -129,9 +141,12 @@ function position(page: FetchResult, given: FetchOptions, alsoGive = ''): string
   );
   const same = repeated.length > 0 ? `the same ${repeated.join(', ')} and ` : '';
   const next = `Continue with ${alsoGive}${rendering}${same}start_index=${nextIndex}`;
-  if (passages?.length) return `Best passages of ${totalLength} characters. To read around one, give its start_index.`;
+  if (passages?.length)
+    return `Best passages of ${totalLength} characters. To read around one, give ${sameActions(options)}its start_index.`;
   if (options.outline || (options.query && !options.startIndex)) {
-    return nextIndex === undefined ? `The page has ${totalLength} characters.` : next;
+    return nextIndex === undefined
+      ? `The page has ${totalLength} characters. ${offsetsNeed(options) ?? ''}`.trim()
+      : next;
   }
   const range = `Characters ${startIndex}-${startIndex + content.length} of ${totalLength}.`;
   if (nextIndex !== undefined) return `${range} ${next}`;

@@ -4,6 +4,7 @@ import { joinLines, oneLine, pluralize } from '../core/text.js';
 import { fragmentOf } from '../read/place.js';
 import { cacheNote } from './cache-age.js';
 import { describeReport, formatFailures } from './crawl-report.js';
+import { offsetsNeed } from './same-actions.js';
 import { spellForModel, untrusted } from './untrusted.js';
 
 /** The most of `maxLength` that goes to naming the other pages that match, and those that failed. */
@@ -25,6 +26,7 @@ export function formatGrepResult(result: GrepResult, pattern: string, options: G
     ...notices.map(({ text }) => text),
     (!report || matches.length === 0) && cacheNote(result.cacheAge),
     report && !isMiddlePart && describeReport(report),
+    matches.length > 0 && offsetsNeed(options),
     continuation(result),
   );
 }

@@ -50,9 +50,9 @@ export class PageIndex implements PageHooks {
   }
 
   onPage(page: Page, provenance: Provenance): void {
-    const { view, selector, archived, render } = provenance.options;
-    // Raw and archived text is not indexed, since an offset into it would not open with a plain fetch.
-    if (view === 'raw' || archived) return;
+    const { view, selector, archived, render, actions } = provenance.options;
+    // Raw, archived and clicked text is not indexed, since an offset into it would not open with a plain fetch.
+    if (view === 'raw' || archived || actions) return;
     const record = toRecord({ ...(page.main?.page ?? page), links: [] }, provenance);
     const read = record && { ...record, validators: provenance.validators, selector, isRendered: render };
     // The queue holds one record for a URL, and a selected part must not take the place of the page.

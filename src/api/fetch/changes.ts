@@ -14,7 +14,16 @@ import type { FetchRequest } from './options.js';
 
 const COMPARE_SECONDS = 10;
 /** These say that a text is not the whole live page, which bears on its differences too. */
-const CARRIED = ['archived_copy', 'offline_copy', 'reader_failed', 'items_missing', 'render_incomplete'];
+const CARRIED = [
+  'archived_copy',
+  'offline_copy',
+  'reader_failed',
+  'items_missing',
+  'render_incomplete',
+  'actions_unfinished',
+  'click_stopped',
+  'load_more_stopped',
+];
 const NEXT_TIME = 'Read the page without `changes`; the next `changes` compares with this copy.';
 const NO_COPY = {
   none: `There is no earlier copy of this page to compare with. ${NEXT_TIME}`,
@@ -49,7 +58,13 @@ export async function openChanges(
   const [url, base] = urls.toReversed() as [URL, URL?];
   // No CSS selector looks like this, so the snapshots of differences are apart from those of pages.
   const selector = JSON.stringify(['changes', base?.href, section, diffFormat, options.selector]);
-  const ownOptions = { view: options.view, render: options.render, archived: options.archived, selector };
+  const ownOptions = {
+    view: options.view,
+    render: options.render,
+    archived: options.archived,
+    actions: options.actions,
+    selector,
+  };
   const kept = startIndex && (await runtime.loader.restore(url, ownOptions, startIndex));
   if (kept) return { ...kept, fragment: '' };
 

@@ -9,6 +9,7 @@ import { fragmentIndex } from '../../read/fragment.js';
 import type { ReadRequest } from '../../read/read.js';
 import { parsePageUrl } from '../packages.js';
 import type { Runtime } from '../runtime.js';
+import { actionOptions } from './actions.js';
 import { openChanges } from './changes.js';
 import type { FETCH_OPTIONS, FetchRequest } from './options.js';
 import { libraryText, offsetsIn, readLoadedPage } from './result.js';
@@ -90,15 +91,25 @@ export function partLengths(maxLength: number): { least: number; most: number } 
   return { least: MIN_FITTED_LENGTH, most: maxLength };
 }
 
-function loadOptions(
-  { settings }: Runtime,
-  { raw, wholePage, selector, render, screenshot, archived, maxAge, startIndex, query, section, outline }: FetchRequest,
-  control: LoadControl,
-): LoadOptions {
+function loadOptions(runtime: Runtime, request: FetchRequest, control: LoadControl): LoadOptions {
+  const { raw, wholePage, selector, render, screenshot, archived, maxAge, startIndex, query, section, outline } =
+    request;
   if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
   const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
-  const followUp = Boolean(settings.cache && (query || section || outline || startIndex));
-  return { view, selector, render: render || screenshot, archived, maxAge, startIndex, followUp, ...control };
+  const acting = actionOptions(runtime, request);
+  // Actions are too slow to repeat for each look at their result, so that is held even with the cache off.
+  const followUp = Boolean((runtime.settings.cache || acting.actions) && (query || section || outline || startIndex));
+  return {
+    view,
+    selector,
+    render: render || screenshot,
+    archived,
+    maxAge,
+    startIndex,
+    followUp,
+    ...acting,
+    ...control,
+  };
 }
 
 export async function openPage(

@@ -1,6 +1,8 @@
 import type { ParsedOptions } from '../../core/options/parse.js';
 import {
   BYTE_LIMIT_OPTION,
+  CLICK_OPTION,
+  LOAD_MORE_OPTION,
   MAX_AGE_OPTION,
   MAX_LENGTH_OPTION,
   type OptionSpecs,
@@ -38,6 +40,8 @@ export const FETCH_OPTIONS = {
     choices: ['png', 'jpeg'],
     libraryOnly: true,
   },
+  click: CLICK_OPTION,
+  loadMore: LOAD_MORE_OPTION,
   archived: { type: 'boolean', description: "Read the Wayback Machine's copy" },
   maxAge: MAX_AGE_OPTION,
   links: { type: 'boolean', description: "List the page's links too, navigation included" },

@@ -18,7 +18,14 @@ const INLINE_CHARACTERS = 300_000;
 const EMPTY = notice('empty', 'The page has no text. `raw: true` shows its source.');
 const NO_DIFFERENCES = ['no_changes', 'no_earlier_copy'];
 /** Notices that the text is not the live page, or not all of it, which holds for any part. */
-const IN_EVERY_PART = ['archived_copy', 'offline_copy', 'reader_failed', 'items_missing'];
+const IN_EVERY_PART = [
+  'archived_copy',
+  'offline_copy',
+  'reader_failed',
+  'items_missing',
+  'actions_unfinished',
+  'load_more_stopped',
+];
 
 /** The part of a page that `request` asks for. Ranking and long pages go to a worker thread. */
 export async function readLoadedPage(

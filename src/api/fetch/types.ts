@@ -39,6 +39,10 @@ export interface FetchOptions extends CallOptions {
   screenshot?: boolean;
   /** By default a screenshot is a PNG, or a JPEG where that would be over 750 kB. A PNG asked for here has no limit. */
   screenshotFormat?: 'png' | 'jpeg';
+  /** Up to 10 visible labels or CSS selectors, pressed in order in a browser before the page is read. None by default. */
+  click?: string[];
+  /** Scroll to the end, or press the page's "load more" control, up to this many times (at most 50). None by default. */
+  loadMore?: number;
   /** Read the Wayback Machine's newest good copy in place of the site. Default: false. */
   archived?: boolean;
   /** Accept a cached copy up to this many seconds old; 0 asks the site. By default the site's headers decide. */

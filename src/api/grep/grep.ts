@@ -8,10 +8,12 @@ import type { CrawlCheckpoint } from '../../crawl/frontier/crawl-state.js';
 import { grepLoadedPage } from '../../crawl/grep-page.js';
 import type { CrawlReport } from '../../crawl/report.js';
 import { SNAPSHOT_SECONDS } from '../../fetch/cache/cache.js';
+import type { PageOptions } from '../../fetch/types.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { checkPattern, type GrepRequest } from '../../read/grep/grep.js';
 import { type Control, collect, crawlConfig } from '../crawl/crawl.js';
 import { loadCursor, newCursor, saveCursor } from '../cursor.js';
+import { actionOptions } from '../fetch/actions.js';
 import type { Runtime } from '../runtime.js';
 import { MatchCollector, type MatchRange, matchCount, type QueuedMatch } from './match-collector.js';
 import type { GREP_OPTIONS } from './options.js';
@@ -23,6 +25,8 @@ type GrepArguments = ParsedOptions<typeof GREP_OPTIONS>;
 interface GrepState {
   config: CrawlConfig & { task: { grep: GrepRequest } };
   maxPages: number;
+  /** For the one page of a grep with `click` or `loadMore`. */
+  acting?: Pick<PageOptions, 'actions' | 'render'>;
   /** Matches found but not yet given. */
   queue: QueuedMatch[];
   totalMatches: number;
@@ -110,7 +114,11 @@ async function search(runtime: Runtime, request: GrepArguments, control: Control
   checkPattern(grep);
   const query = regex ? pattern.replace(/\\\w/g, ' ') : pattern;
   const config = crawlConfig(runtime, request, { view: request.raw ? 'raw' : 'whole', snapshot: false, query });
+  const acting = actionOptions(runtime, request);
+  if (acting.actions && maxPages > 1)
+    throw new WebError('invalid_input', '`click` and `loadMore` belong to one page. Leave out them or `maxPages`.');
   const state: GrepState = {
+    acting,
     config: { ...config, task: { ...config.task, grep } },
     maxPages,
     queue: [],
@@ -125,8 +133,8 @@ async function searchPage(runtime: Runtime, state: GrepState, maxMatches: number
   const { url, include, exclude, task } = state.config;
   const { view, selector, maxAge } = task;
   const { signal } = control;
-  const followUp = Boolean(runtime.settings.cache);
-  const loaded = await runtime.loader.load(new URL(url), { view, selector, maxAge, followUp, signal });
+  const followUp = Boolean(runtime.settings.cache || state.acting?.actions);
+  const loaded = await runtime.loader.load(new URL(url), { view, selector, maxAge, followUp, signal, ...state.acting });
   if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
   const found = await grepLoadedPage(loaded, task.grep, runtime, { signal });
   const collector = new MatchCollector(maxMatches);
@@ -170,14 +178,14 @@ function withMatches(state: GrepState, collector: MatchCollector, pagesSearched:
 /** Searches a page again, from the cache if it is there, for matches that were counted but not kept. */
 async function searchRange(
   runtime: Runtime,
-  { config: { task } }: GrepState,
+  { config: { task }, acting }: GrepState,
   { url, area, skip, textHash }: MatchRange,
   signal: AbortSignal,
   warn: (notice: Notice) => void,
 ): Promise<Match[]> {
   const options = { view: task.view, selector: task.selector, maxAge: SNAPSHOT_SECONDS, paced: true, linked: true };
   try {
-    const loaded = await runtime.loader.load(new URL(url), { ...options, followUp: true, signal });
+    const loaded = await runtime.loader.load(new URL(url), { ...options, ...acting, followUp: true, signal });
     const found = await grepLoadedPage(loaded, { ...task.grep, skip }, runtime, { signal });
     if (found?.textHash !== textHash) warn(PAGE_CHANGED);
     return found?.groups.find((group) => group.area === area)?.matches ?? [];

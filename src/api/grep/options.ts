@@ -1,5 +1,7 @@
 import {
   BYTE_LIMIT_OPTION,
+  CLICK_OPTION,
+  LOAD_MORE_OPTION,
   MAX_AGE_OPTION,
   MAX_LENGTH_OPTION,
   MAX_PAGES_OPTION,
@@ -22,6 +24,8 @@ export const GREP_OPTIONS = {
   exclude: CRAWL_OPTIONS.exclude,
   raw: { type: 'boolean', description: 'Search the source' },
   selector: { ...SELECTOR_OPTION, description: 'CSS selector: search only what matches', libraryOnly: true },
+  click: { ...CLICK_OPTION, description: 'As in fetch' },
+  loadMore: { ...LOAD_MORE_OPTION, description: 'As in fetch' },
   maxAge: MAX_AGE_OPTION,
   maxLength: { ...MAX_LENGTH_OPTION, libraryOnly: true },
   byteLimit: BYTE_LIMIT_OPTION,

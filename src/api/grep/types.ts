@@ -24,6 +24,10 @@ export interface GrepOptions extends LongCallOptions {
   raw?: boolean;
   /** A CSS selector: search only what matches. By default, all visible text. */
   selector?: string;
+  /** Up to 10 visible labels or CSS selectors, pressed in order in a browser before the page is read. None by default. */
+  click?: string[];
+  /** Scroll to the end, or press the page's "load more" control, up to this many times (at most 50). None by default. */
+  loadMore?: number;
   /** Accept a cached copy up to this many seconds old; 0 asks the site. By default, HTTP's freshness rules decide. */
   maxAge?: number;
   /** Most characters of matches, with their context, headings and URLs. One match is always given. Uncut by default. */

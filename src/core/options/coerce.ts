@@ -31,6 +31,11 @@ export function asList(value: unknown): unknown {
   return items.map((item) => (typeof item === 'string' ? item.trim() : item)).filter((item) => item !== '');
 }
 
+/** A list, a JSON-encoded list, or one item. */
+export function asPhraseList(value: unknown): unknown {
+  return asList([asJson(value)].flat().map(asText));
+}
+
 export function asText(value: unknown): unknown {
   return typeof value === 'number' || value instanceof URL ? String(value) : value;
 }

@@ -1,7 +1,7 @@
 import * as z from '../bundled/zod.js';
 import { WebError } from '../errors.js';
 import { oneLine } from '../text.js';
-import { asBoolean, asList, asNumber, asText, asUrlList, asWord } from './coerce.js';
+import { asBoolean, asList, asNumber, asPhraseList, asText, asUrlList, asWord } from './coerce.js';
 import { matchName } from './names.js';
 import { type OptionSpec, type OptionSpecs, URL_OPTION } from './specs.js';
 
@@ -76,7 +76,7 @@ function isAbsent(value: unknown, spec: OptionSpec): boolean {
   return value.trim() === '' || (!isFreeText && value === 'null');
 }
 
-function buildRule({ type, min = 0, max, choices, isUrls }: OptionSpec): Rule {
+function buildRule({ type, min = 0, max, choices, isUrls, isPhrases }: OptionSpec): Rule {
   const top = max ?? Number.MAX_SAFE_INTEGER;
   const range = max === undefined ? `, ${min} or more` : ` from ${min} to ${max}`;
   if (choices) return { schema: z.preprocess(asWord, z.enum(choices)), expected: `one of ${choices.join(', ')}` };
@@ -93,7 +93,10 @@ function buildRule({ type, min = 0, max, choices, isUrls }: OptionSpec): Rule {
     case 'list': {
       const length = isUrls ? URL_OPTION.max : MAX_ITEM_LENGTH;
       return {
-        schema: z.preprocess(isUrls ? asUrlList : asList, z.array(z.string().max(length)).min(min).max(top)),
+        schema: z.preprocess(
+          isUrls ? asUrlList : isPhrases ? asPhraseList : asList,
+          z.array(z.string().max(length)).min(min).max(top),
+        ),
         expected: `a list of ${min > 0 ? `${min} to` : 'up to'} ${max} strings, each of up to ${length} characters`,
       };
     }

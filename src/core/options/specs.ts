@@ -11,6 +11,8 @@ export interface OptionSpec {
   choices?: readonly string[];
   /** A list of URLs, which may themselves hold commas. */
   isUrls?: boolean;
+  /** A list of a page's own words, which may hold commas, so that plain text is one item. */
+  isPhrases?: boolean;
   /** Not offered over MCP, where each option costs a model tokens at every turn. */
   libraryOnly?: boolean;
 }
@@ -35,6 +37,18 @@ export const SELECTOR_OPTION = {
   type: 'string',
   description: 'CSS selector: convert only what matches',
   max: 2000,
+} as const;
+export const CLICK_OPTION = {
+  type: 'list',
+  description: 'Labels or CSS selectors to click first, in order',
+  isPhrases: true,
+  max: 10,
+} as const;
+export const LOAD_MORE_OPTION = {
+  type: 'integer',
+  description: 'Scroll to the end or press "load more", up to this many times',
+  min: 1,
+  max: 50,
 } as const;
 export const TIME_LIMIT_OPTION = {
   type: 'number',

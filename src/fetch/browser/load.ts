@@ -1,20 +1,26 @@
 import type { Page, Request } from 'playwright-core';
 import { sleep } from '../../core/abort.js';
 import { WebError } from '../../core/errors.js';
-import { routeOf } from '../../core/hosts.js';
+import { routeOf, withoutFragment } from '../../core/hosts.js';
+import type { Notice } from '../../core/notice.js';
 import { byteSize, pluralize } from '../../core/text.js';
 import type { BrowserProxy } from '../../net/browser-proxy.js';
 import type { Guard } from '../../net/guard/policy.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../../net/status.js';
+import { type Acted, type ActionHelp, PageActor } from './actions.js';
+import { RESTORE_KEPT } from './kept-text-script.js';
 import { PROBE, type Probe, serialise } from './page-scripts.js';
 import { prepareScreenshot, type Screenshot } from './screenshot.js';
 import type { RenderSteps } from './steps.js';
+import { TEXT_REQUESTS } from './tab.js';
 import type { RenderingSources, Traffic } from './traffic.js';
 
 export interface Rendering {
   url: string;
   html: string;
   warnings: string[];
+  /** What scrolling and clicks came to. Undefined in an old cache entry. */
+  notices?: Notice[];
   sources: RenderingSources;
   screenshot?: Screenshot;
 }
@@ -25,6 +31,7 @@ interface Loading {
   traffic: Traffic;
   maxBytes: number;
   steps: RenderSteps;
+  help: ActionHelp;
   /** When to take a page that is still changing, on the `performance` clock. */
   deadline: number;
   signal: AbortSignal;
@@ -32,9 +39,13 @@ interface Loading {
   fail(reason: WebError): void;
 }
 
+/** The least share of the time left that goes to actions. */
+const ACTIONS_SHARE = 0.6;
+
 /** Takes a tab to `url`, and gives its HTML once the text has settled. */
 export async function load(page: Page, url: URL, loading: Loading): Promise<Rendering> {
-  const { guard, proxy, traffic, maxBytes, deadline, signal, fail } = loading;
+  const { guard, proxy, traffic, maxBytes, steps, deadline, signal, fail } = loading;
+  const { actions } = steps;
   let target = url;
   let failedData = 0;
   traffic.watch(page);
@@ -48,7 +59,11 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
     // At once, before a challenge's script can try to pass it.
     const vendor = challengeInHeaders(headers);
     if (vendor) fail(challengeFailure(target, vendor, status));
-    else if (status >= 400) fail(statusFailure(target, status, headers));
+    else if (
+      status >= 400 &&
+      !(status === 404 && steps.acceptsNotFound && withoutFragment(target.href) === withoutFragment(url.href))
+    )
+      fail(statusFailure(target, status, headers));
   });
   const refusal = (): WebError | undefined => {
     guard.checkUrl(target);
@@ -56,17 +71,32 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   };
 
   const settled = watchText(page);
+  const actor = new PageActor(page, loading.help);
   const takeScreenshot = loading.steps.screenshot && (await prepareScreenshot(page, loading.steps.screenshot));
   await page.goto(url.href, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => {
     throw refusal() ?? error;
   });
-  const warnings = (await settled(deadline, signal)) ? [] : ['The page was still changing when time ran out.'];
+  // A page that never settles must leave time for what the caller asked.
+  const settleDocument = (): Promise<boolean> =>
+    settled(actions ? deadline - (deadline - performance.now()) * ACTIONS_SHARE : deadline, signal);
+  const isSettled = await settleDocument();
+  const warnings = isSettled || actions ? [] : ['The page was still changing when time ran out.'];
   // A failed navigation leaves the browser's own error page, which is not the site's words.
-  if (!/^https?:/.test(page.url())) throw refusal() ?? new Error('it left for a page that failed');
+  const refuseErrorPage = (): void => {
+    if (!/^https?:/.test(page.url())) throw refusal() ?? new Error('it left for a page that failed');
+  };
+  refuseErrorPage();
+  const acted = await actor.run({ actions, deadline, signal, settleDocument }).catch((error: unknown): Acted => {
+    refuseErrorPage();
+    if (actions) throw error;
+    warnings.push('The page could not be scrolled through, so text that waits to come into view may be missing.');
+    return { url: page.url(), notices: [] };
+  });
+  refuseErrorPage();
 
   // Before `serialise`, which changes the page.
   const screenshot = await takeScreenshot?.(deadline, signal);
-  const html = String(await page.evaluate(serialise(maxBytes + 1)));
+  const html = String(await page.evaluate(`${RESTORE_KEPT}, ${serialise(maxBytes + 1)}`));
   if (html.length > maxBytes) {
     throw new WebError('too_large', `The rendered page is larger than ${byteSize(maxBytes)}. Use another source.`);
   }
@@ -76,7 +106,14 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   }
   if (failedData > 0)
     warnings.push(`${pluralize(failedData, 'request')} for the page's data failed, so parts may be missing.`);
-  return { url: page.url().replace(/#.*/, routeOf), html, warnings, screenshot, sources: await traffic.sources() };
+  return {
+    url: acted.url.replace(/#.*/, routeOf),
+    html,
+    warnings,
+    notices: acted.notices,
+    screenshot,
+    sources: await traffic.sources(),
+  };
 }
 
 function movesTab(request: Request, page: Page): boolean {
@@ -91,7 +128,6 @@ function movesTab(request: Request, page: Page): boolean {
 const POLL_MILLISECONDS = 20;
 /** Less prose than this is more likely a placeholder than the content. */
 const THIN_PROSE = 200;
-const TEXT_REQUESTS = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch']);
 
 /** How long the text must stay the same, by what could still change it. */
 function quietPeriod({ prose, pending, loading }: Probe, requests: number): number {

@@ -3,14 +3,26 @@
 /**
  * Counts what could still change the page: timers that are due soon, and open sockets and workers. It also opens the
  * shadow roots that scripts attach, since a closed one shows text that could not be read.
+ *
+ * `__webtrawlActivity` serves scrolling and clicks. Its `tick` counts the timers set since `mark`. A timer that another
+ * set is as old as the first of its chain, so a clock that was already running is not counted.
  */
 export const WATCH_ACTIVITY = `(() => {
   const pending = new Set();
   const { setTimeout: later, setInterval: every, clearTimeout: cancel } = window;
+  const timers = new Map();
+  let chainBegan;
   window.setTimeout = (task, delay, ...rest) => {
     if (typeof task !== 'function' || delay > 10000) return later(task, delay, ...rest);
-    const id = later(() => { pending.delete(id); task(...rest); }, delay);
+    const began = chainBegan ?? performance.now();
+    const id = later(() => {
+      pending.delete(id);
+      timers.delete(id);
+      chainBegan = began;
+      try { task(...rest); } finally { queueMicrotask(() => { chainBegan = undefined; }); }
+    }, delay);
     pending.add(id);
+    if (!(delay > 3000)) timers.set(id, began);
     return id;
   };
   window.setInterval = (task, delay, ...rest) => {
@@ -18,7 +30,7 @@ export const WATCH_ACTIVITY = `(() => {
     if (!(delay > 10000)) pending.add(id);
     return id;
   };
-  window.clearTimeout = window.clearInterval = (id) => { pending.delete(id); cancel(id); };
+  window.clearTimeout = window.clearInterval = (id) => { pending.delete(id); timers.delete(id); cancel(id); };
   for (const name of ['WebSocket', 'Worker']) {
     window[name] = new Proxy(window[name], {
       construct(kind, parts, target) {
@@ -32,6 +44,29 @@ export const WATCH_ACTIVITY = `(() => {
   const { attachShadow } = Element.prototype;
   Element.prototype.attachShadow = function (options) { return attachShadow.call(this, { ...options, mode: 'open' }); };
   Object.defineProperty(window, '__webtrawlPending', { get: () => pending.size });
+
+  let markedAt = 0;
+  const observer = new MutationObserver(() => activity.changes++);
+  const frame = () => new Promise((resolve) => { requestAnimationFrame(resolve); later(resolve, 100); });
+  const activity = {
+    changes: 0,
+    watchesScrolling: false,
+    observe: (root) => observer.observe(root, { subtree: true, childList: true, characterData: true }),
+    mark() { markedAt = performance.now(); activity.observe(document); },
+    async tick() {
+      await frame();
+      await frame();
+      return { changes: activity.changes, timers: [...timers.values()].filter((began) => began >= markedAt).length };
+    },
+  };
+  Object.defineProperty(window, '__webtrawlActivity', { value: activity });
+  const { addEventListener: listen } = EventTarget.prototype;
+  EventTarget.prototype.addEventListener = function (type, ...rest) {
+    if (type === 'scroll' || type === 'scrollend') activity.watchesScrolling = true;
+    return listen.call(this, type, ...rest);
+  };
+  const { observe } = IntersectionObserver.prototype;
+  IntersectionObserver.prototype.observe = function (element) { activity.watchesScrolling = true; return observe.call(this, element); };
 })()`;
 
 export const OPEN_ROOTS = `(() => {

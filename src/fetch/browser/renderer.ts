@@ -5,6 +5,7 @@ import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
 import { type BrowserProxy, openBrowserProxy } from '../../net/browser-proxy.js';
 import type { Guard } from '../../net/guard/policy.js';
 import type { ProxySetting } from '../../net/proxy.js';
+import type { ActionHelp } from './actions.js';
 import { SharedBrowser } from './browser.js';
 import { load, type Rendering } from './load.js';
 import { WATCH_ACTIVITY } from './page-scripts.js';
@@ -29,6 +30,7 @@ export interface Route {
 export interface RenderRequest {
   route: Route;
   steps: RenderSteps;
+  help: ActionHelp;
   /** The time until `signal` fires. A page that is still changing is taken shortly before. */
   seconds: number;
   signal: AbortSignal;
@@ -36,6 +38,8 @@ export interface RenderRequest {
 
 const MAX_OPEN_PAGES = 4;
 const LONGEST_WAIT_SECONDS = 20;
+/** Leaves time to download the page before, and to convert it after, within an MCP call. */
+const LONGEST_ACTIONS_SECONDS = 36;
 const CLOSE_MILLISECONDS = 5000;
 
 /** Loads a page in the user's browser: a fresh context for each, with our connector as its only way out. */
@@ -52,13 +56,14 @@ export class Renderer {
   }
 
   async render(url: URL, request: RenderRequest): Promise<Rendering> {
-    const { route, steps, seconds, signal } = request;
+    const { route, steps, help, seconds, signal } = request;
     const { maxBytes } = this.#settings;
     const { guard } = route;
     // Another site's scripts must not be able to ask for private documents with the operator's credentials.
     const headers = url.origin in this.#settings.headers ? this.#settings.headers : {};
     const traffic = new Traffic(guard, route.proxy, headers);
-    const deadline = performance.now() + Math.min(seconds * 0.8, LONGEST_WAIT_SECONDS) * 1000;
+    const longest = steps.actions ? LONGEST_ACTIONS_SECONDS : LONGEST_WAIT_SECONDS;
+    const deadline = performance.now() + Math.min(seconds * 0.8, longest) * 1000;
     const release = await this.#permits.take('pages', { concurrency: MAX_OPEN_PAGES, interval: 0 }, signal);
     const proxy = await openBrowserProxy(traffic.connect, maxBytes).catch((error: unknown) => {
       release();
@@ -82,6 +87,7 @@ export class Renderer {
             traffic,
             maxBytes,
             steps,
+            help,
             deadline,
             signal: scope.signal,
             fail: scope.end,

@@ -11,6 +11,10 @@ export interface PageActions {
 /** What a browser does besides loading a URL. Plain data with no secret in it, since all of it is part of a rendering's key. */
 export interface RenderSteps {
   actions?: PageActions;
+  /** `actions` were asked for on an origin where clicks are refused, so they come to less. */
+  onlyScrolls?: true;
+  /** The URL answers 404 with an app's shell, as a static host does for the app's deep links. */
+  acceptsNotFound?: true;
   screenshot?: ScreenshotRequest;
 }
 

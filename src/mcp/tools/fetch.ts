@@ -48,12 +48,14 @@ async function run(
   if (linksFrom) {
     if (others.length > 0)
       throw new WebError('invalid_input', 'links_from belongs to one page. Give it with that one url.');
-    const { wholePage, selector, archived, maxAge } = given;
+    const { wholePage, selector, click, loadMore, archived, maxAge } = given;
     const render = given.render || given.screenshot;
     const page = await web.fetch(first, {
       wholePage,
       selector,
       render,
+      click,
+      loadMore,
       archived,
       maxAge,
       links: true,
