@@ -151,7 +151,7 @@ document.querySelectorAll('li').forEach((row) => watcher.observe(row));`;
     const buttons = {
       Submit: `document.forms[0].submit()`,
       Request: `document.forms[0].requestSubmit()`,
-      Window: `open('/changed')`,
+      Window: `window.open('/changed')`,
       Leave: `location = '${other.origin}'`,
       Bounce: `location = '/away'`,
       Delete: `fetch('/changed', { method: 'DELETE' })`,
