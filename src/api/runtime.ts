@@ -12,6 +12,7 @@ import { DiskStore } from '../fetch/cache/disk.js';
 import { HeldStore } from '../fetch/cache/held.js';
 import { type PurgeFilter, purge } from '../fetch/cache/purge.js';
 import { digest } from '../fetch/cache/store.js';
+import { Logins } from '../fetch/logins/logins.js';
 import { HookRunner } from '../fetch/page-hooks.js';
 import { type LoaderDeps, PageLoader } from '../fetch/page-loader.js';
 import type { SiteReader } from '../fetch/site-reader.js';
@@ -52,6 +53,7 @@ export class Runtime implements LoaderDeps {
   /** Tells the index of every page that is read. */
   readonly observer = new HookRunner();
   readonly renderer: Renderer;
+  readonly logins: Logins;
   readonly loader: PageLoader;
   readonly index: PageIndex | undefined;
   readonly #disk: DiskStore | undefined;
@@ -77,6 +79,7 @@ export class Runtime implements LoaderDeps {
     this.rateLimiter = this.redis?.rateLimiter ?? new MemoryRateLimiter();
     this.readers = createReaders(settings.sites);
     this.renderer = new Renderer(settings);
+    this.logins = new Logins(settings.logins, settings.stores.logins.dir, hasManyUsers);
     this.#rules = { allowPrivate, allowDomains, denyDomains, trustProxy };
     this.loader = new PageLoader(createGuard(this.#rules), this);
     this.index = settings.index
@@ -101,6 +104,7 @@ export class Runtime implements LoaderDeps {
       rules: this.#rules,
       hostConcurrency,
       hasCredentials: (origin) => this.loader.access.hasCredentials(origin),
+      hasLogin: (origin) => this.logins.has(origin),
       recallPages: async (site, query, signal) => {
         this.observer.flush();
         return this.index ? recalledPages(this.index, site, query, signal) : [];
@@ -113,7 +117,7 @@ export class Runtime implements LoaderDeps {
   processJob(job: Job, signal: AbortSignal): Promise<JobResult> {
     return processJob(
       job,
-      { loader: this.#loaderFor(job.rules), pool: this.pool, maxBytes: this.settings.maxBytes },
+      { loader: this.#loaderFor(job.rules), logins: this.logins, pool: this.pool, maxBytes: this.settings.maxBytes },
       signal,
     );
   }

@@ -56,12 +56,29 @@ export function maskSecrets(text: string, known: string[]): string {
     );
   let masked = text.replace(LINK_TARGET, (target) => maskParameters(target, () => true).replace(JSON_WEB_TOKEN, mask));
   masked = maskParameters(masked, looksRandom);
-  // The longest goes first, or a secret that starts with another would keep its end.
-  const forms = known.flatMap((value) => [value, unescaped(value)]).sort((a, b) => b.length - a.length);
-  for (const secret of forms) {
-    if (secret.length >= MIN_MASKED) masked = masked.replaceAll(secret, mask);
+  return maskValues(
+    masked,
+    known.flatMap((value) => [value, unescaped(value)]),
+  );
+}
+
+/** Masks each of `secrets` wherever it stands. */
+export function maskValues(text: string, secrets: string[]): string {
+  return inMaskingOrder(secrets).reduce((masked, secret) => masked.replaceAll(secret, mask), text);
+}
+
+/** As `maskValues`, in place. */
+export function maskBytes(bytes: Buffer, secrets: string[]): void {
+  for (const secret of inMaskingOrder(secrets).map((each) => Buffer.from(each))) {
+    for (let at = bytes.indexOf(secret); at >= 0; at = bytes.indexOf(secret, at + secret.length)) {
+      bytes.write(mask(secret), at);
+    }
   }
-  return masked;
+}
+
+/** The longest goes first, or a secret that starts with another would keep its end. */
+function inMaskingOrder(secrets: string[]): string[] {
+  return [...new Set(secrets)].filter(({ length }) => length >= MIN_MASKED).sort((a, b) => b.length - a.length);
 }
 
 function isSecret(typedName: string, value: string): boolean {
@@ -85,6 +102,6 @@ function unescaped(value: string): string {
   );
 }
 
-function mask({ length }: string): string {
+function mask({ length }: string | Buffer): string {
   return 'REDACTED'.padEnd(length, '-').slice(0, length);
 }

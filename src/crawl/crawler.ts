@@ -31,6 +31,7 @@ export interface CrawlDeps {
   hostConcurrency: number;
   /** Whether requests to an origin are made in the user's name. */
   hasCredentials(origin: string): boolean;
+  hasLogin(origin: string): boolean;
   /** The pages below `site` that the index has for a query, best first. It does not throw. */
   recallPages?(site: string, query: string, signal: AbortSignal): Promise<ListedPage[]>;
 }
@@ -251,6 +252,7 @@ export class Crawler {
       searchData,
       task: this.#config.task,
       rules: this.#deps.rules,
+      needsLogin: this.#deps.hasLogin(new URL(url).origin) || undefined,
       validators: saved?.validatorsFor(url),
     });
   }

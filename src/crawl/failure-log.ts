@@ -7,7 +7,8 @@ import { type CrawlReport, failureCause } from './report.js';
 
 export const SIGN_IN_REDIRECT: Failure = {
   code: 'login',
-  message: "It redirects to a sign-in page. The operator can put a current cookie in the site's headers setting.",
+  message:
+    'It redirects to a sign-in page. The operator can run "webtrawl login URL", or renew the cookies file or the headers setting.',
 };
 const MAX_LISTED_FAILURES = 100;
 

@@ -38,6 +38,8 @@ export interface Job {
   trail?: Trail;
   /** The caller's guard. Whoever does the job applies it as well as their own. */
   rules: GuardRules;
+  /** The caller has a login for the URL's origin, so whoever does the job must have one of their own. */
+  needsLogin?: boolean;
 }
 
 export interface PageResult

@@ -1,7 +1,8 @@
-import { fromFailure, toWebError } from '../core/errors.js';
+import { fromFailure, toWebError, WebError } from '../core/errors.js';
 import { pageKey } from '../core/normalize-url.js';
 import type { SearchData } from '../core/page.js';
 import type { WorkerPool } from '../core/workers/pool.js';
+import type { Logins } from '../fetch/logins/logins.js';
 import type { PageLoader } from '../fetch/page-loader.js';
 import { isRedirect } from '../fetch/response-headers.js';
 import { leadsToSignIn } from '../fetch/sign-in.js';
@@ -16,6 +17,7 @@ import { assessPageTask, parseSitemapTask } from './worker-tasks.js';
 
 interface JobDeps {
   loader: PageLoader;
+  logins: Logins;
   pool: WorkerPool;
   maxBytes: number;
 }
@@ -26,11 +28,21 @@ const SITEMAP_BYTES = { nominal: 50_000_000, legal: 52_428_800 };
 /** Does one job of a crawl, here or on a worker. It never throws: one bad page must not end a crawl. */
 export async function processJob(job: Job, deps: JobDeps, signal: AbortSignal): Promise<JobResult> {
   try {
+    if (job.needsLogin) requireLogin(new URL(job.url), deps.logins);
     if (job.searchData) return await readSearchData(job.searchData, job, deps, signal);
     return await (job.kind === 'sitemap' ? readSitemap : readPage)(job, deps, signal);
   } catch (error) {
     return { kind: 'failure', failure: toWebError(error).toJSON() };
   }
+}
+
+/** Without this check, a worker that lacks the caller's login would give the pages as a stranger sees them. */
+function requireLogin({ origin }: URL, logins: Logins): void {
+  if (logins.has(origin)) return;
+  throw new WebError(
+    'login',
+    `The process that reads this crawl's pages has no login for ${origin}. ${logins.adviceFor(origin)}`,
+  );
 }
 
 async function readPage(job: Job, deps: JobDeps, signal: AbortSignal): Promise<JobResult> {

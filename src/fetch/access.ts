@@ -6,6 +6,8 @@ import { allowingOrigin, type Guard, isPrivateAddress } from '../net/guard/polic
 import type { Contact } from './browser/traffic.js';
 import type { CachedResponse } from './cache/responses.js';
 import { digest } from './cache/store.js';
+import type { LoginMark } from './logins/login.js';
+import type { Logins } from './logins/logins.js';
 import type { SiteReader } from './site-reader.js';
 import type { AccessScope, LoaderSettings, OriginAccess, Permissions, Provenance, Trail } from './types.js';
 
@@ -28,13 +30,15 @@ export class AccessRules {
   readonly #guard: Guard;
   readonly #headers: LoaderSettings['headers'];
   readonly #loginSettings: LoaderSettings['logins'];
+  readonly #logins: Logins;
   readonly #readers: SiteReader[];
   readonly #allowPrivate: string[];
 
-  constructor(guard: Guard, { headers, logins }: LoaderSettings, readers: SiteReader[]) {
+  constructor(guard: Guard, { headers, logins: loginSettings }: LoaderSettings, readers: SiteReader[], logins: Logins) {
     this.#guard = guard;
     this.#headers = headers;
-    this.#loginSettings = logins;
+    this.#loginSettings = loginSettings;
+    this.#logins = logins;
     this.#readers = readers;
     this.#allowPrivate = guard.rules.flatMap((rules) => rules.allowPrivate);
   }
@@ -44,8 +48,8 @@ export class AccessRules {
     url: string,
     responses: CachedResponse[],
     { trail, contacts = [], reader }: { trail: Trail; contacts?: Contact[]; reader?: SiteReader },
-  ): Pick<Provenance, 'storable' | 'scope' | 'fetchedAt' | 'freshUntil'> {
-    const all = [{ url, privateAddresses: [] }, ...responses, ...contacts];
+  ): Pick<Provenance, 'storable' | 'scope' | 'signIns' | 'fetchedAt' | 'freshUntil'> {
+    const all: Contact[] = [{ url, privateAddresses: [] }, ...responses, ...contacts];
     const [own, ...others] = this.accessTo(all, reader) as [OriginAccess, ...OriginAccess[]];
     const { origin: _origin, ...permissions } = own;
     // Sorted and without repeats, since the index groups pages by their scope's JSON.
@@ -55,7 +59,21 @@ export class AccessRules {
     const scope: AccessScope = { ...permissions, ...(via.length > 0 && { via }) };
     const fetchedAt = Math.min(Date.now(), ...responses.map(({ checkedAt }) => checkedAt));
     const freshUntil = responses.length > 0 ? Math.min(...responses.map((response) => response.freshUntil)) : 0;
-    return { storable: trail.storable && responses.every(({ storable }) => storable), scope, fetchedAt, freshUntil };
+    const storable = trail.storable && responses.every((response) => response.storable);
+    return { storable, scope, signIns: this.#signIns(url, scope, all), fetchedAt, freshUntil };
+  }
+
+  /** Whether the origins of a page have the very sign-ins that it was read with, and no other. */
+  hasSameSignIns(url: string, { scope, signIns }: Provenance): boolean {
+    return signIns === this.#signIns(url, scope, []);
+  }
+
+  /** The login that a contact was made with counts before today's, since the login may have changed during the load. */
+  #signIns(url: string, { via = [] }: AccessScope, contacts: Contact[]): string | undefined {
+    const used = new Map(contacts.flatMap((each) => (each.login ? [[new URL(each.url).origin, each.login.id]] : [])));
+    const origins = new Set([new URL(url).origin, ...via.map(({ origin }) => origin)]);
+    const ids = [...origins].flatMap((origin) => used.get(origin) ?? this.#logins.idOf(origin) ?? []);
+    return ids.length > 0 ? digest(ids.sort()) : undefined;
   }
 
   /** The permissions that each origin among `contacts` needed, in order of first contact. */
@@ -67,7 +85,8 @@ export class AccessRules {
     }
     return [...byOrigin].map(([origin, own]) => {
       const privateAddresses = [...new Set(own.flatMap((contact) => contact.privateAddresses ?? []))];
-      const credentials = own.some(({ isAnonymous }) => !isAnonymous) && this.#credentials(origin, reader);
+      const login = own.find((contact) => contact.login)?.login;
+      const credentials = own.some(({ isAnonymous }) => !isAnonymous) && this.#credentials(origin, reader, login);
       const isUnrecorded = this.#allowPrivate.length > 0 && own.some((contact) => !contact.privateAddresses);
       return {
         origin,
@@ -81,12 +100,13 @@ export class AccessRules {
   /** The widest scope that today's settings give a URL, for a stored page that did not record its own. */
   currentScope(url: string): AccessScope {
     const allowPrivate = this.#allowPrivate.length > 0 ? digest(this.#allowPrivate) : undefined;
-    return { credentials: this.#credentials(new URL(url).origin, undefined), allowPrivate };
+    const { origin } = new URL(url);
+    return { credentials: this.#credentials(origin, undefined, this.#logins.find(origin)?.mark), allowPrivate };
   }
 
   /** Whether requests to `origin` are made in the user's name. */
   hasCredentials(origin: string): boolean {
-    return this.#credentials(origin, undefined) !== undefined;
+    return origin in this.#headers || this.#logins.has(origin);
   }
 
   /** Whether a call may press a page's controls. With credentials a click acts in the user's name, so the operator must allow it. */
@@ -94,7 +114,7 @@ export class AccessRules {
     return !this.hasCredentials(origin) || this.#loginSettings[origin]?.allowClicks === true;
   }
 
-  /** Whether today's settings would still open a page that was read under `scope`. It does no I/O. */
+  /** Whether today's settings would still open a page that was read under `scope`. It uses no network. */
   mayShow(url: string, scope: AccessScope): boolean {
     return this.#mayOpen(url, scope) && (scope.via ?? []).every((each) => this.#mayPass(each));
   }
@@ -116,17 +136,20 @@ export class AccessRules {
       guard.checkUrl(parsed);
       guard.checkAddresses(parsed, privateAddresses);
       if (allowPrivate && allowPrivate !== digest(this.#allowPrivate)) return false;
-      const senders = [undefined, ...this.#readers];
-      return !credentials || senders.some((reader) => this.#credentials(parsed.origin, reader) === credentials);
+      if (!credentials) return true;
+      const logins = [undefined, this.#logins.find(parsed.origin)?.mark];
+      return [undefined, ...this.#readers].some((reader) =>
+        logins.some((login) => this.#credentials(parsed.origin, reader, login) === credentials),
+      );
     } catch {
       return false;
     }
   }
 
-  /** Whether the URL is private by its name, its address or the settings. It does no I/O. */
+  /** Whether the URL is private by its name, its address or the settings. It uses no network. */
   looksPrivate(url: URL): boolean {
     const host = hostOf(url);
-    if (url.origin in this.#headers) return true;
+    if (this.hasCredentials(url.origin)) return true;
     if (isIP(host)) return isPrivateAddress(host);
     return INTRANET_NAME.test(host) || this.#allowPrivate.some((entry) => parseAllowRule(entry)?.name === host);
   }
@@ -139,10 +162,10 @@ export class AccessRules {
     return answers.some(({ address }) => isPrivateAddress(address));
   }
 
-  #credentials(origin: string, reader: SiteReader | undefined): string | undefined {
+  #credentials(origin: string, reader: SiteReader | undefined, login: LoginMark | undefined): string | undefined {
     const apiHeaders = reader?.credentials && this.#headers[reader.credentials.origin];
-    const logins = reader?.ownServers?.().filter((own) => own.origin === origin && own.secrets) ?? [];
-    const sent = [this.#headers[origin], reader?.credentials, apiHeaders, ...logins];
+    const servers = reader?.ownServers?.().filter((own) => own.origin === origin && own.secrets) ?? [];
+    const sent = [this.#headers[origin], reader?.credentials, apiHeaders, ...servers, ...(login ? [login.source] : [])];
     return sent.some(Boolean) ? digest(sent) : undefined;
   }
 }

@@ -9,6 +9,8 @@ import { isFresh } from './cache/freshness.js';
 import type { CachedResponse, ResponseCache } from './cache/responses.js';
 import type { Downloader, DownloadRequest, DownloadResult } from './downloader.js';
 import type { LoadContext } from './load-context.js';
+import type { Logins } from './logins/logins.js';
+import type { LoginSession } from './logins/session.js';
 import { isRedirect } from './response-headers.js';
 
 interface ClientRequest extends DownloadRequest {
@@ -41,16 +43,30 @@ export class CachingClient {
     private readonly downloader: Downloader,
     private readonly cache: ResponseCache | undefined,
     private readonly rateLimiter: RateLimiter,
+    private readonly logins: Logins,
   ) {}
 
   get(request: ClientRequest, context: LoadContext): Promise<ClientResult> {
-    return withBodyLease(context.budget.signal, (lease) => this.#get(request, context, lease));
+    return withBodyLease(context.budget.signal, (lease) =>
+      this.#get({ ...request, login: this.#loginFor(request, context) }, context, lease),
+    );
+  }
+
+  /** A site reader has its own token, and a stranger's page must not have files read in the user's name. */
+  #loginFor({ url, variant }: ClientRequest, { linkingOrigin }: LoadContext): LoginSession | undefined {
+    const isForStranger = variant === 'file' && linkingOrigin && !this.logins.has(linkingOrigin);
+    if (variant.startsWith('reader:') || isForStranger) return undefined;
+    const login = this.logins.open(url.origin);
+    login?.checkExpiry();
+    return login;
   }
 
   async #get(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<ClientResult> {
-    const { url, variant, cookie, validators, minTtl = 0 } = request;
+    const { url, variant, cookie, validators, login, minTtl = 0 } = request;
     const mayReuse = !context.skipsCache && !cookie && !validators;
-    const stored = mayReuse ? await this.cache?.get({ url: url.href, variant }, !context.inCrawl) : undefined;
+    const stored = mayReuse
+      ? await this.cache?.get({ url: url.href, variant, isAnonymous: !login }, !context.inCrawl)
+      : undefined;
     if (
       stored &&
       isFresh(stored.checkedAt, Math.max(stored.freshUntil, stored.checkedAt + minTtl * 1000), context.maxAge)
@@ -59,7 +75,8 @@ export class CachingClient {
       return { response: stored, cookies: [], fromCache: true };
     }
     const held = context.held?.reply(request);
-    if (held && held.response.checkedAt >= (stored?.checkedAt ?? 0)) return { ...held, fromCache: true };
+    const isOwn = held?.response.login?.id === login?.mark.id;
+    if (held && isOwn && held.response.checkedAt >= (stored?.checkedAt ?? 0)) return { ...held, fromCache: true };
 
     await request.beforeDownload?.();
     for (let attempt = 1; ; attempt++) {
@@ -98,10 +115,10 @@ export class CachingClient {
   }
 
   async #download(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<DownloadResult> {
-    const { url, variant, label, cookie, validators, skipsAssets } = request;
+    const { url, variant, label, cookie, validators, skipsAssets, login } = request;
     const release = await this.#takePermit(request, context);
     // The label is in the key because failure messages quote it, and one caller's URL path must not appear in another's message.
-    const key = JSON.stringify([url.href, variant, cookie, validators, skipsAssets, label]);
+    const key = JSON.stringify([url.href, variant, cookie, validators, skipsAssets, label, login?.mark.id]);
     const reading = this.#leases.get(key) ?? lease;
     const download = (shared: AbortSignal): Promise<DownloadResult> => {
       this.#leases.set(key, lease);

@@ -9,8 +9,9 @@ import type { BodyLease } from './body-budget.js';
 import { computeFreshness } from './cache/freshness.js';
 import type { CachedResponse, Variant } from './cache/responses.js';
 import { contentHash, NO_BODY } from './cache/store.js';
+import type { LoginSession } from './logins/session.js';
 import { readBody } from './read-body.js';
-import type { Hop } from './redirects.js';
+import { type Hop, LOGIN_RENEWED } from './redirects.js';
 import { isRedirect } from './response-headers.js';
 import type { LoaderSettings, Validators } from './types.js';
 
@@ -26,6 +27,8 @@ export interface DownloadRequest extends Pick<Hop, 'url' | 'label' | 'cookie'> {
   /** The headers that a site reader adds. */
   headers?: Headers;
   secrets?: Secrets;
+  /** The login of the URL's origin. */
+  login?: LoginSession;
   pageUrl?: string;
   /** Do not download an image, an archive or the like. */
   skipsAssets?: boolean;
@@ -79,18 +82,25 @@ export class Downloader {
   }
 
   async download(request: DownloadRequest, lease: BodyLease, signal: AbortSignal): Promise<DownloadResult> {
-    const { url, variant, cookie, secrets } = request;
-    const sent = { url: withQuery(url, secrets), headers: this.#headers(request), signal };
-    const reply = await this.#client.send(sent, async (head) => ({
-      ...head,
-      body: await this.#readBody(request, head, lease, signal),
-    }));
+    const { url, variant, cookie, secrets, login } = request;
+    const sent = {
+      url: withQuery(url, secrets),
+      headers: this.#headers(request, await login?.cookieHeader(url)),
+      signal,
+    };
+    const reply = await this.#client.send(sent, async (head) => {
+      // Before the body, since a body that is refused does not undo the site's change of cookie.
+      await login?.receive(head.cookies, url);
+      return { ...head, body: await this.#readBody(request, head, lease, signal) };
+    });
     const { body } = reply;
+    login?.maskBody(body);
     const confirmed = reply.status === 304 ? request.stale : undefined;
     const status = confirmed?.status ?? reply.status;
     const { age: _age, date: _date, ...headers } = confirmed?.headers ?? {};
     for (const [name, value] of Object.entries(reply.headers)) {
-      if (KEPT_HEADERS.test(name) && !(confirmed && name === 'content-type')) headers[name] = value;
+      if (KEPT_HEADERS.test(name) && !(confirmed && name === 'content-type'))
+        headers[name] = login?.mask(value) ?? value;
     }
     const { cache } = this.#settings;
     const { storable, seconds } = computeFreshness(status, headers, cache ? cache.ttl : 0);
@@ -109,10 +119,12 @@ export class Downloader {
       freshUntil: checkedAt + seconds * 1000,
       storable: storable && !dependsOnCookie && !echoesSecret,
       privateAddresses: this.#privateAddresses.get(url.host) ?? [],
+      login: login?.mark,
       bodyHash: confirmed?.bodyHash ?? contentHash(body),
       body: confirmed?.body ?? body,
     };
-    return { response, cookies: reply.cookies };
+    // A login's cookies stay in its session: the jar of a redirect chain would give them to other ports and subdomains.
+    return { response, cookies: login && reply.cookies.length > 0 ? [LOGIN_RENEWED] : reply.cookies };
   }
 
   /** Whether the host's last connection was to an address that only `allowPrivate` opened. */
@@ -124,7 +136,7 @@ export class Downloader {
     this.#client.close();
   }
 
-  #headers(request: DownloadRequest): Headers {
+  #headers(request: DownloadRequest, loginCookie: string | undefined): Headers {
     const { url, variant, cookie, stale, validators = stale && validatorsOf(stale) } = request;
     const headers: Headers = {
       'user-agent': this.#settings.userAgent,
@@ -134,7 +146,8 @@ export class Downloader {
     for (const added of [request.headers, request.secrets?.headers, this.#settings.headers[url.origin]]) {
       for (const [name, value] of Object.entries(added ?? {})) headers[name.toLowerCase()] = value;
     }
-    if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
+    const cookies = [headers.cookie, loginCookie, cookie].filter(Boolean);
+    if (cookies.length > 0) headers.cookie = cookies.join('; ');
     if (validators?.etag) headers['if-none-match'] = validators.etag;
     if (validators?.lastModified) headers['if-modified-since'] = validators.lastModified;
     return headers;

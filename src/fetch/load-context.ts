@@ -18,6 +18,8 @@ export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'lin
   inCrawl?: boolean;
   /** Neither read nor store a copy, and remove an older one. It is set midway if a redirect proves private. */
   skipsCache?: boolean;
+  /** The origin of the page whose linked files are being read. Unless that has a login, the files are read with none. */
+  linkingOrigin?: string;
 }
 
 export function obeysRobots({ robots }: LoaderSettings, { inCrawl = false }: LoadContext): boolean {

@@ -19,6 +19,7 @@ import type { CachedRendering, CachedResponse, ResponseCache } from './cache/res
 import { contentHash } from './cache/store.js';
 import type { LoadContext } from './load-context.js';
 import { withChanges, withNotices } from './loaded-page.js';
+import type { Logins } from './logins/logins.js';
 import type { TimeBudget } from './time-budget.js';
 import type { LoaderSettings } from './types.js';
 import { locateControlsTask } from './worker-tasks.js';
@@ -29,6 +30,7 @@ interface ConverterDeps {
   renderer: Renderer;
   route: Route;
   access: AccessRules;
+  logins: Logins;
   /** Both are missing when the cache is off. */
   responses?: ResponseCache;
   conversions?: ConversionCache;
@@ -137,7 +139,7 @@ export class PageConverter {
       stored ??
       (await this.#render(response, steps, context).catch((error: unknown) => {
         const { code, message } = toWebError(error);
-        if (standsAlone && code !== 'blocked' && !context.budget.signal.aborted) return undefined;
+        if (standsAlone && code !== 'blocked' && code !== 'login' && !context.budget.signal.aborted) return undefined;
         throw isShell && code === 'not_configured' ? shellFailure(label, page, message, error) : error;
       }));
     if (!rendering) return { page };
@@ -192,14 +194,20 @@ export class PageConverter {
   ): Promise<CachedRendering | undefined> {
     const { settings, responses } = this.#deps;
     const recent = held?.rendering(response.url, steps);
-    if (recent && recent.at >= response.checkedAt) return recent;
+    if (recent && this.#isCurrent(recent, response)) return recent;
     const ttl = maxAge ?? (settings.cache ? settings.cache.ttl : 0);
     const stored = ttl > 0 ? await responses?.getRendering(response.url, steps) : undefined;
-    return stored && stored.at >= response.checkedAt && Date.now() < stored.at + ttl * 1000 ? stored : undefined;
+    return stored && this.#isCurrent(stored, response) && Date.now() < stored.at + ttl * 1000 ? stored : undefined;
+  }
+
+  /** Whether a rendering is no older than its response, and the logins that it used are still there. */
+  #isCurrent({ at, sources }: CachedRendering, { checkedAt }: CachedResponse): boolean {
+    const { logins } = this.#deps;
+    return at >= checkedAt && sources.contacts.every(({ url, login }) => !login || login.id === logins.idOf(url));
   }
 
   #render({ url }: CachedResponse, steps: RenderSteps, { budget }: LoadContext): Promise<CachedRendering> {
-    const { renderer, route } = this.#deps;
+    const { renderer, route, logins } = this.#deps;
     const seconds = budget.secondsLeft;
     const help: ActionHelp = {
       allowsClicks: (origin) => this.#deps.access.allowsClicks(origin),
@@ -207,8 +215,15 @@ export class PageConverter {
         (await this.#deps.pool.run(locateControlsTask, [html], { signal })).find(({ kind }) => kind === 'button'),
     };
     return budget.run('rendering the page in a browser', (signal) =>
-      this.#rendering.run(renderingKey(url, steps), signal, async (shared) => ({
-        ...(await renderer.render(new URL(url), { route, steps, help, seconds, signal: shared })),
+      this.#rendering.run(`${logins.idOf(url)} ${renderingKey(url, steps)}`, signal, async (shared) => ({
+        ...(await renderer.render(new URL(url), {
+          route,
+          logins: await logins.forPage(new URL(url)),
+          steps,
+          help,
+          seconds,
+          signal: shared,
+        })),
         at: Date.now(),
       })),
     );

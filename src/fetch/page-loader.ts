@@ -24,6 +24,7 @@ import { downloadFile } from './file-download.js';
 import { KeptCopy, withAdvice } from './kept-copy.js';
 import { hostRateLimit, type LoadContext, obeysRobots } from './load-context.js';
 import { withNotices } from './loaded-page.js';
+import type { Logins } from './logins/logins.js';
 import { PageConverter } from './page-converter.js';
 import type { HookRunner } from './page-hooks.js';
 import { PageRequest, type RequestDeps } from './page-request.js';
@@ -55,6 +56,7 @@ export interface LoaderDeps {
   rateLimiter: RateLimiter;
   pool: WorkerPool;
   renderer: Renderer;
+  logins: Logins;
   /** The first that matches a URL reads it. */
   readers: SiteReader[];
   observer: HookRunner;
@@ -99,6 +101,7 @@ export class PageLoader {
       rateLimiter,
       pool,
       renderer,
+      logins,
       readers,
       observer,
       hasManyUsers = false,
@@ -106,12 +109,12 @@ export class PageLoader {
   ) {
     this.#held = held;
     this.#scope = cacheScope(guard.rules, settings);
-    const responses = localCache && new ResponseCache(localCache, this.#scope);
+    const responses = localCache && new ResponseCache(localCache, this.#scope, logins);
     const conversions = localCache && new ConversionCache(localCache);
     // A worker's guard ends with its caller's rules, and the caller is who reads the snapshots.
     this.snapshots = new SnapshotStore(cache, cacheScope(guard.rules.slice(-1), settings));
     this.#downloader = new Downloader(settings, guard);
-    this.access = new AccessRules(guard, settings, readers);
+    this.access = new AccessRules(guard, settings, readers, logins);
     const route = { guard, proxy: settings.proxy };
     this.#deps = {
       settings,
@@ -119,17 +122,27 @@ export class PageLoader {
       pool,
       readers,
       observer,
-      client: new CachingClient(this.#downloader, responses, rateLimiter),
+      logins,
+      client: new CachingClient(this.#downloader, responses, rateLimiter, logins),
       clientFor: (origin) => {
         const known = this.#ownRoutes.get(origin);
         if (known) return known.client;
         const downloader = new Downloader(settings, allowingOrigin(guard, origin));
-        const client = new CachingClient(downloader, responses, rateLimiter);
+        const client = new CachingClient(downloader, responses, rateLimiter, logins);
         this.#ownRoutes.set(origin, { downloader, client });
         return client;
       },
       memory: new ReaderMemory(),
-      converter: new PageConverter({ access: this.access, settings, pool, renderer, route, responses, conversions }),
+      converter: new PageConverter({
+        access: this.access,
+        settings,
+        pool,
+        renderer,
+        route,
+        logins,
+        responses,
+        conversions,
+      }),
       access: this.access,
       robots: new RobotsGate(settings.userAgent, (url, options) => this.#loadFile(url, options), pool),
     };
@@ -159,8 +172,8 @@ export class PageLoader {
     this.guard.checkUrl(url);
     const { options, maxAge } = context;
     const kept = new KeptCopy(url, context, startIndex, this.#deps.observer);
-    const earlier = startIndex && ((await this.snapshots.find(url, options, startIndex)) ?? (await kept.forOffset()));
-    if (earlier && this.#mayRestore(earlier)) return earlier;
+    const earlier = startIndex && ((await this.restore(url, options, startIndex)) ?? (await kept.forOffset()));
+    if (earlier) return earlier;
     const record = tracking && !startIndex ? await this.#changes.begin(url, context, tracking) : undefined;
     const tracked = async (loaded: LoadedPage): Promise<LoadedPage> =>
       record && !loaded.page.unmatched ? { ...loaded, earlier: await record(loaded) } : loaded;
@@ -298,8 +311,10 @@ export class PageLoader {
     });
   }
 
-  /** Snapshots are shared by processes whose site readers have other tokens, or none. */
-  #mayRestore({ url, page, provenance: { scope } }: LoadedPage): boolean {
+  /** Snapshots are shared by processes that have other tokens and logins, or none. */
+  #mayRestore({ url, page, provenance }: LoadedPage): boolean {
+    const { scope } = provenance;
+    if (!this.access.hasSameSignIns(page.url, provenance) && !this.access.hasSameSignIns(url, provenance)) return false;
     return !took(scope, 'credentials') || this.access.mayShow(url, scope) || this.access.mayShow(page.url, scope);
   }
 

@@ -21,7 +21,7 @@ import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redi
 import { REFERENCE_LIMITS, withReferencedFiles } from './referenced-files.js';
 import { forbidsFollowing, isRedirect, nextLink, redirectLocation, refreshTarget } from './response-headers.js';
 import type { RobotsGate } from './robots/gate.js';
-import { isSignInWall, loginFailure } from './sign-in.js';
+import { isSignInWall, leadsToSignIn, leavesForSignOn, loginFailure } from './sign-in.js';
 import { isHostReplaced, type SiteReader } from './site-reader.js';
 import { readStyleSheets, SHEET_LIMITS, UNREAD_SHEET_NOTICE } from './style-sheets.js';
 import { isPlainSuccess, refuseNonPage, statusNotices } from './success-status.js';
@@ -66,14 +66,35 @@ export class PageRequest {
     try {
       return await followRedirects(this.#url, { guard: this.#deps.guard, linked }, visit);
     } catch (error) {
-      throw this.#readers.explain(toWebError(error));
+      throw this.#readers.explain(await this.#blameLogin(toWebError(error)));
     }
+  }
+
+  /** With a login, a 401 is `login`, and so is any failure at the sign-in page that the site redirected to. */
+  async #blameLogin(error: WebError): Promise<WebError> {
+    const signedIn = this.#responses.findLast(({ login }) => login);
+    if (!signedIn || error.code === 'login' || this.#context.budget.signal.aborted) return error;
+    const asked = new URL(signedIn.url);
+    if (error.status === 401 && signedIn === this.#responses.at(-1)) {
+      return this.#toLoginFailure(`${asked.origin} answered HTTP 401 Unauthorized.`, 401);
+    }
+    const target = isRedirect(signedIn) && URL.parse(redirectLocation(signedIn.headers), asked.href);
+    if (!target || !leadsToSignIn(asked, target)) return error;
+    return this.#toLoginFailure(`${asked.origin} redirects to a sign-in page at ${target.origin}.`);
   }
 
   async #visit(hop: Hop): Promise<CrawlLoadResult | Redirect> {
     const { settings, client } = this.#deps;
     const { options, inCrawl, paced } = this.#context;
     const crawl = this.#crawl;
+    const last = this.#responses.at(-1);
+    if (
+      last?.login &&
+      leavesForSignOn(new URL(last.url), hop.url) &&
+      !this.#deps.access.hasCredentials(hop.url.origin)
+    ) {
+      throw await this.#toLoginFailure(`${hop.label} leads to a single sign-on page.`);
+    }
     if (crawl && hop.via && !crawl.follows(hop.url, hop.hasCookies)) {
       const isPermanent = PERMANENT_REDIRECTS.includes(hop.via.status);
       return { kind: 'redirect', url: hop.url.href, isPermanent, trail: this.#trail };
@@ -90,6 +111,7 @@ export class PageRequest {
     if (response.status === 304 && validators) return { kind: 'unchanged', robots };
     this.#pass([response]);
     this.#responses.push(response);
+    this.#context.linkingOrigin = hop.url.origin;
     if (isRedirect(response)) return this.#redirect(hop, result, redirectLocation(response.headers));
     if (response.status >= 300) {
       const error = await this.#toFailure(hop, response);
@@ -148,26 +170,27 @@ export class PageRequest {
     const page = await converter
       .convert(source, { storable: false }, { options: { view: 'main' }, budget })
       .catch(() => undefined);
-    return page?.signIn ? this.#toLoginFailure(hop, status) : error;
+    return page?.signIn ? this.#toFormFailure(hop, status) : error;
   }
 
   async #refuseSignIn(page: Page, hop: Hop, status: number): Promise<void> {
     // The source of the very URL that was asked for can always be seen.
     if (this.#context.options.view === 'raw' && !hop.via) return;
     const asked = this.#crawl?.trail ? undefined : this.#url;
-    if (isSignInWall(page, asked)) throw await this.#toLoginFailure(hop, status);
+    if (isSignInWall(page, asked)) throw await this.#toFormFailure(hop, status);
+  }
+
+  #toFormFailure({ label }: Hop, status: number): Promise<WebError> {
+    const cause = `${label} answered with a sign-in form${status >= 400 ? ` (HTTP ${status})` : ''} instead of the page.`;
+    return this.#toLoginFailure(cause, status);
   }
 
   /** Also drops the redirects that led here from the cache, so that a retry asks the site. */
-  async #toLoginFailure({ label }: Hop, status: number): Promise<WebError> {
-    const { client, settings } = this.#deps;
+  async #toLoginFailure(cause: string, status?: number): Promise<WebError> {
+    const { client } = this.#deps;
     await Promise.all(this.#responses.map((response) => client.evict(response, this.#context)));
-    return loginFailure(
-      label,
-      status,
-      this.#trail.via.map(({ origin }) => origin),
-      settings.headers,
-    );
+    const origins = this.#trail.via.map(({ origin }) => origin);
+    return loginFailure(cause, status, origins, this.#deps);
   }
 
   #pass(contacts: Contact[]): void {

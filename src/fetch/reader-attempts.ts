@@ -5,6 +5,7 @@ import { uniqueLinks } from '../markdown/links.js';
 import type { AccessRules } from './access.js';
 import { hostRateLimit, type LoadContext } from './load-context.js';
 import { toLoadedPage, withChanges } from './loaded-page.js';
+import type { Logins } from './logins/logins.js';
 import { type Hop, Redirect } from './redirects.js';
 import { appliesTo, type ReaderDeps, runReader, type SiteReader } from './site-reader.js';
 import { TimeBudget } from './time-budget.js';
@@ -13,6 +14,7 @@ import type { LoadedPage, LoaderSettings, Robots, Trail } from './types.js';
 export interface AttemptDeps extends ReaderDeps {
   settings: LoaderSettings;
   access: AccessRules;
+  logins: Logins;
   /** The first that matches a URL reads it. */
   readers: SiteReader[];
 }
@@ -47,6 +49,8 @@ export class ReaderAttempts {
     const { options, budget } = this.#context;
     for (const reader of this.#deps.readers) {
       if (this.#tried.has(reader) || !appliesTo(reader, options) || !matches(reader)) continue;
+      // A reader is never given a login, so without a token of its own it would read the page as a stranger.
+      if (!reader.credentials && !reader.replacesHost && this.#deps.logins.has(hop.url.origin)) continue;
       this.#tried.set(reader, undefined);
       try {
         const loaded = await this.#runReader(reader, hop, robots, original);

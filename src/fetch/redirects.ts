@@ -10,6 +10,8 @@ import { forbidsStoring } from './response-headers.js';
 const MAX_REDIRECTS = 20;
 export const PERMANENT_REDIRECTS = [301, 308];
 const MAX_COOKIES_PER_RESPONSE = 50;
+/** Stands in for the Set-Cookie headers that a login's session took. */
+export const LOGIN_RENEWED = 'login renewed';
 
 /** One request of a redirect chain. The guard has passed its URL. */
 export interface Hop {
@@ -63,12 +65,13 @@ export async function followRedirects<Result>(
     hasCookies: false,
   };
   let jar: CookieJar | undefined;
+  let renewals = 0;
   const visited = new Set<string>();
   try {
     for (;;) {
       guard.checkUrl(hop.url);
       // Coming back with a new cookie is how consent pages work, and is no loop.
-      const state = `${hop.url.href} ${hop.cookie}`;
+      const state = `${hop.url.href} ${renewals} ${hop.cookie}`;
       if (visited.has(state)) throw endlessRedirects(startLabel, 'a redirect loop');
       if (visited.size > MAX_REDIRECTS) throw endlessRedirects(startLabel, `more than ${MAX_REDIRECTS} redirects`);
       visited.add(state);
@@ -78,7 +81,8 @@ export async function followRedirects<Result>(
 
       if (via.cookies.length > 0) jar ??= new (await import('tough-cookie')).CookieJar();
       for (const cookie of via.cookies.slice(0, MAX_COOKIES_PER_RESPONSE)) {
-        jar?.setCookieSync(cookie, hop.url.href, { ignoreError: true });
+        if (cookie === LOGIN_RENEWED) renewals++;
+        else jar?.setCookieSync(cookie, hop.url.href, { ignoreError: true });
       }
       const target = URL.parse(via.location, hop.url.href);
       if (!target || target.href.length > MAX_URL_LENGTH || target.hostname.length > MAX_HOST_LENGTH) {

@@ -1,8 +1,10 @@
 // Whether a sign-in page stands in place of what was asked for, and the failure that says so.
+
 import { unescape as percentDecode } from 'node:querystring';
 import { WebError } from '../core/errors.js';
 import { routeOf } from '../core/hosts.js';
 import type { Page } from '../core/page.js';
+import type { Logins } from './logins/logins.js';
 import type { LoaderSettings } from './types.js';
 
 const SIGN_IN_NAME =
@@ -64,17 +66,27 @@ export function isSignInWall({ url, signIn, format, text }: Page, asked: URL | u
   return text.length <= MAX_FORMLESS_TEXT && (isSentOn || (isSentBack && isNamed));
 }
 
-/** `origins` are those that were asked on the way. */
+/** Whether a redirect leaves a signed-in origin for a single sign-on provider, which has none of the user's cookies. */
+export function leavesForSignOn(from: URL, target: URL): boolean {
+  return (
+    target.origin !== from.origin && (startsSingleSignOn(target) || (namesSignIn(target) && leadsBack(target, from)))
+  );
+}
+
+/** `cause` says what came in place of the page. `origins` are those that were asked on the way, in order. */
 export function loginFailure(
-  label: string,
-  status: number,
+  cause: string,
+  status: number | undefined,
   origins: string[],
-  headers: LoaderSettings['headers'],
+  { settings, logins }: { settings: LoaderSettings; logins: Logins },
 ): WebError {
-  const sent = origins.flatMap((origin) => Object.keys(headers[origin] ?? {}));
-  const nextStep = sent.some((name) => !PLAIN_HEADER.test(name))
-    ? 'The credentials that were sent seem to have expired: the operator can renew them in the headers setting.'
-    : "To sign in, the operator can put the site's Cookie or Authorization header in the headers setting. Otherwise use another source.";
-  const cause = `${label} answered with a sign-in form${status >= 400 ? ` (HTTP ${status})` : ''} instead of the page.`;
+  const login = origins.map((origin) => logins.find(origin)).find(Boolean);
+  const sent = origins.flatMap((origin) => Object.keys(settings.headers[origin] ?? {}));
+  let nextStep = logins.adviceFor(origins[0] ?? 'URL');
+  if (login) nextStep = `The login seems to have expired. ${login.renewal}`;
+  else if (sent.some((name) => !PLAIN_HEADER.test(name))) {
+    nextStep =
+      'The credentials that were sent seem to have expired: the operator can renew them in the headers setting.';
+  }
   return new WebError('login', `${cause} ${nextStep}`, { status });
 }

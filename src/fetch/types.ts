@@ -104,7 +104,7 @@ export interface OriginAccess extends Permissions {
 export interface Permissions {
   /** The addresses of its host that only `allowPrivate` opened. */
   privateAddresses?: string[];
-  /** A digest of the configured headers and the token that were sent. */
+  /** A digest of the configured headers and the token that were sent, and of where the login is kept. */
   credentials?: string;
   /** A digest of the whole `allowPrivate` setting, for an old cache entry that did not record its addresses. */
   allowPrivate?: string;
@@ -118,6 +118,8 @@ export interface Provenance {
   /** False for `no-store`, and for a page that depends on a cookie: it must not reach the disk. */
   storable: boolean;
   scope: AccessScope;
+  /** A digest of the sign-ins that the origins in `scope` had, if any had one. */
+  signIns?: string;
   validators: Validators;
   /** When the server last sent or confirmed it, in epoch milliseconds. */
   fetchedAt: number;

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { type Failure, WebError } from '../core/errors.js';
 
 const NEXT_STEPS: Record<number, string> = {
-  401: 'It needs a login: use another source, or the operator can send credentials with the headers setting.',
+  401: 'It needs a login: use another source, or the operator can run "webtrawl login URL" or send credentials with the headers setting.',
   403: 'The site refuses this client, and retrying will not help: use another source.',
   404: 'Check the URL, or look for the page from a parent folder.',
   410: 'The page was removed: look for it elsewhere.',

@@ -47,7 +47,7 @@ export async function startRedis({ appendonly = 'yes' } = {}) {
 /** A worker in this process, on the shared threads. */
 export async function startWorkerHere(redisUrl, settings = {}) {
   const usual = { allowPrivate: ['127.0.0.1'], render: 'never', cache: { dir: tempFolder() }, index: false };
-  const runtime = new Runtime(resolveSettings({ ...usual, redisUrl, ...settings }), { pool });
+  const runtime = new Runtime(resolveSettings({ ...usual, redisUrl, ...settings }), { pool, hasManyUsers: true });
   const processJob = (job, signal) => runtime.processJob(job, signal);
   const drain = await runtime.redis.startWorker({ processJob, concurrency: JOBS_AT_ONCE, onError() {} });
   onTestFinished(() => drain().finally(() => runtime.close()));

@@ -12,7 +12,7 @@ const CONCURRENCY = {
 
 export async function run({ settings, flags, signal }: CommandContext): Promise<number> {
   const { concurrency } = parseFlags(CONCURRENCY, { concurrency: flags.concurrency });
-  const runtime = new Runtime(settings);
+  const runtime = new Runtime(settings, { hasManyUsers: true });
   const processJob: JobProcessor = async (job, stop) => {
     const result = await runtime.processJob(job, stop);
     if (result.kind === 'failure' && result.failure.code === 'blocked') log({ refusals: [result.failure.message] });

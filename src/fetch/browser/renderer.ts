@@ -5,6 +5,8 @@ import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
 import { type BrowserProxy, openBrowserProxy } from '../../net/browser-proxy.js';
 import type { Guard } from '../../net/guard/policy.js';
 import type { ProxySetting } from '../../net/proxy.js';
+import { BrowserLogin } from '../logins/browser-login.js';
+import type { LoginSession } from '../logins/session.js';
 import type { ActionHelp } from './actions.js';
 import { SharedBrowser } from './browser.js';
 import { load, type Rendering } from './load.js';
@@ -31,6 +33,7 @@ export interface RenderRequest {
   route: Route;
   steps: RenderSteps;
   help: ActionHelp;
+  logins: LoginSession[];
   /** The time until `signal` fires. A page that is still changing is taken shortly before. */
   seconds: number;
   signal: AbortSignal;
@@ -61,7 +64,8 @@ export class Renderer {
     const { guard } = route;
     // Another site's scripts must not be able to ask for private documents with the operator's credentials.
     const headers = url.origin in this.#settings.headers ? this.#settings.headers : {};
-    const traffic = new Traffic(guard, route.proxy, headers);
+    const login = new BrowserLogin(request.logins);
+    const traffic = new Traffic(guard, route.proxy, headers, login);
     const longest = steps.actions ? LONGEST_ACTIONS_SECONDS : LONGEST_WAIT_SECONDS;
     const deadline = performance.now() + Math.min(seconds * 0.8, longest) * 1000;
     const release = await this.#permits.take('pages', { concurrency: MAX_OPEN_PAGES, interval: 0 }, signal);
@@ -77,21 +81,23 @@ export class Renderer {
     const shared = steps.screenshot ? this.#screenshotBrowser : this.#browser;
     try {
       return await shared.use(async (browser) => {
-        const context = await this.#newContext(browser, proxy);
+        const context = await this.#newContext(browser, proxy, login);
         const visit = async (): Promise<Rendering> => {
           const page = await openTab(context, headers);
           page.once('crash', () => scope.end(crashed)).once('close', () => scope.end(crashed));
-          return load(page, url, {
-            guard,
-            proxy,
-            traffic,
-            maxBytes,
-            steps,
-            help,
-            deadline,
-            signal: scope.signal,
-            fail: scope.end,
-          });
+          return login.use(page, () =>
+            load(page, url, {
+              guard,
+              proxy,
+              traffic,
+              maxBytes,
+              steps,
+              help,
+              deadline,
+              signal: scope.signal,
+              fail: scope.end,
+            }),
+          );
         };
         return untilAborted(visit(), scope.signal).finally(() => this.#discard(context, shared));
       });
@@ -109,13 +115,18 @@ export class Renderer {
     await Promise.all([this.#browser.close(), this.#screenshotBrowser.close()]);
   }
 
-  #newContext(browser: Browser, { server, username, password }: BrowserProxy): Promise<BrowserContext> {
+  #newContext(
+    browser: Browser,
+    { server, username, password }: BrowserProxy,
+    { storageState }: BrowserLogin,
+  ): Promise<BrowserContext> {
     return browser.newContext({
       // Without this rule Chromium reaches loopback and link-local hosts directly.
       proxy: { server, username, password, bypass: '<-loopback>' },
       userAgent: this.#settings.userAgent,
       serviceWorkers: 'block',
       acceptDownloads: false,
+      storageState,
     });
   }
 

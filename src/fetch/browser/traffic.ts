@@ -3,6 +3,8 @@ import type { Page, Response } from 'playwright-core';
 import { guardedConnect } from '../../net/connector.js';
 import { type Guard, isPrivateAddress } from '../../net/guard/policy.js';
 import type { ProxySetting } from '../../net/proxy.js';
+import type { BrowserLogin } from '../logins/browser-login.js';
+import type { LoginMark } from '../logins/login.js';
 import { forbidsStoring } from '../response-headers.js';
 
 /** A URL that reading a page asked for. Only its origin counts. */
@@ -12,6 +14,8 @@ export interface Contact {
   privateAddresses?: string[];
   /** The headers that are configured for its origin were not sent. */
   isAnonymous?: boolean;
+  /** The login that was sent. */
+  login?: LoginMark;
 }
 
 /** What a rendering was made of. */
@@ -34,18 +38,21 @@ export class Traffic {
   readonly connect: ReturnType<typeof guardedConnect>;
   /** The operator's headers that the tab sends, by origin. */
   readonly #headers: Record<string, Record<string, string>>;
+  readonly #login: BrowserLogin;
   /** The private addresses of each origin that counts. */
   readonly #origins = new Map<string, string[]>();
   readonly #cookieChecks: Promise<boolean>[] = [];
   readonly #dataUrls = new Set<string>();
   #storable = true;
 
-  constructor(guard: Guard, proxy: ProxySetting, headers: Record<string, Record<string, string>>) {
+  constructor(guard: Guard, proxy: ProxySetting, headers: Record<string, Record<string, string>>, login: BrowserLogin) {
     this.#headers = headers;
-    this.connect = guardedConnect(guard, proxy, ({ origin }, addresses) => {
+    this.#login = login;
+    const connect = guardedConnect(guard, proxy, ({ origin }, addresses) => {
       const found = addresses.filter(isPrivateAddress);
       if (found.length > 0) this.#add(origin, found);
     });
+    this.connect = login.confine(connect);
   }
 
   /** Call before navigating. */
@@ -63,7 +70,8 @@ export class Traffic {
     const contacts = [...this.#origins].map(([url, privateAddresses]) => ({
       url,
       privateAddresses,
-      isAnonymous: !(url in this.#headers),
+      isAnonymous: !this.#hasCredentials(url),
+      login: this.#login.markOf(url),
     }));
     return { contacts, storable: this.#storable && !usedCookie, dataUrls: [...this.#dataUrls] };
   }
@@ -73,17 +81,22 @@ export class Traffic {
     if (!url || !/^https?:$/.test(url.protocol)) return;
     const request = response.request();
     const isData = (DATA_REQUESTS.has(request.resourceType()) && !isBeacon(response)) || isDrawnImage(response);
-    if (isData || url.origin in this.#headers) this.#add(url.origin, []);
+    if (isData || this.#hasCredentials(url.origin)) this.#add(url.origin, []);
     if (!isData) return;
     if (isDataFile(response, url) && this.#dataUrls.size < MAX_DATA_URLS) this.#dataUrls.add(url.href);
     if (forbidsStoring(response.headers())) this.#storable = false;
-    // A configured cookie is a credential, which the scope covers. Headers that cannot be had may have held a cookie.
+    if (this.#login.markOf(url.origin)) return;
+    // A login's or a configured cookie is a credential, which the scope covers. Headers that cannot be had may have held a cookie.
     const configured = this.#headers[url.origin]?.cookie;
     const sent = request.headerValue('cookie').then(
       (cookie) => Boolean(cookie) && cookie !== configured,
       () => true,
     );
     this.#cookieChecks.push(Promise.race([sent, delay(HEADER_MILLISECONDS, true, { ref: false })]));
+  }
+
+  #hasCredentials(origin: string): boolean {
+    return origin in this.#headers || this.#login.markOf(origin) !== undefined;
   }
 
   #add(origin: string, addresses: string[]): void {

@@ -1,5 +1,7 @@
 import type { Rendering } from '../browser/load.js';
 import { type RenderSteps, renderingKey } from '../browser/steps.js';
+import type { LoginMark } from '../logins/login.js';
+import type { Logins } from '../logins/logins.js';
 import type { Cache } from './cache.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
 
@@ -20,6 +22,8 @@ export interface CachedResponse extends CacheEntry {
   storable: boolean;
   /** The addresses of its host that only `allowPrivate` opened. Release 0.1.0 did not record them. */
   privateAddresses?: string[];
+  /** The login that the request was sent with. */
+  login?: LoginMark;
 }
 
 /** The HTML that a browser built from a response. */
@@ -33,6 +37,7 @@ export type Variant = 'html' | 'markdown' | 'file' | `reader:${string}`;
 interface ResponseKey {
   url: string;
   variant: Variant;
+  isAnonymous?: boolean;
 }
 
 /**
@@ -43,12 +48,14 @@ export class ResponseCache {
   constructor(
     private readonly cache: Cache,
     private readonly scope: string,
+    private readonly logins: Logins,
   ) {}
 
-  /** The newest response that suits the request, fresh or stale. */
-  async get({ url, variant }: ResponseKey, memory: boolean): Promise<CachedResponse | undefined> {
+  /** The newest response that suits the request, fresh or stale. By default the request has its origin's login, if any. */
+  async get({ url, variant, isAnonymous }: ResponseKey, memory: boolean): Promise<CachedResponse | undefined> {
+    const loginId = isAnonymous ? undefined : this.logins.idOf(url);
     const entries = await Promise.all(
-      this.#keys(url, variant).map((key) => this.cache.get<StoredResponse>(key, { memory })),
+      this.#keys(url, variant, loginId).map((key) => this.cache.get<StoredResponse>(key, { memory })),
     );
     return entries
       .flatMap((entry) => (entry ? upgrade(entry) : []))
@@ -57,31 +64,38 @@ export class ResponseCache {
   }
 
   put(response: CachedResponse, memory: boolean): Promise<void> {
-    const [byUrl, byVariant = byUrl] = this.#keys(response.url, response.variant);
+    const [byUrl, byVariant = byUrl] = this.#keys(response.url, response.variant, response.login?.id);
     return this.cache.put(variesByAccept(response) ? byVariant : byUrl, response, { memory, disk: true });
   }
 
-  async delete({ url, variant }: { url: string; variant: string }): Promise<void> {
-    await Promise.all(this.#keys(url, variant).map((key) => this.cache.delete(key)));
+  async delete({ url, variant, login }: CachedResponse): Promise<void> {
+    await Promise.all(this.#keys(url, variant, login?.id).map((key) => this.cache.delete(key)));
   }
 
   /** `url` has the fragment of a client-side route, since each route of one response renders differently. */
   async getRendering(url: string, steps: RenderSteps): Promise<CachedRendering | undefined> {
     type Entry = CacheEntry & { rendering?: CachedRendering };
-    return (await this.cache.get<Entry>(this.#renderingKey(url, steps)))?.rendering;
+    return (await this.cache.get<Entry>(this.#renderingKey(url, steps, this.logins.idOf(url))))?.rendering;
   }
 
   putRendering(url: string, steps: RenderSteps, rendering: CachedRendering): Promise<void> {
-    return this.cache.put(this.#renderingKey(url, steps), { rendering, body: NO_BODY }, { disk: true });
+    const { origin } = new URL(url);
+    const login = rendering.sources.contacts.find((contact) => contact.url === origin)?.login;
+    return this.cache.put(this.#renderingKey(url, steps, login?.id), { rendering, body: NO_BODY }, { disk: true });
   }
 
-  #renderingKey(url: string, steps: RenderSteps): string {
-    return digest(this.scope, renderingKey(url, steps), 'rendered page');
+  #renderingKey(url: string, steps: RenderSteps, loginId: string | undefined): string {
+    return digest(this.#scopeWith(loginId), renderingKey(url, steps), 'rendered page');
+  }
+
+  #scopeWith(loginId: string | undefined): string {
+    return this.scope + (loginId ?? '');
   }
 
   /** The HTML variant always takes the URL's own key, so that a crawl looks in one place. */
-  #keys(url: string, variant: string): [string] | [string, string] {
-    const [byUrl, byVariant] = [digest(this.scope, url), digest(this.scope, url, variant)];
+  #keys(url: string, variant: string, loginId: string | undefined): [string] | [string, string] {
+    const scope = this.#scopeWith(loginId);
+    const [byUrl, byVariant] = [digest(scope, url), digest(scope, url, variant)];
     if (variant === 'html') return [byUrl];
     return variant.startsWith('reader:') ? [byVariant] : [byUrl, byVariant];
   }

@@ -18,3 +18,11 @@ export interface Login {
   cookies: Cookie[];
   localStorage: { name: string; value: string }[];
 }
+
+/** Says which login something was read with. Both fields are digests, so it can be stored. */
+export interface LoginMark {
+  /** Of where the login is kept. It outlasts signing in again, so the index goes by it. */
+  source: string;
+  /** Of the login's values too. Another sign-in may be another user's, so the cache goes by it. */
+  id: string;
+}

@@ -1,0 +1,124 @@
+import type { BrowserContextOptions, Page } from 'playwright-core';
+import { WebError } from '../../core/errors.js';
+import type { Connect } from '../../net/connector.js';
+import type { Cookie, Login, LoginMark } from './login.js';
+import type { LoginSession } from './session.js';
+
+/** A page with less text than this, whose data was refused, is an app's empty frame or its error message. */
+const MAX_REFUSED_TEXT = 600;
+const READ_PAGE =
+  '({ origin: location.origin, length: document.body?.innerText.length ?? 0, stored: Object.entries(localStorage) })';
+/** Browsers cut a cookie's life to 400 days. */
+const MAX_COOKIE_SECONDS = 400 * 86_400;
+
+/** The logins in one rendering. With none, it changes nothing. */
+export class BrowserLogin {
+  readonly #sessions: LoginSession[];
+  /** What the browser started with, so that only what it changed is taken back. */
+  readonly #given: Map<LoginSession, Login>;
+  /** The URLs of data whose last answer was 401. */
+  readonly #refused = new Map<string, LoginSession>();
+
+  constructor(sessions: LoginSession[]) {
+    this.#sessions = sessions;
+    this.#given = new Map(sessions.map((session) => [session, session.current]));
+  }
+
+  /** Each cookie is for its one host, so no subdomain gets it, and is `Lax`, so no other site's page can have it sent. */
+  get storageState(): BrowserContextOptions['storageState'] {
+    if (this.#given.size === 0) return undefined;
+    const given = [...this.#given];
+    return {
+      cookies: given.flatMap(([{ origin }, { cookies }]) => cookies.map((cookie) => forHost(cookie, new URL(origin)))),
+      origins: given.flatMap(([{ origin }, { localStorage }]) =>
+        localStorage.length > 0 ? { origin, localStorage } : [],
+      ),
+    };
+  }
+
+  markOf(origin: string): LoginMark | undefined {
+    return this.#sessionOf(origin)?.mark;
+  }
+
+  /** A browser sends a host's cookies to all its ports, so the ports that have no login are closed to it. */
+  confine(connect: Connect): Connect {
+    const origins = this.#sessions.map(({ origin }) => new URL(origin));
+    return async (url, signal) => {
+      const onHost = origins.filter(({ hostname }) => hostname === url.hostname);
+      if (onHost.length === 0 || onHost.some((own) => portOf(own) === portOf(url))) return connect(url, signal);
+      const message = `Blocked: a signed-in page may not reach ${url.hostname} on port ${portOf(url)}, which would get its cookies. The operator can give that origin a login too.`;
+      throw new WebError('blocked', message);
+    };
+  }
+
+  /** Runs `load` on the tab. Then it keeps the cookies and tokens that the page renewed, and masks the secrets in the result. */
+  async use<Result extends { warnings: string[] }>(page: Page, load: () => Promise<Result>): Promise<Result> {
+    if (this.#sessions.length === 0) return load();
+    page.on('response', (response) => {
+      const session = this.#sessionOf(URL.parse(response.url())?.origin);
+      if (!session || !['fetch', 'xhr'].includes(response.request().resourceType())) return;
+      if (response.status() === 401) this.#refused.set(response.url(), session);
+      else this.#refused.delete(response.url());
+    });
+    const result = await load().catch(async (error: unknown) => {
+      await this.#takeBack(page);
+      if (!(error instanceof WebError)) throw error;
+      const { message, ...details } = this.#mask(error.toJSON());
+      throw new WebError(error.code, message, details);
+    });
+    const textLength = await this.#takeBack(page);
+    const [refused] = this.#refused.values();
+    if (!refused) return this.#mask(result);
+    const message = `${refused.origin} refused the page's request for data (HTTP 401), so its login seems to have expired. ${refused.renewal}`;
+    if (textLength < MAX_REFUSED_TEXT) throw new WebError('login', message);
+    return this.#mask({ ...result, warnings: [...result.warnings, message] });
+  }
+
+  /** Updates the sessions from the browser, and gives the length of the page's text. A tab that has closed gives nothing. */
+  async #takeBack(page: Page): Promise<number> {
+    type Shown = { origin: string; length: number; stored: [string, string][] };
+    const [all, shown] = await Promise.all([
+      page
+        .context()
+        .cookies()
+        .catch(() => []),
+      page.evaluate<Shown>(READ_PAGE).catch(() => undefined),
+    ]);
+    for (const [session, given] of this.#given) {
+      const isNew = ({ name, path, value }: Cookie): boolean =>
+        !given.cookies.some((old) => old.name === name && old.path === path && old.value === value);
+      // Only the items that the login has are renewed, since an app also caches its content in local storage.
+      const stored = new Map(shown?.origin === session.origin ? shown.stored : []);
+      const localStorage = session.current.localStorage.map(({ name, value }) => {
+        const now = stored.get(name);
+        const isRenewed =
+          typeof now === 'string' && !given.localStorage.some((old) => old.name === name && old.value === now);
+        return { name, value: isRenewed ? now : value };
+      });
+      session.update({ cookies: all.filter(isNew), localStorage });
+    }
+    return shown?.length ?? 0;
+  }
+
+  /** Masks every string in plain data. */
+  #mask<Value>(value: Value): Value {
+    if (typeof value === 'string')
+      return this.#sessions.reduce<string>((text, each) => each.mask(text), value) as Value;
+    if (Array.isArray(value)) return value.map((each) => this.#mask(each)) as Value;
+    if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, this.#mask(each)])) as Value;
+  }
+
+  #sessionOf(origin: string | undefined): LoginSession | undefined {
+    return this.#sessions.find((session) => session.origin === origin);
+  }
+}
+
+function forHost(cookie: Cookie, { hostname, protocol }: URL): Cookie {
+  const expires = Math.min(cookie.expires, Date.now() / 1000 + MAX_COOKIE_SECONDS);
+  return { ...cookie, domain: hostname, expires, secure: cookie.secure || protocol === 'https:', sameSite: 'Lax' };
+}
+
+function portOf({ port, protocol }: URL): string {
+  return port || (protocol === 'https:' ? '443' : '80');
+}
