@@ -1,5 +1,6 @@
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { WebError } from '../../core/errors.js';
+import { isWithinDomain } from '../../core/hosts.js';
 import type { Connect } from '../../net/connector.js';
 import type { Cookie, Login, LoginMark } from './login.js';
 import type { LoginSession } from './session.js';
@@ -24,16 +25,12 @@ export class BrowserLogin {
     this.#given = new Map(sessions.map((session) => [session, session.current]));
   }
 
-  /** Each cookie is for its one host, so no subdomain gets it, and is `Lax`, so no other site's page can have it sent. */
+  /** The local storage, for the browser's context. `use` adds the cookies. */
   get storageState(): BrowserContextOptions['storageState'] {
-    if (this.#given.size === 0) return undefined;
-    const given = [...this.#given];
-    return {
-      cookies: given.flatMap(([{ origin }, { cookies }]) => cookies.map((cookie) => forHost(cookie, new URL(origin)))),
-      origins: given.flatMap(([{ origin }, { localStorage }]) =>
-        localStorage.length > 0 ? { origin, localStorage } : [],
-      ),
-    };
+    const origins = [...this.#given].flatMap(([{ origin }, { localStorage }]) =>
+      localStorage.length > 0 ? { origin, localStorage } : [],
+    );
+    return origins.length > 0 ? { cookies: [], origins } : undefined;
   }
 
   markOf(origin: string): LoginMark | undefined {
@@ -54,6 +51,12 @@ export class BrowserLogin {
   /** Runs `load` on the tab. Then it keeps the cookies and tokens that the page renewed, and masks the secrets in the result. */
   async use<Result extends { warnings: string[] }>(page: Page, load: () => Promise<Result>): Promise<Result> {
     if (this.#sessions.length === 0) return load();
+    const given = [...this.#given].flatMap(([{ origin }, { cookies }]) =>
+      cookies.map((each) => forHost(each, new URL(origin))),
+    );
+    // One by one, since the browser refuses a whole list for one cookie that it would not have stored itself.
+    await Promise.allSettled(given.map((cookie) => page.context().addCookies([cookie])));
+    await this.#narrowNewCookies(page);
     page.on('response', (response) => {
       const session = this.#sessionOf(URL.parse(response.url())?.origin);
       if (!session || !['fetch', 'xhr'].includes(response.request().resourceType())) return;
@@ -72,6 +75,35 @@ export class BrowserLogin {
     const message = `${refused.origin} refused the page's request for data (HTTP 401), so its login seems to have expired. ${refused.renewal}`;
     if (textLength < MAX_REFUSED_TEXT) throw new WebError('login', message);
     return this.#mask({ ...result, warnings: [...result.warnings, message] });
+  }
+
+  /** Holds each response that sets a cookie until that cookie is as narrow as those given, since a site may renew one for its whole domain. */
+  async #narrowNewCookies(page: Page): Promise<void> {
+    const context = page.context();
+    const devtools = await context.newCDPSession(page);
+    const narrow = async (url: URL, names: string[]): Promise<void> => {
+      const stored = (await context.cookies()).filter(({ name }) => names.includes(name));
+      const isWide = ({ domain }: Cookie): boolean =>
+        domain.startsWith('.') && isWithinDomain(url.hostname, domain.slice(1));
+      // A cookie for the domain goes last, so that it replaces the host's older one.
+      for (const cookie of [...stored.filter(({ domain }) => domain === url.hostname), ...stored.filter(isWide)]) {
+        const { name, domain, path } = cookie;
+        await context.addCookies([forHost(cookie, url)]);
+        if (isWide(cookie)) await devtools.send('Network.deleteCookies', { name, domain, path });
+      }
+    };
+    devtools.on('Fetch.requestPaused', ({ requestId, request, responseHeaders = [] }) => {
+      const lines = responseHeaders.flatMap(({ name, value }) => (/^set-cookie$/i.test(name) ? value.split('\n') : []));
+      const names = lines.map((line) => line.replace(/=.*/s, '').trim());
+      Promise.allSettled(names.length > 0 ? [narrow(new URL(request.url), names)] : [])
+        .then(() => devtools.send('Fetch.continueRequest', { requestId }))
+        .catch(() => {});
+    });
+    const patterns = this.#sessions.map(({ origin }) => ({
+      urlPattern: `${origin}/*`,
+      requestStage: 'Response' as const,
+    }));
+    await devtools.send('Fetch.enable', { patterns });
   }
 
   /** Updates the sessions from the browser, and gives the length of the page's text. A tab that has closed gives nothing. */
@@ -114,6 +146,7 @@ export class BrowserLogin {
   }
 }
 
+/** The cookie for one host, so that no subdomain gets it, and as `Lax`, so that no other site's page can have it sent. */
 function forHost(cookie: Cookie, { hostname, protocol }: URL): Cookie {
   const expires = Math.min(cookie.expires, Date.now() / 1000 + MAX_COOKIE_SECONDS);
   return { ...cookie, domain: hostname, expires, secure: cookie.secure || protocol === 'https:', sameSite: 'Lax' };

@@ -23,6 +23,7 @@ export class LoginSession {
   readonly #cookies = new Map<string, Cookie>();
   #localStorage: Login['localStorage'];
   readonly #replacedSecrets = new Set<string>();
+  readonly #givenSecrets: string[];
   #secrets: string[];
 
   /** Of `login`'s cookies it takes those that a browser would send to `origin`. */
@@ -34,7 +35,8 @@ export class LoginSession {
     const byDomain = this.#given.cookies.filter(isLive).sort((a, b) => bareDomain(a).length - bareDomain(b).length);
     for (const cookie of byDomain) this.#cookies.set(keyOf(cookie), cookie);
     this.#localStorage = login.localStorage;
-    this.#secrets = secretsOfLogin(this.#given);
+    this.#givenSecrets = secretsOfLogin(this.#given);
+    this.#secrets = this.#givenSecrets;
     this.mark = { source: digest(origin, source), id: digest(origin, source, this.#given) };
     this.renewal =
       source.kind === 'file'
@@ -92,7 +94,9 @@ export class LoginSession {
       else if (this.#cookies.has(key) || this.#cookies.size < MAX_COOKIES) this.#cookies.set(key, cookie);
     }
     this.#localStorage = localStorage;
-    const secrets = new Set([...secretsOfLogin(this.#given), ...secretsOfLogin(this.current)]);
+    // Local storage can hold megabytes, and some sites set a cookie with every response.
+    const renewed = localStorage.filter(({ value }, index) => value !== this.#given.localStorage[index]?.value);
+    const secrets = new Set([...this.#givenSecrets, ...secretsOfLogin({ ...this.current, localStorage: renewed })]);
     for (const secret of this.#secrets) if (!secrets.has(secret)) this.#replacedSecrets.add(secret);
     for (const old of [...this.#replacedSecrets].slice(0, -MAX_REPLACED_SECRETS)) this.#replacedSecrets.delete(old);
     this.#secrets = [...secrets, ...this.#replacedSecrets];
