@@ -77,27 +77,31 @@ export class BrowserLogin {
     return this.#mask({ ...result, warnings: [...result.warnings, message] });
   }
 
-  /** Holds each response that sets a cookie until that cookie is as narrow as those given, since a site may renew one for its whole domain. */
+  /**
+   * A site may renew a cookie for its whole domain, or for any site's pages. So each of its responses is held until the
+   * browser's cookies are as narrow as those given. A held response does not show its Set-Cookie headers.
+   */
   async #narrowNewCookies(page: Page): Promise<void> {
     const context = page.context();
     const devtools = await context.newCDPSession(page);
-    const narrow = async (url: URL, names: string[]): Promise<void> => {
-      const stored = (await context.cookies()).filter(({ name }) => names.includes(name));
-      const isWide = ({ domain }: Cookie): boolean =>
-        domain.startsWith('.') && isWithinDomain(url.hostname, domain.slice(1));
-      // A cookie for the domain goes last, so that it replaces the host's older one.
-      for (const cookie of [...stored.filter(({ domain }) => domain === url.hostname), ...stored.filter(isWide)]) {
-        const { name, domain, path } = cookie;
-        await context.addCookies([forHost(cookie, url)]);
-        if (isWide(cookie)) await devtools.send('Network.deleteCookies', { name, domain, path });
+    const urls = this.#sessions.map(({ origin }) => new URL(origin));
+    const narrow = async (): Promise<void> => {
+      for (const cookie of await context.cookies()) {
+        const { name, domain, path, sameSite } = cookie;
+        const isWide = domain.startsWith('.');
+        const owners = urls.filter(({ hostname }) =>
+          isWide ? isWithinDomain(hostname, domain.slice(1)) : hostname === domain,
+        );
+        if (owners.length === 0 || (!isWide && sameSite !== 'None')) continue;
+        await context.addCookies(owners.map((url) => forHost(cookie, url)));
+        if (isWide) await devtools.send('Network.deleteCookies', { name, domain, path });
       }
     };
-    devtools.on('Fetch.requestPaused', ({ requestId, request, responseHeaders = [] }) => {
-      const lines = responseHeaders.flatMap(({ name, value }) => (/^set-cookie$/i.test(name) ? value.split('\n') : []));
-      const names = lines.map((line) => line.replace(/=.*/s, '').trim());
-      Promise.allSettled(names.length > 0 ? [narrow(new URL(request.url), names)] : [])
-        .then(() => devtools.send('Fetch.continueRequest', { requestId }))
-        .catch(() => {});
+    // In turn, or an older reading of the cookies could overwrite a newer one.
+    let turn = Promise.resolve();
+    devtools.on('Fetch.requestPaused', ({ requestId }) => {
+      turn = turn.then(narrow).catch(() => {});
+      turn.then(() => devtools.send('Fetch.continueRequest', { requestId })).catch(() => {});
     });
     const patterns = this.#sessions.map(({ origin }) => ({
       urlPattern: `${origin}/*`,

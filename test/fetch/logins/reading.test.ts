@@ -19,7 +19,7 @@ import {
 } from '../../support/web.js';
 import { ALICE, BOB, cookiesAt, line, loginsFor, RENEWED, saveLogin, sidOf, wiki } from './support.js';
 
-const textAt = async (web, url, options = {}) => (await web.fetch(url, options)).text;
+const textAt = async (web, url, options = {}) => (await web.fetch(url, options)).content;
 
 function bytesIn(...folders) {
   const paths = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)));
@@ -147,7 +147,7 @@ describe('stored pages', () => {
 });
 
 it('each sign of an expired login gives `login`, with the command that mends it', async () => {
-  const provider = await site({ '/signin': reply(503) });
+  const provider = await site({ '/signin': reply(403) });
   const server = await wiki({
     '/api': reply(401),
     '/sso': redirect(`${provider.origin}/authorize?client_id=a&redirect_uri=b`),

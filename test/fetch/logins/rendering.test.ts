@@ -22,13 +22,13 @@ describe.skipIf(!hasBrowser())('a rendering with a login', () => {
     });
     const [web, app, stored] = [openWeb({ render: 'auto' }), `${server.origin}/app`, [{ name: 'token', value: TOKEN }]];
     await saveLogin(server.origin, ALICE, stored);
-    expect((await web.fetch(app)).text).toMatch(/Hello Alice REDACTED-* REDACTED/);
+    expect((await web.fetch(app)).content).toMatch(/Hello Alice REDACTED-* REDACTED/);
     expect((await web.fetch(app)).cacheAge).toBeDefined();
     await web.fetch(`${server.origin}/rota`);
     expect(cookiesAt(server).at(-1)).toBe(`sid=${RENEWED}`);
 
     await saveLogin(server.origin, BOB, stored);
-    expect((await web.fetch(app)).text).toContain('Hello Bob');
+    expect((await web.fetch(app)).content).toContain('Hello Bob');
     await saveLogin(server.origin, BOB);
     const message = expect.stringMatching(/HTTP 401.*webtrawl login/);
     expect(await failureOf(web.fetch(app))).toMatchObject({ code: 'login', message });
