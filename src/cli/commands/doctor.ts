@@ -14,6 +14,7 @@ import { messageOf, systemCode, toWebError } from '../../core/errors.js';
 import { byteSize, pluralize } from '../../core/text.js';
 import { VERSION } from '../../core/version.js';
 import { findBrowser } from '../../fetch/browser/find-browser.js';
+import { Logins } from '../../fetch/logins/logins.js';
 import { listSavedLogins } from '../../fetch/logins/saved-logins.js';
 import type { SiteReader } from '../../fetch/site-reader.js';
 import { proxyFor } from '../../net/proxy.js';
@@ -102,6 +103,14 @@ function describeGuard({ allowPrivate, allowDomains, denyDomains }: Settings): s
 
 async function checkLogins({ stores, logins: configured }: Settings): Promise<Finding> {
   const { logins, failures } = await listSavedLogins(stores.logins.dir);
+  const opened = new Logins(configured, stores.logins.dir, false);
+  for (const [origin, { cookies }] of Object.entries(configured)) {
+    try {
+      if (cookies) opened.open(origin)?.checkExpiry();
+    } catch (error) {
+      return ['broken', `${messageOf(error)} It is ${cookies}.`];
+    }
+  }
   if (failures.length > 0) return ['broken', failures.map(({ message }) => message).join(' ')];
   const files = Object.entries(configured).flatMap(([origin, { cookies }]) =>
     cookies ? `${origin} from ${cookies}` : [],

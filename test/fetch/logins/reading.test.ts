@@ -79,12 +79,16 @@ describe('cookies', () => {
     expect(cookiesAt(server)).toEqual([]);
   });
 
-  it('a path in the settings file is relative to that file', async () => {
+  it('a path in the settings file is relative to that file, and doctor checks it', async () => {
     const { origin } = await wiki();
     const config = join(dirname(tempFile('cookies.txt', line('sid', ALICE))), 'config.json');
     const logins = { [`${origin}/`]: { cookies: 'cookies.txt' } };
     writeFileSync(config, JSON.stringify({ allowPrivate: ['127.0.0.1'], logins }));
     expect((await run(['fetch', origin, '--config', config])).stdout).toContain('The rota of Alice');
+    writeFileSync(join(dirname(config), 'cookies.txt'), line('sid', ALICE, { expires: 1e9 }));
+    const { stdout } = await run(['doctor', '--config', config]);
+    expect(stdout).toContain(`The login for ${origin} has expired`);
+    expect(stdout).not.toContain(ALICE);
   });
 });
 
