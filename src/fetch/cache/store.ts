@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
+
+export { contentHash, digest } from '../../core/digest.js';
 
 /** Bytes by key. A store never fails: trouble is a miss, or a write that did not happen. */
 export interface Store {
@@ -18,14 +19,6 @@ export const CACHE_FORMAT = 1;
 export const NO_BODY = Buffer.alloc(0);
 
 const HEADER_BYTES = 8;
-
-export function digest(...parts: unknown[]): string {
-  return contentHash(JSON.stringify(parts));
-}
-
-export function contentHash(content: Uint8Array | string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 40);
-}
 
 /** Format 1: a CRC-32 of all that follows, the JSON's length, the JSON, the body. */
 export function encodeEntry({ body, ...data }: CacheEntry): Buffer {

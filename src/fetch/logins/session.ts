@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
+import { digest } from '../../core/digest.js';
 import { WebError } from '../../core/errors.js';
 import { isWithinDomain } from '../../core/hosts.js';
 import { maskBytes, maskValues } from '../../core/secrets.js';
-import { digest } from '../cache/store.js';
 import type { Cookie, Login, LoginMark } from './login.js';
 import { secretsOfLogin } from './login-secrets.js';
 
