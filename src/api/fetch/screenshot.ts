@@ -12,9 +12,12 @@ import { screenNumber } from './screen-number.js';
 
 /** The pictures of one call share the image limit. With more than this many, their text would be illegible. */
 const MAX_SCREENSHOTS = 4;
-/** A quote with fewer tokens than this may well occur elsewhere on the page. */
-const MIN_QUOTE_TOKENS = 4;
-/** The text beside a screen runs this far past the start of its last quote, to end that paragraph. */
+/** The words of a picture are sought in the text in phrases of this many tokens, since few of those occur twice. */
+const PHRASE_TOKENS = 12;
+const MAX_PHRASE_TRIES = 200;
+/** About the most characters of Markdown that one screen shows. */
+const SCREEN_LENGTH = 8000;
+/** The text beside a screen runs this far past the start of its last phrase, to end that paragraph. */
 const TAIL_LENGTH = 800;
 
 /** Throws if `screenshot` cannot go with the other options, or with this many URLs. */
@@ -57,16 +60,27 @@ export function shownSpan(page: Page, screenshot: Screenshot): Span {
   const structure = new Structure(page);
   const words = new PageWords(structure);
   const quotes = screenshot.quotes.map(tokensOf);
-  const offsetsOf = (lists: string[][]): number[] =>
-    lists.flatMap((tokens) => words.offsets[words.find(tokens) ?? -1] ?? []);
-  // A quote may end inside a word, so its last token is left off.
-  const offsets = offsetsOf(quotes.filter(({ length }) => length > MIN_QUOTE_TOKENS).map((each) => each.slice(0, -1)));
-  const found = offsets.length > 0 ? offsets : offsetsOf(quotes);
+  const tokens = quotes.flat();
+  const offsetsOf = (phrases: string[][]): number[] =>
+    phrases.flatMap((phrase) => words.offsets[words.find(phrase, MAX_PHRASE_TRIES) ?? -1] ?? []);
+  const offsets = offsetsOf(tokens.slice(PHRASE_TOKENS - 1).map((_, at) => tokens.slice(at, at + PHRASE_TOKENS)));
+  const found = densestRun(offsets.length > 0 ? offsets : offsetsOf(quotes));
   const first = found[0];
   if (first === undefined) return { start: 0, end: TAIL_LENGTH };
   const line = page.text.lastIndexOf('\n', first) + 1;
-  // A heading is too short to be a safe quote, so the one just above is taken along.
+  // A heading may differ from its Markdown by a permalink's sign, so the one just above is taken along.
   const above = structure.blockAt(line - 3);
   const start = above?.kind === 'heading' ? above.start : line;
   return { start, end: Math.max(...found) + TAIL_LENGTH };
+}
+
+/** The most offsets that lie within one screen's length. A phrase that the page repeats is found too early, outside them. */
+function densestRun(offsets: number[]): number[] {
+  const sorted = [...new Set(offsets)].sort((a, b) => a - b);
+  let [from, best] = [0, { from: 0, to: 0 }];
+  for (const [at, offset] of sorted.entries()) {
+    while (offset - (sorted[from] ?? 0) > SCREEN_LENGTH) from++;
+    if (at + 1 - from > best.to - best.from) best = { from, to: at + 1 };
+  }
+  return sorted.slice(best.from, best.to);
 }

@@ -55,9 +55,10 @@ const DOM_HELPERS = `
     const top = rectOf(scroller).top + scroller.clientTop;
     return { top: Math.max(0, top), bottom: Math.min(innerHeight, top + scroller.clientHeight) };
   };
-  const texts = function* (within) {
+  const texts = function* (within, skips = () => false) {
     for (const each of within) {
-      const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT);
+      const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT, (node) =>
+        node instanceof Text ? NodeFilter.FILTER_ACCEPT : skips(node) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP);
       while (walker.nextNode()) if (walker.currentNode.parentElement && walker.currentNode.data.trim()) yield walker.currentNode;
     }
   };
@@ -103,6 +104,9 @@ export function scrollToPlace(place: ScreenPlace): string {
   return `((place) => {
     ${DOM_HELPERS}
     ${FIND_PLACE}
+    // Each screen is a new rendering. Parts whose height is only estimated until they are seen would leave gaps between screens.
+    for (const each of all('*').filter((element) => getComputedStyle(element).contentVisibility === 'auto'))
+      each.style.setProperty('content-visibility', 'visible', 'important');
     const area = (element) => element.clientWidth * element.clientHeight;
     const pageScroller = () => {
       const panes = root.scrollHeight > innerHeight * (1 + ${OVERLAP}) ? [] : all('*').filter((element) => area(element) > (innerWidth * innerHeight) / 4 && scrolls(element));
@@ -141,6 +145,8 @@ export function scrollToPlace(place: ScreenPlace): string {
     if (element && scroller !== root) scroller.scrollIntoView({ block: 'nearest', behavior: 'instant' });
     if (element && element !== scroller) element.scrollIntoView({ block: 'nearest', inline: 'start', behavior: 'instant' });
     scroller.scrollTo({ top: start + offset, behavior: 'instant' });
+    // A lazy image with no stated height moves all that follows it, so those above the place must load too.
+    if (!element) for (const image of all('img[loading=lazy]:not([height])').filter((each) => rectOf(each).top < 0)) image.loading = 'eager';
     // Sticky headers and cookie banners would cover content. Only the page's first screen shows them, as a visitor sees it.
     const kept = lineage(element ?? scroller);
     for (const other of element || offset > 0 ? all('*').filter(floats) : []) {
@@ -176,7 +182,8 @@ export function scrollToPlace(place: ScreenPlace): string {
 
     const quotes = [];
     const content = element ?? (scroller === root ? undefined : scroller);
-    for (const node of texts(content ? [content] : roots)) {
+    const isOutside = (each) => { const { top, height } = rectOf(each); return height > 0 && (top >= box.bottom || top + Math.max(height, each.scrollHeight) <= box.top); };
+    for (const node of texts(content ? [content] : roots, isOutside)) {
       const { top, bottom, width } = textRect(node);
       if (width === 0 || bottom <= box.top || top >= box.bottom || node.parentElement.closest('nav, aside')) continue;
       const parents = lineage(node.parentElement);

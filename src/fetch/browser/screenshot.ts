@@ -80,7 +80,7 @@ export async function prepareScreenshot(page: Page, request: ScreenshotRequest):
       const before = framing;
       isLoaded = await loaded();
       framing = await frame(page, place);
-      hasMoved = framing.y !== before.y || framing.screen !== before.screen;
+      hasMoved = framing.y !== before.y || framing.screen !== before.screen || framing.quotes[0] !== before.quotes[0];
     } while (hasMoved && performance.now() < loadedBy);
     if (framing.screens === 0 || framing.width < 1 || framing.height < 1) return undefined;
     if ((place.screen ?? 1) > framing.screens) throw noSuchScreen(place, framing);
