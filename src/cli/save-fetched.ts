@@ -26,6 +26,8 @@ const TEXT_OPTIONS = [
   'links',
   'wholePage',
   'render',
+  'click',
+  'loadMore',
   'archived',
 ] as const;
 

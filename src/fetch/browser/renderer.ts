@@ -67,7 +67,8 @@ export class Renderer {
     const login = new BrowserLogin(request.logins);
     const traffic = new Traffic(guard, route.proxy, headers, login);
     const longest = steps.actions ? LONGEST_ACTIONS_SECONDS : LONGEST_WAIT_SECONDS;
-    const deadline = performance.now() + Math.min(seconds * 0.8, longest) * 1000;
+    // A screenshot is taken after the deadline, and needs time of its own.
+    const deadline = performance.now() + Math.min(seconds * (steps.screenshot ? 0.6 : 0.8), longest) * 1000;
     const release = await this.#permits.take('pages', { concurrency: MAX_OPEN_PAGES, interval: 0 }, signal);
     const proxy = await openBrowserProxy(traffic.connect, maxBytes).catch((error: unknown) => {
       release();

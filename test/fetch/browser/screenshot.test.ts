@@ -100,6 +100,17 @@ describe.skipIf(!hasBrowser())('a screenshot', () => {
     expect(barred.connections).toBe(0);
   });
 
+  it('shows the page after its clicks, as the holder of its credentials sees it', async () => {
+    const body = `<button onclick="chart.hidden = false">Show chart</button><img id="chart" hidden loading="lazy" src="/chart">`;
+    const own = await site({ '/': page('Sales', body), '/chart': square('red') });
+    const settings = { headers: { [own.origin]: { 'x-key': 'k' } }, logins: { [own.origin]: { allowClicks: true } } };
+    const web = rendering(settings);
+    const options = { ...SHOT, selector: '#chart' };
+    expect(sizeOf(await web.fetch(own.origin, { ...options, click: ['Show chart'] }))).toEqual([106, 106]);
+    expect(own.requests.find(({ url }) => url === '/chart').headers['x-key']).toBe('k');
+    expect((await failureOf(web.fetch(own.origin, options))).code).toBe('invalid_input');
+  });
+
   it('keeps the pictures of one call within the image limit together', async () => {
     const { origin } = await site({ '/noise': NOISE, '/plain': page('Plain') });
     const urls = [`${origin}/noise`, `${origin}/plain`];
