@@ -66,9 +66,13 @@ export async function openBrowserProxy(connect: Connect, maxBytes: number): Prom
     const url = URL.parse(incoming.url ?? '');
     const socket = await reach(url);
     if (!url || !socket) return void outgoing.destroy();
-    const { 'proxy-authorization': _secret, 'proxy-connection': _hop, ...headers } = incoming.headers;
+    const { 'proxy-authorization': _secret, 'proxy-connection': _hop, ...sent } = incoming.headers;
+    // Asked to close, a server that answers before a form's body has arrived resets the connection, and its answer is lost.
+    const headers = { ...sent, connection: 'keep-alive' };
     const path = url.pathname + url.search;
     const upstream = request({ ...lenientOptions(socket), method: incoming.method, path, headers });
+    // Node takes its own listener off a kept-alive connection once the answer has ended.
+    upstream.on('socket', (connection) => connection.on('error', () => {}));
     upstream.on('response', (answer) => {
       const { connection: _connection, ...fields } = answer.headers;
       // Node throws on a status below 100, and a site's 407 would ask the browser for our password.
