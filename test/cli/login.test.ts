@@ -135,6 +135,22 @@ describe.skipIf(process.platform !== 'linux')('saved logins', () => {
     expect(stderr).toContain(`still signed in, by the cookies in ${cookies}. Remove its entry`);
   });
 
+  test('logout removes a file that a signed-in link led to, and keeps a site that was added as a guest', async () => {
+    const me = user();
+    const store = await site({ '/report': page('Report', '<p>The pangolin budget doubled.</p>') });
+    const wiki = await site({
+      '/help/': page('Help', '<p>Any axolotl may read this.</p>'),
+      '/download': redirect(`${store.origin}/report`),
+    });
+    await me.run('index', 'add', `${wiki.origin}/help/`);
+    await writeSavedLogin(me.dir, wiki.origin, loginWith(SESSION));
+    expect((await me.run('fetch', `${wiki.origin}/download`)).stdout).toContain('pangolin');
+    expect(me.filesWith('pangolin')).not.toEqual([]);
+    expect((await me.run('logout', wiki.origin)).stdout).toContain('and 1 page that was read with it');
+    expect(me.filesWith('pangolin')).toEqual([]);
+    expect((await me.run('recall', 'axolotl')).stdout).toContain('may read this');
+  });
+
   test('with no display, login points to cookies.txt', async () => {
     const { code, stderr } = await user({ DISPLAY: undefined, WAYLAND_DISPLAY: undefined }).run('login', '127.0.0.1:8');
     expect(code).toBe(2);
@@ -153,8 +169,9 @@ describe.skipIf(process.platform !== 'linux' || !hasBrowser() || !hasProgram('Xv
   const display = virtualDisplay();
   shareBrowser();
 
-  test('a sign-in through a provider keeps only the site’s state, and ends with Enter', async () => {
+  test('a sign-in through a provider opens the site to every command, until logout removes all that was read', async () => {
     const [me, wiki] = [user({ ...display, WEBTRAWL_RENDER: 'auto' }), await wikiBehindProvider('localhost')];
+    const other = await site({ '/': page('Public', '<p>The axolotl is a salamander.</p>') });
     const login = start(['login', `127.0.0.1:${wiki.port}`], { env: me.env });
     await until(() => expect(wiki.paths().filter((path) => path === '/')).toHaveLength(2));
     login.child.stdin.write('\n');
@@ -162,6 +179,21 @@ describe.skipIf(process.platform !== 'linux' || !hasBrowser() || !hasProgram('Xv
     expect(login.stdout).toContain(`Kept 1 cookie and 1 item of local storage for ${wiki.origin}`);
     expect(login.stdout + login.stderr).not.toMatch(new RegExp(`${SESSION}|${TOKEN}|ended at|Blocked`));
     expect([...me.filesWith('providercookie'), ...me.filesWith('providerstorage')]).toEqual([]);
+    wiki.routes['/callback'] = reply(403);
+    expect((await me.run('fetch', wiki.origin)).stdout).toContain('zebrafish');
+    expect((await me.run('fetch', `${wiki.origin}/app`)).stdout).toContain('Narwhal plans');
+    expect((await me.run('index', 'add', wiki.origin)).stdout).toContain('2 pages');
+    await me.run('fetch', other.origin);
+    expect((await me.run('recall', 'quokka bonus')).stdout).toContain('paid in March');
+    expect(me.filesWith('quokka')).not.toEqual([]);
+    expect(me.filesWith(SESSION)).toHaveLength(1);
+
+    expect((await me.run('logout', wiki.origin)).stdout).toMatch(
+      /^Forgot the login for .*, and [23] pages that were read/,
+    );
+    const traces = [SESSION, TOKEN, 'zebrafish', 'quokka', 'Narwhal', 'narwhal', 'Handbook', `:${wiki.port}`];
+    for (const trace of traces) expect(me.filesWith(trace), trace).toEqual([]);
+    expect((await me.run('recall', 'axolotl')).stdout).toContain('salamander');
   });
 
   test('a sign-in in a pop-up survives closing the window, under the origin that the site moved to', async () => {
