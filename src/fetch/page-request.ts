@@ -21,7 +21,7 @@ import { followRedirects, type Hop, isPrivateRedirect, PERMANENT_REDIRECTS, Redi
 import { REFERENCE_LIMITS, withReferencedFiles } from './referenced-files.js';
 import { forbidsFollowing, isRedirect, nextLink, redirectLocation, refreshTarget } from './response-headers.js';
 import type { RobotsGate } from './robots/gate.js';
-import { isSignInWall, leadsToSignIn, leavesForSignOn, loginFailure } from './sign-in.js';
+import { isSignInWall, leavesForSignOn, loginFailure, originAskingToSignIn, refusedLogin } from './sign-in.js';
 import { isHostReplaced, type SiteReader } from './site-reader.js';
 import { readStyleSheets, SHEET_LIMITS, UNREAD_SHEET_NOTICE } from './style-sheets.js';
 import { isPlainSuccess, refuseNonPage, statusNotices } from './success-status.js';
@@ -74,13 +74,9 @@ export class PageRequest {
   async #blameLogin(error: WebError): Promise<WebError> {
     const signedIn = this.#responses.findLast(({ login }) => login);
     if (!signedIn || error.code === 'login' || this.#context.budget.signal.aborted) return error;
-    const asked = new URL(signedIn.url);
-    if (error.status === 401 && signedIn === this.#responses.at(-1)) {
-      return this.#toLoginFailure(`${asked.origin} answered HTTP 401 Unauthorized.`, 401);
-    }
-    const target = isRedirect(signedIn) && URL.parse(redirectLocation(signedIn.headers), asked.href);
-    if (!target || !leadsToSignIn(asked, target)) return error;
-    return this.#toLoginFailure(`${asked.origin} redirects to a sign-in page at ${target.origin}.`);
+    const refused = refusedLogin(signedIn, this.#deps);
+    if (refused) await this.#evictAll();
+    return refused ?? error;
   }
 
   async #visit(hop: Hop): Promise<CrawlLoadResult | Redirect> {
@@ -185,12 +181,17 @@ export class PageRequest {
     return this.#toLoginFailure(cause, status);
   }
 
-  /** Also drops the redirects that led here from the cache, so that a retry asks the site. */
   async #toLoginFailure(cause: string, status?: number): Promise<WebError> {
-    const { client } = this.#deps;
-    await Promise.all(this.#responses.map((response) => client.evict(response, this.#context)));
-    const origins = this.#trail.via.map(({ origin }) => origin);
-    return loginFailure(cause, status, origins, this.#deps);
+    await this.#evictAll();
+    const passed = this.#trail.via.map(({ origin }) => origin);
+    // A crawl's earlier redirects are in the trail alone.
+    const asking = originAskingToSignIn(this.#responses) ?? (this.#crawl?.trail ? passed[0] : passed.at(-1));
+    return loginFailure(cause, status, asking ? [asking, ...passed] : passed, this.#deps);
+  }
+
+  /** Drops the redirects that led here from the cache, so that a retry asks the site. */
+  async #evictAll(): Promise<void> {
+    await Promise.all(this.#responses.map((response) => this.#deps.client.evict(response, this.#context)));
   }
 
   #pass(contacts: Contact[]): void {

@@ -4,8 +4,15 @@ import { unescape as percentDecode } from 'node:querystring';
 import { WebError } from '../core/errors.js';
 import { routeOf } from '../core/hosts.js';
 import type { Page } from '../core/page.js';
+import type { CachedResponse } from './cache/responses.js';
 import type { Logins } from './logins/logins.js';
+import { isRedirect, redirectLocation } from './response-headers.js';
 import type { LoaderSettings } from './types.js';
+
+interface FailureDeps {
+  settings: LoaderSettings;
+  logins: Logins;
+}
 
 const SIGN_IN_NAME =
   /^(?:(?:wp|user|users|account|customer|member|admin|special|do|show)?(?:user)?(?:log[io]n|signin|signon)(?:form|page)?|sso|auth|authori[sz]e|authenticate|signup|register|anmeld(?:en|ung)|einloggen|(?:se)?connexion|seconnecter|iniciarsesi[oó]n|acces+o|accedi|entrar|ingresar|inloggen|logg?a?inn?|logowanie|zaloguj|prihlaseni|kirjaudu|giris|vhod|вход|ログイン|登录|로그인)$/;
@@ -73,12 +80,35 @@ export function leavesForSignOn(from: URL, target: URL): boolean {
   );
 }
 
-/** `cause` says what came in place of the page. `origins` are those that were asked on the way, in order. */
+/** The sign-in page that a response redirects to, if it does. */
+function signInTarget(response: CachedResponse): URL | undefined {
+  const target = isRedirect(response) && URL.parse(redirectLocation(response.headers), response.url);
+  return target && leadsToSignIn(new URL(response.url), target) ? target : undefined;
+}
+
+/** The failure for a response that turns down the login that it was asked with, by a 401 or a redirect to a sign-in page. */
+export function refusedLogin(response: CachedResponse, deps: FailureDeps): WebError | undefined {
+  if (!response.login) return undefined;
+  const { origin } = new URL(response.url);
+  if (response.status === 401) return loginFailure(`${origin} answered HTTP 401 Unauthorized.`, 401, [origin], deps);
+  const target = signInTarget(response);
+  return (
+    target && loginFailure(`${origin} redirects to a sign-in page at ${target.origin}.`, undefined, [origin], deps)
+  );
+}
+
+/** The origin that wants a login: neither a short link that led to it, nor the provider that it sends visitors to. */
+export function originAskingToSignIn(responses: CachedResponse[]): string | undefined {
+  const asking = responses.find(signInTarget);
+  return asking && new URL(asking.url).origin;
+}
+
+/** `cause` says what came in place of the page. `origins` are those that were asked on the way, and the first is where to sign in. */
 export function loginFailure(
   cause: string,
   status: number | undefined,
   origins: string[],
-  { settings, logins }: { settings: LoaderSettings; logins: Logins },
+  { settings, logins }: FailureDeps,
 ): WebError {
   const login = origins.map((origin) => logins.find(origin)).find(Boolean);
   const sent = origins.flatMap((origin) => Object.keys(settings.headers[origin] ?? {}));

@@ -7,6 +7,7 @@ import { byteSize, pluralize } from '../../core/text.js';
 import type { BrowserProxy } from '../../net/browser-proxy.js';
 import type { Guard } from '../../net/guard/policy.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../../net/status.js';
+import type { BrowserLogin } from '../logins/browser-login.js';
 import { type Acted, type ActionHelp, PageActor } from './actions.js';
 import { RESTORE_KEPT } from './kept-text-script.js';
 import { PROBE, type Probe, serialise } from './page-scripts.js';
@@ -29,6 +30,7 @@ interface Loading {
   guard: Guard;
   proxy: BrowserProxy;
   traffic: Traffic;
+  login: BrowserLogin;
   maxBytes: number;
   steps: RenderSteps;
   help: ActionHelp;
@@ -94,6 +96,7 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   });
   refuseErrorPage();
 
+  if (takeScreenshot) await loading.login.maskShownText(page);
   // Before `serialise`, which changes the page.
   const screenshot = await takeScreenshot?.(deadline, signal);
   const html = String(await page.evaluate(`${RESTORE_KEPT}, ${serialise(maxBytes + 1)}`));

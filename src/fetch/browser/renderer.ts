@@ -91,6 +91,7 @@ export class Renderer {
               guard,
               proxy,
               traffic,
+              login,
               maxBytes,
               steps,
               help,

@@ -1,4 +1,4 @@
-import type { BrowserContextOptions, Page } from 'playwright-core';
+import type { BrowserContextOptions, Frame, Page } from 'playwright-core';
 import { WebError } from '../../core/errors.js';
 import { isWithinDomain } from '../../core/hosts.js';
 import type { Connect } from '../../net/connector.js';
@@ -9,6 +9,17 @@ import type { LoginSession } from './session.js';
 const MAX_REFUSED_TEXT = 600;
 const READ_PAGE =
   '({ origin: location.origin, length: document.body?.innerText.length ?? 0, stored: Object.entries(localStorage) })';
+/** The text nodes and the fields of a document and its open shadow roots. */
+const SHOWN_NODES = `(function within(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+  const found = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    if (node.nodeType === Node.TEXT_NODE || node.matches('input, textarea')) found.push(node);
+    if (node.shadowRoot) for (const inner of within(node.shadowRoot)) found.push(inner);
+  }
+  return found;
+})(document)`;
 /** Browsers cut a cookie's life to 400 days. */
 const MAX_COOKIE_SECONDS = 400 * 86_400;
 
@@ -75,6 +86,30 @@ export class BrowserLogin {
     const message = `${refused.origin} refused the page's request for data (HTTP 401), so its login seems to have expired. ${refused.renewal}`;
     if (textLength < MAX_REFUSED_TEXT) throw new WebError('login', message);
     return this.#mask({ ...result, warnings: [...result.warnings, message] });
+  }
+
+  /** Masks the secrets in what the tab shows, for a screenshot. The text is masked here, so that no script is told a secret. */
+  async maskShownText(page: Page): Promise<void> {
+    if (this.#sessions.length === 0) return;
+    await this.#takeBack(page);
+    const maskFrame = async (frame: Frame): Promise<void> => {
+      const nodes = await frame.evaluateHandle<{ nodeValue: string | null; value?: string }[]>(SHOWN_NODES);
+      const texts = await nodes.evaluate((all) => all.map((node) => node.nodeValue ?? node.value ?? ''));
+      const changes = this.#mask(texts).flatMap((text, index) => (text === texts[index] ? [] : { index, text }));
+      await nodes.evaluate((all, masked) => {
+        for (const { index, text } of masked) {
+          const node = all[index];
+          if (node) node[node.nodeValue === null ? 'value' : 'nodeValue'] = text;
+        }
+      }, changes);
+    };
+    // A frame that goes away meanwhile shows nothing.
+    await Promise.allSettled(
+      page
+        .frames()
+        .filter((frame) => this.#sessionOf(URL.parse(frame.url())?.origin))
+        .map(maskFrame),
+    );
   }
 
   /**

@@ -158,13 +158,15 @@ it('each sign of an expired login gives `login`, with the command that mends it'
     '/portal': redirect(`${provider.origin}/signin`),
   });
   const [web, { origin }] = [openWeb(), server];
-  expect((await failureOf(web.fetch(origin))).message).toContain(
+  const shortLink = await site({ '/': redirect(`${origin}/rota`) });
+  expect((await failureOf(web.fetch(shortLink.origin))).message).toContain(
     `To sign in, the operator can run "webtrawl login ${origin}"`,
   );
   await saveLogin(origin, 'expired0session1');
   for (const path of ['/rota', '/api', '/sso', '/portal']) {
     const message = expect.stringContaining(`expired. The operator can run "webtrawl login ${origin}"`);
     expect(await failureOf(web.fetch(origin + path)), path).toMatchObject({ code: 'login', message });
+    expect(await failureOf(web.download(origin + path)), path).toMatchObject({ code: 'login', message });
     expect(await failureOf(web.survey(origin + path)), path).toMatchObject({ code: 'login', message });
   }
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { hasBrowser, shareBrowser, shell } from '../../support/browser.js';
-import { failureOf, openWeb, redirect, reply, resolveWith, site, text } from '../../support/web.js';
+import { failureOf, html, openWeb, page, redirect, reply, resolveWith, site, text } from '../../support/web.js';
 import { ALICE, BOB, cookiesAt, line, loginsFor, RENEWED, saveLogin, sidOf, wiki } from './support.js';
 
 const TOKEN = 't0ken1a2b3c4d5e6';
@@ -32,6 +32,20 @@ describe.skipIf(!hasBrowser())('a rendering with a login', () => {
     await saveLogin(server.origin, BOB);
     const message = expect.stringMatching(/HTTP 401.*webtrawl login/);
     expect(await failureOf(web.fetch(app))).toMatchObject({ code: 'login', message });
+  });
+
+  it('gives the same screenshot whatever token the page repeats', async () => {
+    const echo = (request, response) =>
+      html(page('Account', `<p>${sidOf(request)}</p><input value="${sidOf(request)}">`))(request, response);
+    const [{ origin }, web] = [await site({ '/': echo }), openWeb({ render: 'auto' })];
+    const pictures = [];
+    for (const sid of [ALICE, BOB]) {
+      await saveLogin(origin, sid);
+      const { image, cacheAge } = await web.fetch(origin, { screenshot: true });
+      expect([image.mimeType, cacheAge]).toEqual(['image/png', undefined]);
+      pictures.push(image.base64);
+    }
+    expect(pictures[0] === pictures[1]).toBe(true);
   });
 
   it("gives no cookie to another port or a subdomain, nor for another site's page", async () => {
