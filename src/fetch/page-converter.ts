@@ -8,7 +8,6 @@ import type { WorkerPool } from '../core/workers/pool.js';
 import type { Source } from '../formats/source.js';
 import { convertTask } from '../formats/worker-tasks.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
-import type { AccessRules } from './access.js';
 import { type ActionHelp, clicksRefused } from './browser/actions.js';
 import type { Renderer, Route } from './browser/renderer.js';
 import type { Screenshot } from './browser/screenshot.js';
@@ -29,7 +28,7 @@ interface ConverterDeps {
   pool: WorkerPool;
   renderer: Renderer;
   route: Route;
-  access: AccessRules;
+  access: { allowsClicks(origin: string): boolean };
   logins: Logins;
   /** Both are missing when the cache is off. */
   responses?: ResponseCache;

@@ -83,7 +83,8 @@ export function leavesForSignOn(from: URL, target: URL): boolean {
 /** The sign-in page that a response redirects to, if it does. */
 function signInTarget(response: CachedResponse): URL | undefined {
   const target = isRedirect(response) && URL.parse(redirectLocation(response.headers), response.url);
-  return target && leadsToSignIn(new URL(response.url), target) ? target : undefined;
+  const from = new URL(response.url);
+  return target && (leadsToSignIn(from, target) || leavesForSignOn(from, target)) ? target : undefined;
 }
 
 /** The failure for a response that turns down the login that it was asked with, by a 401 or a redirect to a sign-in page. */
