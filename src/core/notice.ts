@@ -9,6 +9,8 @@ export interface Notice {
    * and `spellNames` gives them as another front end does.
    */
   text: string;
+  /** The page's own words that `text` speaks of, such as a button's label. One line, and untrusted. */
+  quote?: string;
   /** The counts in `text`, by name, for a caller that adds notices up or words them itself. */
   values?: Record<string, number>;
 }

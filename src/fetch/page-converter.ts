@@ -1,3 +1,4 @@
+import { withoutBrowserAdvice } from '../core/browser-notices.js';
 import { toWebError, WebError } from '../core/errors.js';
 import { notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
@@ -114,17 +115,17 @@ export class PageConverter {
     const canRun =
       page.format === 'html' || (page.format !== 'openapi' && runnable.test(response.headers['content-type'] ?? ''));
     if (page.challenge || page.redirect || !canRun || !(isShell || render)) {
-      return { page: isRenderingOff ? withoutRenderHint(page) : page };
+      return { page: isRenderingOff ? withRenderingOff(page) : page };
     }
     // Such a shell is of use without a browser, and its notice says what it lacks.
     const standsAlone = !render && page.notices.some(({ code }) => PARTIAL_SHELLS.includes(code));
     if (isRenderingOff) {
       if (screenshot) throw new WebError('not_configured', NO_SCREENSHOTS);
-      if (standsAlone) return { page };
+      if (standsAlone) return { page: withRenderingOff(page) };
       const nextStep = 'Rendering is off (the render setting is "never"): use another source, or `raw: true`.';
       if (isShell) throw shellFailure(label, page, nextStep);
       const text = 'Not rendered, because the render setting is "never". This is the page without its scripts.';
-      return { page: withNotices(withoutRenderHint(page), [notice('not_rendered', text)]) };
+      return { page: withNotices(withRenderingOff(page), [notice('not_rendered', text)]) };
     }
 
     const steps: RenderSteps = {
@@ -241,6 +242,11 @@ function withoutRenderHint(page: Page): Page {
 
 function withoutNotice(page: Page, unwanted: string): Page {
   return withChanges(page, ({ notices }) => ({ notices: notices.filter(({ code }) => code !== unwanted) }));
+}
+
+function withRenderingOff(page: Page): Page {
+  const reason = 'rendering is off (the render setting is "never")';
+  return withChanges(withoutRenderHint(page), ({ notices }) => ({ notices: withoutBrowserAdvice(notices, reason) }));
 }
 
 function quote(page: Page | undefined): string | undefined {

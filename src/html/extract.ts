@@ -1,3 +1,4 @@
+import { withoutBrowserAdvice } from '../core/browser-notices.js';
 import { fromFailure } from '../core/errors.js';
 import type { PageMetadata } from '../core/metadata.js';
 import { toWarnings, type Warnings } from '../core/notice.js';
@@ -15,8 +16,10 @@ import { HIDDEN_CONTENT, hasScripts, hidesContent, isSpaShell, scriptContentNoti
 import { asksNofollow, findMetaRefresh } from './metadata/directives.js';
 import { FRAMES_NOTICE, hasOnlyEmbeds, isFrameset, listFrames } from './metadata/framesets.js';
 import { readMetadata } from './metadata/metadata.js';
+import { findMoreControls } from './metadata/more-controls.js';
 import { findNextPage } from './metadata/next-page.js';
 import { findSearchData } from './metadata/search-data.js';
+import { controlNotices, drawingNotices } from './more-notices.js';
 import { segmentPage } from './segmented-page.js';
 import { sharedBlocks, type WrittenView, withDeclaredText, writeMain, writeSelected, writeWhole } from './views.js';
 import { collectLinks, UrlResolver } from './write/urls.js';
@@ -55,7 +58,9 @@ export function extract(html: string, options: ExtractOptions = {}): Extraction 
   const { title, metadata, text, notices, unmatched, blocks, nextPage, nextIsSeparate } = extractPage(html, options);
   if (unmatched) throw fromFailure(unmatched);
   // The notice `script_content` advises rendering the page, which `extract` cannot do.
-  const warnings = toWarnings(notices.filter(({ code }) => code !== 'script_content'));
+  const warnings = toWarnings(
+    withoutBrowserAdvice(notices, '`extract` runs no scripts').filter(({ code }) => code !== 'script_content'),
+  );
   return {
     title,
     ...metadata,
@@ -90,7 +95,12 @@ export function extractPage(
   const searchData = findSearchData(document, html, urls);
   const redirect = findMetaRefresh(document, urls, url);
 
-  function toPage({ source, written, entries = written.starts, omittedLength, notices, unmatched }: WrittenView): Page {
+  const controls = findMoreControls(document);
+
+  function toPage(view: WrittenView): Page {
+    const { source, written, entries = written.starts, omittedLength, unmatched } = view;
+    const behind = controlNotices(controls, segmented.blocks, main?.kept, next);
+    const notices = [...view.notices, ...behind, ...drawingNotices(view)];
     const page: Page = {
       url,
       format: 'html',

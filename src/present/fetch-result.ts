@@ -8,8 +8,8 @@ import { fragmentOf } from '../read/place.js';
 import { cacheNote } from './cache-age.js';
 import { nextPageLine } from './next-page.js';
 import { offsetsNeed, sameActions } from './same-actions.js';
-import { untrusted } from './untrusted.js';
-import { splitNotices } from './weak-match.js';
+import { untrusted, untrustedInline } from './untrusted.js';
+import { noticeLine, splitNotices } from './weak-match.js';
 
 /** How much of an error page's words is shown, when it is one page among several. */
 const OUTCOME_QUOTE_LENGTH = 150;
@@ -29,7 +29,7 @@ const VIEW_OPTIONS = [
 
 /** One page for a model. `asked` is the URL as the caller gave it. */
 export function formatFetchResult(page: FetchResult, asked: string, options: FetchOptions, links?: string): string {
-  const [weakMatchLine, warnings] = splitNotices(page.notices);
+  const [weakMatchLine, warnings] = splitNotices(page.notices, untrustedInline);
   return joinLines(
     options.changes && !options.startIndex ? warnings.shift() : weakMatchLine,
     (!options.changes || page.content) && pageText(page, asked, options),
@@ -62,7 +62,9 @@ export function formatFetchOutcomes(
           `Not read: ${oneLine(error?.message ?? '', 500)}`,
           error?.quote && untrusted(oneLine(error.quote, OUTCOME_QUOTE_LENGTH)),
         );
-      const warnings = page.notices.map(({ text }) => text).filter((text) => text !== weakMatchLine);
+      const warnings = page.notices
+        .map((each) => noticeLine(each, untrustedInline))
+        .filter((text) => text !== weakMatchLine);
       const picture = page.image && pictureLine(`Picture ${pictured.indexOf(page) + 1}`);
       if (page.passages && !page.content)
         return joinLines(
@@ -102,7 +104,7 @@ function pictureLine(name: string): string {
 }
 
 function nextPage(page: FetchResult, options: FetchOptions): string | undefined {
-  return nextPageLine(page, options, (url) => untrusted(url, ' '));
+  return nextPageLine(page, options, untrustedInline);
 }
 
 function pageText(page: FetchResult, asked: string, options: FetchOptions): string {

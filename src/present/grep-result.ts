@@ -1,11 +1,13 @@
 import type { GrepOptions, GrepResult, Match } from '../api/grep/types.js';
+import { adviseControl } from '../core/browser-notices.js';
 import { takeWithinBudget } from '../core/budget.js';
 import { joinLines, oneLine, pluralize } from '../core/text.js';
 import { fragmentOf } from '../read/place.js';
 import { cacheNote } from './cache-age.js';
 import { describeReport, formatFailures } from './crawl-report.js';
 import { offsetsNeed } from './same-actions.js';
-import { spellForModel, untrusted } from './untrusted.js';
+import { spellForModel, untrusted, untrustedInline } from './untrusted.js';
+import { noticeLine } from './weak-match.js';
 
 /** The most of `maxLength` that goes to naming the other pages that match, and those that failed. */
 const OTHER_PAGES_SHARE = 0.15;
@@ -23,7 +25,7 @@ export function formatGrepResult(result: GrepResult, pattern: string, options: G
   return joinLines(
     headline(result, pattern, options),
     found && untrusted(found),
-    ...notices.map(({ text }) => text),
+    ...notices.map((each) => noticeLine(each, untrustedInline)),
     (!report || matches.length === 0) && cacheNote(result.cacheAge),
     report && !isMiddlePart && describeReport(report),
     matches.length > 0 && offsetsNeed(options),
@@ -57,7 +59,7 @@ function formatMatch(match: Match, previous: Match | undefined): string {
 }
 
 function headline(
-  { totalMatches, pagesSearched, matches, report }: GrepResult,
+  { totalMatches, pagesSearched, matches, report, notices }: GrepResult,
   pattern: string,
   { regex, raw }: GrepOptions,
 ): string {
@@ -68,7 +70,7 @@ function headline(
   const looksLikeRegex = !regex && /\.[*+]|\||\\[bdsw]|^\^/.test(pattern);
   const advice = looksLikeRegex
     ? 'The pattern was taken literally: set `regex: true` for a regular expression.'
-    : 'Try a shorter pattern, or `web.fetch` with `query`.';
+    : (!report && adviseControl(notices, '`web.fetch` ')) || 'Try a shorter pattern, or `web.fetch` with `query`.';
   return `No match in ${where}${isPartial ? ', but not every page was read' : ''}. ${advice}`;
 }
 

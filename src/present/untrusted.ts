@@ -14,6 +14,10 @@ export function untrusted(text: string, gap: '\n' | ' ' = '\n'): string {
   return `<${tag}>${gap}${showControls(text)}${gap}</${tag}>`;
 }
 
+export function untrustedInline(text: string): string {
+  return untrusted(text, ' ');
+}
+
 /** Names calls and arguments as a model writes them, in our own words only. Spell a message before it goes inside tags. */
 export function spellForModel(text: string): string {
   return outsideUntrusted(text, (own) => spellNames(own, MCP_SPELLING));

@@ -1,9 +1,11 @@
+import { adviseControl } from '../core/browser-notices.js';
 import { type Notice, notice } from '../core/notice.js';
 import { oneLine } from '../core/text.js';
 import type { MatchQuality } from './rank/rank.js';
 
 const MAX_LISTED_WORDS = 8;
 const MAX_WORD = 40;
+const REWORD = 'Reword it in the terms that the site would use, with " | " between wordings.';
 
 /**
  * The line that opens a weak result, or undefined for a good one. `searched` names the texts, as in "the pages read".
@@ -17,9 +19,15 @@ export function weakMatchNotice(
   const sentences = [
     isEmpty ? 'No passage matches the query.' : 'Weak match: these passages may not answer the query.',
     describeUnusedWords(unusedWords, searched),
-    'Reword it in the terms that the site would use, with " | " between wordings.',
+    REWORD,
   ];
   return notice(isEmpty ? 'no_match' : 'weak_match', sentences.filter(Boolean).join(' '));
+}
+
+/** Other words cannot find what the page has yet to load, so on such a page a weak match points to the control. */
+export function withControlAdvice(weak: Notice, pageNotices: Notice[]): Notice {
+  const advice = adviseControl(pageNotices, 'again ');
+  return advice && weak.text.endsWith(REWORD) ? { ...weak, text: weak.text.slice(0, -REWORD.length) + advice } : weak;
 }
 
 export function describeUnusedWords(unusedWords: string[] | undefined, searched: string): string | undefined {

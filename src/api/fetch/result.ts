@@ -1,11 +1,13 @@
 // From a loaded page to a `FetchResult`.
 import { withDeadline } from '../../core/abort.js';
+import { DRAWING_NOTICE, hasDrawingMarker } from '../../core/browser-notices.js';
 import { textIn } from '../../core/budget.js';
 import { WebError } from '../../core/errors.js';
 import { notice, toWarnings } from '../../core/notice.js';
 import { toPageText } from '../../core/page-text.js';
 import type { LoadedPage } from '../../fetch/types.js';
 import { type Reading, type ReadRequest, read } from '../../read/read.js';
+import { withControlAdvice } from '../../read/weak-match.js';
 import { readTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
 import { changedNotices } from './changes.js';
@@ -25,6 +27,9 @@ const IN_EVERY_PART = [
   'items_missing',
   'actions_unfinished',
   'load_more_stopped',
+  'more_items',
+  'closed_tabs',
+  'more_unreachable',
 ];
 
 /** The part of a page that `request` asks for. Ranking and long pages go to a worker thread. */
@@ -71,8 +76,10 @@ export function toFetchResult(
     nextPage,
     nextIsSeparate,
     ...toWarnings([
-      ...reading.notices.slice(0, weakCount),
-      ...page.notices.filter(({ code }) => !isLaterPart || IN_EVERY_PART.includes(code)),
+      ...reading.notices.slice(0, weakCount).map((weak) => withControlAdvice(weak, page.notices)),
+      ...page.notices.filter(({ code }) =>
+        code === DRAWING_NOTICE.code ? hasDrawingMarker(reading.content) : !isLaterPart || IN_EVERY_PART.includes(code),
+      ),
       ...(text.trim() || screenshot || page.notices.some(({ code }) => NO_DIFFERENCES.includes(code)) ? [] : [EMPTY]),
       ...reading.notices.slice(weakCount),
       ...changedNotices(earlier),

@@ -1,6 +1,7 @@
 import { GREP_OPTIONS } from '../../api/grep/options.js';
 import type { GrepResult, Match } from '../../api/grep/types.js';
 import { dropInvisible } from '../../core/text.js';
+import { noticeLine } from '../../present/weak-match.js';
 import { type CommandContext, EXIT, note, parseFlags, printExactly, printJson } from '../context.js';
 import { hasFailed, noteReport } from '../crawl-outcome.js';
 import { progressBar } from '../progress.js';
@@ -31,7 +32,7 @@ export async function run({ web, input, flags, signal }: CommandContext): Promis
       : formatAll(result, options.context, paint);
     if (output) await printExactly(output);
     note(
-      ...result.warnings,
+      ...result.notices.map((each) => noticeLine(each)),
       !urlsOnly &&
         matches.length < totalMatches &&
         `Showing ${matches.length} of ${totalMatches} matches. Raise --max-matches or --max-length, or list the pages with -l.`,

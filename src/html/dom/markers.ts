@@ -2,7 +2,7 @@
 import { oneLine } from '../../core/text.js';
 import { isHidden } from './hiding.js';
 import { accessibleName } from './icons.js';
-import { childElements, descend, type Element, textOf } from './tree.js';
+import { childElements, descend, type Element, outwardFrom, textOf } from './tree.js';
 
 export interface Marker {
   /** Such as `video: Threading the lever`. */
@@ -18,6 +18,11 @@ const SMALLEST_SIDE = 50;
 const SOURCES = ['data-src', 'data-lazy-src', 'src', 'data'];
 const ADVERTISING =
   /doubleclick|googlesyndication|googletagmanager|adservice|captcha|\/ads?\/|\/plugins\/(?:like|share)|advertisement/i;
+const CHART_NAME = /chart|(?<![a-z])graph(?![a-z])|plot/i;
+const ORNAMENT_NAME =
+  /particle|confetti|background|(?<![a-z])bg(?![a-z])|cursor|hero|noise|gradient|anim|icon|logo|captcha|signature/i;
+/** Charts are drawn with these shapes, and illustrations with paths. */
+const CHART_SHAPES = new Set(['rect', 'line', 'polyline']);
 const VIDEO = /youtu|vimeo|video|wistia|player|loom\.com/i;
 /** The pages of the videos that these custom elements name by id. */
 const VIDEO_PAGES = new Map([
@@ -46,15 +51,46 @@ function drawingLabels(drawing: Element): string[] {
   return labels.filter(Boolean);
 }
 
+/** The id and classes of a drawing and of its two nearest wrappers, on which chart libraries put their names. */
+function namesAround(drawing: Element): string {
+  const named = outwardFrom(drawing, 3).filter(({ parent }) => parent);
+  return named.map(({ id, className }) => `${id} ${className}`).join(' ');
+}
+
+/** Whether an `svg` is large, and is named as a chart or drawn as one. */
+function isChart(drawing: Element): boolean {
+  const stated = sides(drawing);
+  const size = stated.length > 0 ? stated : viewBoxSides(drawing);
+  if (Math.min(...size) < 2 * SMALLEST_SIDE || Math.max(...size) < 4 * SMALLEST_SIDE) return false;
+  const names = namesAround(drawing);
+  if (ORNAMENT_NAME.test(names)) return false;
+  const parts = childElements(drawing);
+  return CHART_NAME.test(names) || (parts.length > 2 && parts.every(({ tag }) => CHART_SHAPES.has(tag)));
+}
+
+function viewBoxSides(drawing: Element): number[] {
+  return (drawing.attribute('viewbox')?.split(/[\s,]+/, 4) ?? []).slice(2).map(Number);
+}
+
+/** A canvas has a marker unless it is small, or lies behind or over the text as an effect. */
+function describeCanvas(canvas: Element, title: string): Marker | undefined {
+  const names = namesAround(canvas);
+  if (canvas.role === 'presentation' || sides(canvas).some((side) => side < SMALLEST_SIDE)) return undefined;
+  if (title || CHART_NAME.test(names)) return marker('chart', title);
+  return ORNAMENT_NAME.test(names) || /pointer-events\s*:\s*none|z-index\s*:\s*-/i.test(canvas.style)
+    ? undefined
+    : marker('canvas', '');
+}
+
 /** Whether an `svg` is a diagram, and not an icon, logo or ornament. `isInText` says that it comes right after a paragraph. */
 export function isDiagram(drawing: Element, isInText: boolean): boolean {
   if (drawing.children.length > 0 && drawingLabels(drawing).length > 1) return true;
   if (drawing.ariaHidden || drawing.parent?.tag === 'a' || drawing.parent?.tag === 'button') return false;
+  if (isChart(drawing)) return true;
   const isFigure = drawing.parent?.tag === 'figure';
   if (!isFigure && !isInText && drawing.role !== 'img') return false;
   const stated = sides(drawing);
-  const viewBox = drawing.attribute('viewbox')?.split(/[\s,]+/, 4) ?? [];
-  const viewed = viewBox.slice(2).map(Number);
+  const viewed = viewBoxSides(drawing);
   if (isFigure) return (stated.length > 0 ? stated : viewed).every((side) => side >= SMALLEST_SIDE);
   if (isInText && stated.length > 0 && stated.every((side) => side >= 2 * SMALLEST_SIDE)) return true;
   // Icons are drawn on a small grid, and stretched to their box.
@@ -66,7 +102,7 @@ export function isDiagram(drawing: Element, isInText: boolean): boolean {
 
 /** The lines and places that relate a diagram's labels are lost, so they are listed as labels and not run on as text. */
 function describeDiagram(drawing: Element): Marker {
-  const { text } = marker('diagram', accessibleName(drawing));
+  const { text } = marker(isChart(drawing) ? 'chart' : 'diagram', accessibleName(drawing));
   const labels = new Set(drawingLabels(drawing).filter((label) => /[\p{L}\p{N}]/u.test(label)));
   const listed = labels.size > 0 ? `; labels: ${oneLine([...labels].join(', '), MAX_LABELS)}` : '';
   return { text: text + listed, source: '' };
@@ -88,8 +124,7 @@ export function describeEmbed(element: Element): Marker | undefined {
   const title = accessibleName(element);
   if (tag === '#formula') return marker('formula', title, findSource(element));
   if (element.ariaHidden) return undefined;
-  if (tag === 'canvas')
-    return title || /chart|graph|plot/i.test(element.id + element.className) ? marker('chart', title) : undefined;
+  if (tag === 'canvas') return describeCanvas(element, title);
   const source = findSource(element);
   if (tag === 'audio') return marker('audio', title, source);
   if (sides(element).some((side) => side < SMALLEST_SIDE)) return undefined;

@@ -167,7 +167,12 @@ function addImages(blocks: Block[], selection: BlockSelection): void {
     const sides = [before, after].filter((side) => (side >= firstBlock && side < endBlock) || tag === 'figure');
     const isInText = tag === 'figure' || (parent && sides.length > 0) ? sides.some((side) => kept[side]) : false;
     const isEdge = sides.some((side) => !kept[side]) && block.runs.some((run) => run.link);
-    if (isInText && !isEdge) selection.keep('image', at);
+    // A chart between two kept texts is content, however many wrappers its library put around it.
+    const isChart =
+      block.runs.some(({ kind, source }) => kind === 'embed' && source === '') &&
+      kept[before] &&
+      (kept[after] || after === blocks.length);
+    if ((isInText || isChart) && !isEdge) selection.keep('image', at);
     else selection.drop('image', at);
   });
 }

@@ -36,6 +36,9 @@ const FRAME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'dialog', 'm
 /** Names in markup, which programmers write in English whatever the page's language. */
 const LOADER_NAME = /(?:load|show|view|see|fetch)[\s_-]{0,2}more|infinite|endless|next[_-]?page|paginat\w*[\s_-]+next/i;
 const SENTINEL_NAME = /sentinel|infinite[_-]?(?:scroll|load)|endless|load[_-]{0,2}more|scroll[_-]?(?:trigger|load)/i;
+const OTHER_NAME =
+  /close|dismiss|modal|popup|to[_-]?top|scroll[_-]?(?:top|up)|share|print|subscribe|sign[_-]?(?:in|up)|login|cart|checkout|reply|filter|reset|clear|cookie|toggle|read[_-]?more|more[_-]?read|download/i;
+const PANEL_NAME = /tab|pane/i;
 const SLIDER_NAME = /carousel|slider|swiper|slick|splide|marquee/i;
 /** Attributes of a control that opens, closes or sends something. */
 const OTHER_PURPOSES = ['aria-haspopup', 'aria-pressed', 'data-toggle', 'data-bs-toggle', 'popovertarget', 'disabled'];
@@ -76,6 +79,17 @@ function likeItems(list: Element): Element[] {
   const items = filled.filter(({ tag, className }) => tag === model.tag && className.startsWith(stem));
   const size = items.reduce((sum, item) => sum + item.size, 0);
   return items.length >= MIN_ITEMS && size * 2 > list.size ? items : [];
+}
+
+/** Whether most items are near one size and are made of the same parts. The sections of a page's layout are not. */
+function areAlike(items: Element[]): boolean {
+  const median = items.map(({ size }) => size).sort((one, other) => one - other)[items.length >> 1] ?? 0;
+  const parts = items[items.length >> 1]?.descendantFlags ?? 0;
+  const alike = items.filter(
+    ({ size, descendantFlags }) =>
+      size * 4 > median && size < median * 4 && !((descendantFlags ^ parts) & (ANCHOR | HEADING)),
+  );
+  return alike.length >= items.length * 0.8;
 }
 
 /** The small elements that follow `last`, up to the next heading or sizeable content. */
@@ -122,6 +136,7 @@ function findButton(items: Element[], tail: Element[], document: Document): More
   const element = declared ?? (pressable.length === 1 ? pressable[0] : undefined);
   if (!element || !actsInPlace(element) || hasOtherPurpose(element, document)) return undefined;
   const label = labelOf(element);
+  if (!declared && (!areAlike(items) || OTHER_NAME.test(namesOf(element)))) return undefined;
   // A button that each item has too belongs to the last of them.
   if (!declared && items[0] && find(items[0], (part) => part.tag === element.tag && labelOf(part) === label))
     return undefined;
@@ -179,11 +194,14 @@ function findClosedTabs(bar: Element, { byId }: Document): MoreControl[] {
     )
     .filter((tab) => tab !== undefined);
   const isOpen = (tab: Element): boolean => tab.children.length === 0 || isSelected(tab);
-  if (tabs.length < 2 || !tabs.some(isOpen)) return [];
+  if (tabs.length < 2 || !tabs.some(isOpen) || closest(bar, ({ role }) => role === 'dialog')) return [];
   const outer = closest(bar, ({ parent }) => (parent?.size ?? 0) > bar.size + MIN_LIST_TEXT);
   const siblings = outer?.parent ? childElements(outer.parent) : [];
   const panel = outer && siblings.slice(siblings.indexOf(outer) + 1).find(({ size }) => size > 0);
   if (!panel) return [];
+  // Panels that are all in the page, though their markup does not tie them to their tabs.
+  const filled = childElements(panel).filter(({ size }) => size > 0);
+  if (filled.length === tabs.length && filled.every(({ className }) => PANEL_NAME.test(className))) return [];
   const targetOf = (tab: Element): Element | undefined => byId.get(panelIdOf(tab) ?? '');
   const shown = tabs.filter(isOpen).map(targetOf);
   return tabs.flatMap((element) => {
