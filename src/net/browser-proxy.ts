@@ -80,8 +80,23 @@ export async function openBrowserProxy(connect: Connect, maxBytes: number): Prom
       outgoing.writeHead(statusCode < 200 || statusCode === 407 ? 502 : statusCode, fields);
       pipeline(answer.on('data', meter), outgoing, () => socket.destroy());
     });
-    pipeline(incoming, upstream, () => {});
-    upstream.on('error', () => outgoing.destroy());
+    upstream.on('error', () => {
+      if (outgoing.headersSent) return;
+      // Chromium sends a request again if its connection drops with no answer, which is harmless only for one that reads.
+      if (incoming.method === 'GET' || incoming.method === 'HEAD') outgoing.destroy();
+      else outgoing.writeHead(502).end();
+    });
+    outgoing.once('close', () => {
+      incoming.unpipe(upstream).resume();
+      socket.destroy();
+    });
+    // The head and a short body leave in one write. A later write to a server that has answered and closed would
+    // fail, and Node would discard the answer with the socket.
+    incoming.once('data', () => {
+      socket.cork();
+      setImmediate(() => socket.uncork());
+    });
+    incoming.pipe(upstream);
   }
 
   async function open(incoming: IncomingMessage, client: Duplex, early: Buffer): Promise<void> {
