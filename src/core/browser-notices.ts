@@ -35,7 +35,7 @@ export function isBehindControl({ code }: Notice): boolean {
 /** The next step for a search that found nothing, if the notices say that the page has more behind a control. */
 export function adviseControl(notices: Notice[], call = ''): string | undefined {
   const codes = notices.map(({ code }) => code);
-  const names = [codes.includes('more_items') && '`loadMore: 5`', codes.includes('closed_tabs') && '`click`'];
+  const names = [codes.includes('more_items') && '`loadMore`', codes.includes('closed_tabs') && '`click`'];
   const advised = names.filter(Boolean).join(' or ');
   return advised ? `The page has more than was loaded: try ${call}with ${advised}.` : undefined;
 }

@@ -1,6 +1,6 @@
 import { withoutBrowserAdvice } from '../core/browser-notices.js';
 import { toWebError, WebError } from '../core/errors.js';
-import { notice } from '../core/notice.js';
+import { type Notice, notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import { SingleFlight } from '../core/single-flight.js';
 import { Stopwatch } from '../core/stopwatch.js';
@@ -46,6 +46,7 @@ export interface ConvertedPage {
 const QUOTE_LENGTH = 400;
 const NO_SCREENSHOTS =
   '`screenshot` needs a browser, and the render setting is "never". Leave it out to read the text; the operator can set render to "auto".';
+const ONLY_CANVAS = 'It draws on a canvas, which has no text: `screenshot: true` shows it.';
 const PARTIAL_SHELLS = ['hidden_content', 'structured_text'];
 
 /** Turns a response into a page, with a browser where it takes one, or into the error that says what it is instead. */
@@ -150,7 +151,8 @@ export class PageConverter {
     const source = { url, contentType: 'text/html; charset=utf-8', bytes: Buffer.from(html) };
     const built = refuseChallenge(await this.convert(source, { storable }, context), context);
     if (!built.text.trim() && !built.signIn && !context.options.selector && !screenshot) {
-      const reason = warnings.join(' ') || 'It may need a login: use another source.';
+      const guess = /<canvas\b/.test(html) ? ONLY_CANVAS : 'It may need a login: use another source.';
+      const reason = warnings.join(' ') || guess;
       throw shellFailure(label, built, `It stayed empty in a browser. ${reason}`);
     }
     const cache = storable && !built.signIn && !context.skipsCache ? this.#deps.responses : undefined;
@@ -158,11 +160,8 @@ export class PageConverter {
     else if (!stored) context.held?.holdRendering(response.url, steps, rendering);
     const acted = rendering.notices ?? [];
     const notices = [...acted, ...warnings.map((text) => notice('render_incomplete', text))];
-    // What scrolling came to is better evidence than the look of the markup.
-    const knowsList = actions?.loadMore || acted.some(({ code }) => code === 'more_items');
-    const shown = knowsList ? withoutNotice(built, 'more_items') : built;
     return {
-      page: withNotices(withoutRenderHint(shown), notices),
+      page: withNotices(withoutSpentAdvice(built, steps, acted), notices),
       rendering: { ...sources, at, fromCache: Boolean(stored) },
       screenshot: rendering.screenshot,
     };
@@ -237,11 +236,18 @@ function refuseChallenge(page: Page, { options }: LoadContext): Page {
 
 /** The advice to render is useless once the page is rendered, or when rendering is off. */
 function withoutRenderHint(page: Page): Page {
-  return withoutNotice(page, 'script_content');
+  return withChanges(page, ({ notices }) => ({ notices: notices.filter(({ code }) => code !== 'script_content') }));
 }
 
-function withoutNotice(page: Page, unwanted: string): Page {
-  return withChanges(page, ({ notices }) => ({ notices: notices.filter(({ code }) => code !== unwanted) }));
+/** A rendered page loses the advice that its steps have followed. Rendering scrolls, and has its own notice if that loads more. */
+function withoutSpentAdvice(page: Page, { actions, screenshot }: RenderSteps, acted: Notice[]): Page {
+  // What scrolling came to is better evidence than the look of the markup.
+  const knowsList = actions?.loadMore || acted.some(({ code }) => code === 'more_items');
+  const isSpent = ({ code, quote: label }: Notice): boolean =>
+    (code === 'more_items' && (!label || Boolean(knowsList))) ||
+    (code === 'closed_tabs' && Boolean(actions?.click?.length)) ||
+    (code === 'drawing' && Boolean(screenshot));
+  return withChanges(withoutRenderHint(page), ({ notices }) => ({ notices: notices.filter((each) => !isSpent(each)) }));
 }
 
 function withRenderingOff(page: Page): Page {

@@ -27,7 +27,7 @@ export function weakMatchNotice(
 /** Other words cannot find what the page has yet to load, so on such a page a weak match points to the control. */
 export function withControlAdvice(weak: Notice, pageNotices: Notice[]): Notice {
   const advice = adviseControl(pageNotices, 'again ');
-  return advice && weak.text.endsWith(REWORD) ? { ...weak, text: weak.text.slice(0, -REWORD.length) + advice } : weak;
+  return advice ? { ...weak, text: weak.text.replace(REWORD, advice) } : weak;
 }
 
 export function describeUnusedWords(unusedWords: string[] | undefined, searched: string): string | undefined {

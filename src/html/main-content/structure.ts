@@ -167,10 +167,10 @@ function addImages(blocks: Block[], selection: BlockSelection): void {
     const sides = [before, after].filter((side) => (side >= firstBlock && side < endBlock) || tag === 'figure');
     const isInText = tag === 'figure' || (parent && sides.length > 0) ? sides.some((side) => kept[side]) : false;
     const isEdge = sides.some((side) => !kept[side]) && block.runs.some((run) => run.link);
-    // A chart between two kept texts is content, however many wrappers its library put around it.
+    // A chart between two kept texts, or alone on its page, is content, however many wrappers its library put around it.
     const isChart =
       block.runs.some(({ kind, source }) => kind === 'embed' && source === '') &&
-      kept[before] &&
+      (kept[before] || (before < 0 && after === blocks.length)) &&
       (kept[after] || after === blocks.length);
     if ((isInText || isChart) && !isEdge) selection.keep('image', at);
     else selection.drop('image', at);

@@ -1,5 +1,5 @@
 import { type Notice, notice } from '../../core/notice.js';
-import type { Block } from '../blocks/block.js';
+import type { Block, Run } from '../blocks/block.js';
 import { ANCHOR, BLOCK, CONTROL, UNSEEN } from '../dom/tags.js';
 import { type Document, descend, type Element, find, type Node, textOf } from '../dom/tree.js';
 import { closest, textLength } from '../values/page-text.js';
@@ -102,6 +102,11 @@ function hasEmptyMount({ root, byId }: Document): boolean {
   return find(root, (element) => element.size === 0 && isMount(element)) !== undefined;
 }
 
+/** A canvas is blank until a script draws on it, and that script may add text too. */
+function isCanvas({ kind, text }: Run): boolean {
+  return kind === 'embed' && text === 'canvas';
+}
+
 /** Whether the page is an SPA shell that its scripts have yet to fill. */
 export function isSpaShell(document: Document, blocks: Block[]): boolean {
   if (textLength(blocks) > MAX_SHELL_TOTAL || !document.head.some(isJavaScript)) return false;
@@ -111,7 +116,8 @@ export function isSpaShell(document: Document, blocks: Block[]): boolean {
   if (hasEmptyMount(document) && own < 100) return true;
   if (blocks.some(isWaiting)) return own < 60;
   const isBlank =
-    textLength(blocks) < MAX_SHELL_TEXT && blocks.every((block) => block.kind !== 'image' && isBoilerplate(block));
+    textLength(blocks) < MAX_SHELL_TEXT &&
+    blocks.every((block) => (block.kind === 'image' ? block.runs.every(isCanvas) : isBoilerplate(block)));
   return isBlank && hasScripts(document);
 }
 

@@ -1,10 +1,20 @@
 // Finds the controls behind which a page keeps more content. They are known by where they stand, so in any language.
 import { oneLine } from '../../core/text.js';
 import { TAB_BAR } from '../dom/conventions.js';
+import { OUT_OF_FLOW } from '../dom/style/declarations.js';
 import { isTab, panelIdOf } from '../dom/tabs.js';
 import { ANCHOR, CONTROL, HEADING, PRE, UNSEEN } from '../dom/tags.js';
-import { childElements, type Document, descend, type Element, find, isBlank, textOf } from '../dom/tree.js';
-import { closest, shortText } from '../values/page-text.js';
+import {
+  childElements,
+  type Document,
+  descend,
+  type Element,
+  find,
+  isBlank,
+  outwardFrom,
+  textOf,
+} from '../dom/tree.js';
+import { closest, isNamed, shortText } from '../values/page-text.js';
 
 export interface MoreControl {
   /** A "load more" button, the end of a list that grows when scrolled to, or a tab whose panel is not in the page. */
@@ -29,12 +39,14 @@ const MAX_TAIL_ELEMENTS = 30;
 /** How many siblings after a list, and how many wrappers around it, are searched for its control. */
 const MAX_TAIL_NODES = 12;
 const MAX_WRAPPERS = 4;
-const MAX_SCRIPT_TEXT = 200_000;
+/** A longer script is a bundle, in which an id and a scroll listener may have nothing to do with each other. */
+const MAX_SCRIPT_TEXT = 20_000;
 
 const FRAME_TAGS = new Set(['nav', 'footer', 'aside', 'dialog', 'select']);
 const FRAME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'dialog', 'menu', 'listbox']);
 /** Names in markup, which programmers write in English whatever the page's language. */
 const LOADER_NAME = /(?:load|show|view|see|fetch)[\s_-]{0,2}more|infinite|endless|next[_-]?page|paginat\w*[\s_-]+next/i;
+const FETCHER_NAME = /load[_-]{0,2}more/i;
 const SENTINEL_NAME = /sentinel|infinite[_-]?(?:scroll|load)|endless|load[_-]{0,2}more|scroll[_-]?(?:trigger|load)/i;
 const OTHER_NAME =
   /close|dismiss|modal|popup|to[_-]?top|scroll[_-]?(?:top|up)|share|print|subscribe|sign[_-]?(?:in|up)|login|cart|checkout|reply|filter|reset|clear|cookie|toggle|read[_-]?more|more[_-]?read|download/i;
@@ -126,21 +138,39 @@ function hasOtherPurpose(control: Element, { byId }: Document): boolean {
   return submits && closest(control, ({ tag }) => tag === 'form') !== undefined;
 }
 
+/** Whether a control after a list is only there by chance: it floats over the page, leads to a place, or is named for another job. */
+function seemsUnrelated(control: Element): boolean {
+  if (control.css & OUT_OF_FLOW || /^#[\w-]/.test(control.attribute('href') ?? '')) return true;
+  return /(?:^|\s)fixed(?:\s|$)/.test(control.className) || OTHER_NAME.test(namesOf(control));
+}
+
 /** The only thing to press after a list. Several are a pager, a toolbar or a form. */
 function findButton(items: Element[], tail: Element[], document: Document): MoreControl | undefined {
   const pressable = tail.filter((part) => (part.flags & (ANCHOR | CONTROL) || actsInPlace(part)) && labelOf(part));
-  const isNamed = (part: Element): boolean =>
+  const isLoader = (part: Element): boolean =>
     LOADER_NAME.test(namesOf(part)) ||
     (tail.includes(part.parent ?? part) && LOADER_NAME.test(namesOf(part.parent ?? part)));
-  const declared = pressable.find((part) => actsInPlace(part) && isNamed(part));
+  const declared = pressable.find((part) => actsInPlace(part) && isLoader(part));
   const element = declared ?? (pressable.length === 1 ? pressable[0] : undefined);
   if (!element || !actsInPlace(element) || hasOtherPurpose(element, document)) return undefined;
   const label = labelOf(element);
-  if (!declared && (!areAlike(items) || OTHER_NAME.test(namesOf(element)))) return undefined;
+  if (!declared && (!areAlike(items) || seemsUnrelated(element))) return undefined;
   // A button that each item has too belongs to the last of them.
   if (!declared && items[0] && find(items[0], (part) => part.tag === element.tag && labelOf(part) === label))
     return undefined;
   return { kind: 'button', label, element, content: items, isDeclared: Boolean(declared) };
+}
+
+/** A button that its markup names as a loader, after content that is no plain run of items, such as a feed in sections. */
+function asNamedButton(element: Element, document: Document): MoreControl | undefined {
+  if (element.size === 0 || !isNamed(element, FETCHER_NAME, 2) || !labelOf(element)) return undefined;
+  if (hasOtherPurpose(element, document) || closest(element, isFrame)) return undefined;
+  const outer = closest(element, ({ parent }) => (parent?.size ?? 0) > element.size + MAX_GAP_TEXT);
+  const siblings = outer?.parent?.children ?? [];
+  const at = outer ? siblings.lastIndexOf(outer) : 0;
+  const near = siblings.slice(Math.max(0, at - MAX_TAIL_NODES), Math.max(0, at));
+  const before = near.findLast((node): node is Element => typeof node !== 'string' && node.size > MAX_GAP_TEXT);
+  return before && { kind: 'button', label: labelOf(element), element, content: [before], isDeclared: true };
 }
 
 /** The inline scripts that act when something scrolls into view, or when the page's end is near. */
@@ -160,7 +190,8 @@ function isSentinel(element: Element): boolean {
   if (/revealed|intersect/.test(element.attribute('hx-trigger') ?? '')) return true;
   if (element.tag === 'turbo-frame') return element.attribute('loading') === 'lazy';
   return (
-    SENTINEL_NAME.test(`${element.id} ${element.className}`) && !/sticky|header/i.test(element.className + element.id)
+    SENTINEL_NAME.test(`${element.id} ${element.className}`) &&
+    !/sticky|header|(?<![a-z])ads?(?![a-z])/i.test(`${element.id} ${element.className}`)
   );
 }
 
@@ -195,7 +226,7 @@ function findClosedTabs(bar: Element, { byId }: Document): MoreControl[] {
     .filter((tab) => tab !== undefined);
   const isOpen = (tab: Element): boolean => tab.children.length === 0 || isSelected(tab);
   if (tabs.length < 2 || !tabs.some(isOpen) || closest(bar, ({ role }) => role === 'dialog')) return [];
-  const outer = closest(bar, ({ parent }) => (parent?.size ?? 0) > bar.size + MIN_LIST_TEXT);
+  const outer = outwardFrom(bar, MAX_WRAPPERS - 1).find(({ parent }) => (parent?.size ?? 0) > bar.size + MIN_LIST_TEXT);
   const siblings = outer?.parent ? childElements(outer.parent) : [];
   const panel = outer && siblings.slice(siblings.indexOf(outer) + 1).find(({ size }) => size > 0);
   if (!panel) return [];
@@ -213,7 +244,7 @@ function findClosedTabs(bar: Element, { byId }: Document): MoreControl[] {
   });
 }
 
-/** The controls of a document that `keepVisible` has pruned, in the page's order. */
+/** The controls of a document that `keepVisible` has pruned. */
 export function findMoreControls(document: Document): MoreControl[] {
   const found = new Map<Element, MoreControl>();
   let source: string | undefined;
@@ -240,6 +271,10 @@ export function findMoreControls(document: Document): MoreControl[] {
     const control = findButton(items, tail, document) ?? findScrollEnd(box, items, tail, scripts);
     if (!control || found.has(control.element)) continue;
     if (!SLIDER_NAME.test(`${box.className} ${last.className}`)) found.set(control.element, control);
+  }
+  for (const button of document.controls) {
+    const control = button.tag === 'button' && !found.has(button) && asNamedButton(button, document);
+    if (control) found.set(button, control);
   }
   return [...found.values()];
 }
