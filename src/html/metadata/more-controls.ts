@@ -1,7 +1,6 @@
 // Finds the controls behind which a page keeps more content. They are known by where they stand, so in any language.
 import { oneLine } from '../../core/text.js';
 import { TAB_BAR } from '../dom/conventions.js';
-import { OUT_OF_FLOW } from '../dom/style/declarations.js';
 import { isTab, panelIdOf } from '../dom/tabs.js';
 import { ANCHOR, CONTROL, HEADING, PRE, UNSEEN } from '../dom/tags.js';
 import {
@@ -140,7 +139,7 @@ function hasOtherPurpose(control: Element, { byId }: Document): boolean {
 
 /** Whether a control after a list is only there by chance: it floats over the page, leads to a place, or is named for another job. */
 function seemsUnrelated(control: Element): boolean {
-  if (control.css & OUT_OF_FLOW || /^#[\w-]/.test(control.attribute('href') ?? '')) return true;
+  if (/position\s*:\s*fixed/i.test(control.style) || /^#[\w-]/.test(control.attribute('href') ?? '')) return true;
   return /(?:^|\s)fixed(?:\s|$)/.test(control.className) || OTHER_NAME.test(namesOf(control));
 }
 
