@@ -30,6 +30,8 @@ export interface MoreControl {
 
 const MAX_LABEL = 50;
 const MIN_ITEMS = 3;
+/** Longer paragraphs are prose, and a button after them shows the rest of an article. */
+const MAX_ITEM_LINE = 150;
 const MIN_LIST_TEXT = 30;
 /** Between a list and its control there may be this much text, such as "Showing 10 of 60". */
 const MAX_GAP_TEXT = 60;
@@ -86,6 +88,7 @@ function likeItems(list: Element): Element[] {
   if (!model || filled.length < MIN_ITEMS || model.flags & (HEADING | PRE | CONTROL)) return [];
   // Paragraphs and sections repeat in any text.
   if (model.tag === 'section' || (model.tag === 'p' && model.className === '' && list.id === '')) return [];
+  if (model.tag === 'p' && model.size > MAX_ITEM_LINE) return [];
   const stem = /^\D[^\s\d]*/.exec(model.className)?.[0] ?? '';
   const items = filled.filter(({ tag, className }) => tag === model.tag && className.startsWith(stem));
   const size = items.reduce((sum, item) => sum + item.size, 0);
