@@ -1,7 +1,7 @@
 import { withoutFragment } from '../core/hosts.js';
+import { isActionLink } from '../fetch/action-links.js';
 import { max } from '../read/rank/bm25.js';
 import type { CrawlConfig } from './crawler.js';
-import { isActionLink } from './frontier/actions.js';
 import type { CrawlCheckpoint } from './frontier/crawl-state.js';
 import { CrawlScope } from './frontier/scope.js';
 import type { PageResult } from './job.js';

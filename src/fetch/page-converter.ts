@@ -209,7 +209,7 @@ export class PageConverter {
     const { renderer, route, logins } = this.#deps;
     const seconds = budget.secondsLeft;
     const help: ActionHelp = {
-      allowsClicks: (origin) => this.#deps.access.allowsClicks(origin),
+      access: this.#deps.access,
       findListControl: async (html, signal) =>
         (await this.#deps.pool.run(locateControlsTask, [html], { signal })).find(({ kind }) => kind === 'button'),
     };

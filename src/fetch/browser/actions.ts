@@ -6,14 +6,14 @@ import { oneLine, pluralize } from '../../core/text.js';
 import { LIST_LABELS, type ListControl, type Pressed, press } from './control-scripts.js';
 import { KEEPER } from './kept-text-script.js';
 import { loadMore } from './load-more.js';
-import { ReadOnlyRules, STOPPED } from './read-only.js';
+import { type ClickAccess, ReadOnlyRules, STOPPED } from './read-only.js';
 import { type ScrollOutcome, scrollToEnd } from './scroll.js';
 import type { PageActions } from './steps.js';
 import { AFTER_PRESS, ranOutNotice, Tab } from './tab.js';
 
 /** What acting on a page needs from the loader. */
 export interface ActionHelp {
-  allowsClicks(origin: string): boolean;
+  access: ClickAccess;
   /** The control that loads more of the list in `html`, if there is one. */
   findListControl(html: string, signal: AbortSignal): Promise<ListControl | undefined>;
 }
@@ -57,7 +57,7 @@ export class PageActor {
   constructor(page: Page, help: ActionHelp) {
     this.#page = page;
     this.#help = help;
-    this.#rules = new ReadOnlyRules(page, help.allowsClicks);
+    this.#rules = new ReadOnlyRules(page, help.access);
   }
 
   async run(acting: Acting): Promise<Acted> {
@@ -66,10 +66,11 @@ export class PageActor {
     await this.#rules.beforeScrolling();
     const isClicked = await this.#clickAll(tab, click, acting);
     const url = this.#page.url();
+    if (click.length > 0) await this.#rules.beforeScrolling();
     if (isClicked && rounds) {
       const findControl = async (): Promise<ListControl | undefined> =>
         this.#help.findListControl(await this.#page.content(), acting.signal);
-      const mayPress = this.#help.allowsClicks(new URL(url).origin);
+      const mayPress = this.#help.access.allowsClicks(new URL(url).origin);
       this.#notices.push(await loadMore(tab, rounds, { rules: this.#rules, mayPress, findControl }));
     } else if (isClicked && (await this.#scrollThrough(tab)) !== 'end') this.#notices.push(LOADS_ON_SCROLL);
     return { url, notices: this.#notices };
@@ -86,10 +87,14 @@ export class PageActor {
   /** Gives false if time ran out. */
   async #clickAll(tab: Tab, targets: string[], { settleDocument }: Acting): Promise<boolean> {
     let earlierLabel: string | undefined;
+    let wasThere = false;
     for (const [index, target] of targets.entries()) {
       const name = targets.length > 1 ? `Click ${index + 1} of ${targets.length}` : 'The click';
-      // The next click may take away what this one showed, so all of that must have been seen.
-      if (index > 0) await this.#scrollThrough(tab);
+      // This click may take away what the last one showed, so all of that must have been seen. A control that the last
+      // click brought may be in a menu, which a scroll would close.
+      if (wasThere) await this.#scrollThrough(tab);
+      const next = targets[index + 1];
+      wasThere = next !== undefined && 'label' in (await tab.step<Pressed>(press(next, { isTrial: true })));
       if (!tab.hasTime) return this.#ranOut(`Time ran out after ${index} of ${pluralize(targets.length, 'click')}`);
       const label = await this.#click(tab, target, name);
       let isSettled = await tab.settle(AFTER_PRESS);
@@ -121,7 +126,7 @@ export class PageActor {
   /** Presses the control and gives its label. A control that is not there yet may come with scrolling, or after a moment. */
   async #click(tab: Tab, target: string, name: string): Promise<string> {
     const { origin } = new URL(this.#page.url());
-    if (!this.#help.allowsClicks(origin)) throw clicksRefused(origin);
+    if (!this.#help.access.allowsClicks(origin)) throw clicksRefused(origin);
     await this.#rules.beforePress('click');
     let pressed = await tab.step<Pressed>(press(target));
     if ('refusal' in pressed && pressed.refusal === 'missing') {

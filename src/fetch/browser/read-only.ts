@@ -1,6 +1,10 @@
 // Keeps scrolling and clicks to reading. It is not the address guard: every request still goes through the proxy.
 import type { Page, Request } from 'playwright-core';
 import { tryParseJson } from '../../core/json.js';
+import type { AccessRules } from '../access.js';
+import { isActionLink } from '../action-links.js';
+
+export type ClickAccess = Pick<AccessRules, 'allowsClicks' | 'hasCredentials'>;
 
 /** What a page was stopped from doing. */
 export type Stopped = 'form' | 'download' | 'window' | 'origin' | 'navigation' | 'write';
@@ -15,14 +19,11 @@ export const STOPPED: Record<Stopped, string> = {
   write: 'send a request that may change data',
 };
 
-/** `click` may follow a link within the origin. `list` is a "load more" control, which may ask for its items by POST. */
+/** `click` may follow a link within the origin. `list` is a scroll or a "load more" control, which may ask for its items by POST. */
 export type PressKind = 'click' | 'list';
 
-/**
- * Runs inside the page. It cancels what the page's own events announce, before any request is made. Scrolling may only
- * be stopped from navigating, since the rest is the page's own doing.
- */
-function restrain(kind: PressKind | 'scroll'): string {
+/** Runs inside the page. It cancels what the page's own events announce, before any request is made. */
+function restrain(kind: PressKind): string {
   return `(() => {
     const isNew = !window.__webtrawlLimits;
     const limits = Object.assign((window.__webtrawlLimits ??= {}), { kind: '${kind}', stopped: [] });
@@ -55,23 +56,25 @@ function restrain(kind: PressKind | 'scroll'): string {
 /** Watches a tab from before it navigates, and stops what a press sets off other than reading. */
 export class ReadOnlyRules {
   readonly #page: Page;
-  readonly #allowsClicks: (origin: string) => boolean;
+  readonly #access: ClickAccess;
   /** The calls that the page made by POST without being pressed, as it does to get its text. */
   readonly #ownPosts = new Set<string>();
   #press: { kind: PressKind; origin: string } | undefined;
   #stopped: Stopped[] = [];
 
-  constructor(page: Page, allowsClicks: (origin: string) => boolean) {
+  constructor(page: Page, access: ClickAccess) {
     this.#page = page;
-    this.#allowsClicks = allowsClicks;
+    this.#access = access;
     page.on('request', (request) => {
       if (!this.#press && request.method() === 'POST')
         this.#ownPosts.add(callOf(request.url(), request.postData() ?? ''));
     });
   }
 
+  /** After a click, the page may again ask for a list's items by POST. */
   async beforeScrolling(): Promise<void> {
-    if (!this.#press) await this.#page.evaluate(restrain('scroll'));
+    if (this.#press) this.#press.kind = 'list';
+    await this.#page.evaluate(restrain('list'));
   }
 
   /** The rules hold from the first press until the tab closes, since a page may act after any delay. */
@@ -95,10 +98,9 @@ export class ReadOnlyRules {
     // Playwright's routes see other windows and frames, but no redirect. This session sees each hop of the tab's own requests.
     session.on('Fetch.requestPaused', ({ requestId, request, resourceType, frameId }) => {
       const isLeaving = resourceType === 'Document' && frameId === frameTree.frame.id;
-      const origin = URL.parse(request.url)?.origin ?? '';
-      const isBarred = isLeaving ? origin !== this.#press?.origin : !this.#allowsClicks(origin);
-      if (isBarred) this.#stopped.push(isLeaving ? 'origin' : 'write');
-      const reply = isBarred
+      const stopped = this.#judgeHop(new URL(request.url), isLeaving, resourceType);
+      if (stopped) this.#stopped.push(stopped);
+      const reply = stopped
         ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
         : session.send('Fetch.continueRequest', { requestId });
       reply.catch(() => {});
@@ -113,6 +115,14 @@ export class ReadOnlyRules {
     page.on('download', () => this.#stopped.push('download'));
     page.on('popup', (popup) => void popup.close().catch(() => {}));
     await page.addInitScript(restrain('click'));
+  }
+
+  #judgeHop(url: URL, isLeaving: boolean, resourceType: string): Stopped | undefined {
+    if (isLeaving && url.origin !== this.#press?.origin) return 'origin';
+    if (!this.#access.allowsClicks(url.origin)) return 'write';
+    const mayAct =
+      !['Script', 'Stylesheet', 'Font', 'Image'].includes(resourceType) && this.#access.hasCredentials(url.origin);
+    return mayAct && isActionLink(url) ? 'write' : undefined;
   }
 
   #judge(request: Request): Stopped | undefined {

@@ -1,4 +1,4 @@
-// Links that do something when they are requested. A crawl with credentials would do it in the user's name.
+// Links that do something when they are requested. With credentials, a crawl or a click would do it in the user's name.
 
 import { unescape as percentDecode } from 'node:querystring';
 
