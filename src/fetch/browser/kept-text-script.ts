@@ -77,7 +77,9 @@ const ROWS = `
       const same = fresh.get(was.node);
       const heir = same && (overlaps(was, same) || overlaps(place, same)) ? same : after.find((row) => overlaps(place, row));
       const middle = (place.top + place.bottom) / 2;
-      const isOutOfView = middle < now.view[0] || middle > now.view[1];
+      // A list may also drop a row that is still in view, under a sticky header.
+      const isPassed = now.view[0] > old.view[0] && after.length > 2 && middle < (now.view[0] + now.view[1]) / 2;
+      const isOutOfView = middle < now.view[0] || middle > now.view[1] || isPassed;
       if (!heir && isList && (was.isKept || (isOutOfView && tags.get(was.node.localName) > 1))) kept.push({ ...place, isKept: true });
       else if (fresh.has((heir ?? same)?.node)) {
         pairs.set(was, heir ?? same);
@@ -128,20 +130,26 @@ const PANELS = String.raw`
     if (!isFrame && !(lacking.length === 1 && lacking[0].isBlock)) return [here];
     return lacking.filter(isBox).flatMap((part) => missing(part, holds, controls, here));
   };
-  /** The element that now stands at a path's end, and the parent to append to if there is none. */
+  /** The element that now stands at a path's end, or the hidden one that holds it, and the parent to append to if there is none. */
   const locate = (path) => {
     let [parent, element] = [document.body, document.body];
-    path.slice(1).forEach((box, depth) => {
+    for (const [depth, box] of path.slice(1).entries()) {
       parent = element ?? parent;
       const visible = [...(element?.children ?? [])].filter((child) => child.checkVisibility());
       element = box.node.isConnected ? box.node : visible[path[depth].parts.filter(isBox).indexOf(box)];
-    });
+      if (element && getComputedStyle(element).display === 'none') break;
+    }
     return { parent, element };
   };
   const heading = (label) => {
     const line = document.createElement('p');
     line.appendChild(document.createElement('b')).append('After the click on “' + label + '”:');
     return line;
+  };
+  /** The converter labels a lone panel with the selected tab, which would be wrong for the blocks that are put into it. */
+  const unlabel = (element) => {
+    const panel = element?.closest('[role=tabpanel]');
+    if (panel?.parentNode.querySelectorAll(':scope > [role=tabpanel]').length === 1) panel.removeAttribute('role');
   };
   const restorePanels = (tree) => {
     const holds = holderOf(tree);
@@ -150,22 +158,20 @@ const PANELS = String.raw`
     const current = new Map(headings.filter(({ path }) => holds(path.at(-1))).map(({ path, label }) => [locate(path).element, label]));
     restoreRows(tree);
     if (lost.length === 0) return;
-    const place = (parent, element, label, ...nodes) => {
-      if (label) nodes.unshift(heading(label));
+    for (const { path, label, parent, element } of lost) {
+      const block = build(path.at(-1));
+      if (block.role === 'tabpanel') block.removeAttribute('role');
+      const nodes = label ? [heading(label), block] : [block];
+      if (label) unlabel(element);
       if (element?.isConnected) element.before(...nodes);
       else parent.append(...nodes);
-    };
-    const unlabel = (element) => element?.closest('[role=tabpanel]')?.removeAttribute('role');
-    for (const { path, label, parent, element } of lost) {
-      const panel = build(path.at(-1));
-      // The converter would pair these panels with the tabs by their order, which no longer holds.
-      if (label) [panel, element].forEach(unlabel);
-      place(parent, element, label, panel);
     }
-    // What stands in a kept block's place may be that very block, hidden, or a list that was folded up again.
+    // A kept block may still be there, hidden, and what stands in its place may be the same list folded up again.
     for (const { path, label, element } of lost) {
-      const now = element?.isConnected && copy(element, scrollY, []);
-      if (now ? !label && holderOf(path.at(-1))(now) : element === path.at(-1).node) element.remove();
+      const { node } = path.at(-1);
+      const now = !label && element?.isConnected && copy(element, scrollY, []);
+      if (node.isConnected && !node.checkVisibility()) node.replaceChildren();
+      else if (now && holderOf(path.at(-1))(now)) element.remove();
     }
     for (const [element, label] of current) {
       if (!element?.isConnected) continue;
@@ -174,12 +180,43 @@ const PANELS = String.raw`
     }
   };`;
 
+/** The converter drops dialogs, which mostly ask for consent. One that a click opened becomes plain text after its control. */
+const DIALOGS = `
+  const dialogs = [];
+  const floats = ({ node }) => node.isConnected && (node.matches('dialog, [role$=dialog], [popover]') || getComputedStyle(node).position === 'fixed');
+  const floatingIn = (box) => (floats(box) ? [box] : rowsOf(box).length === 1 ? floatingIn(rowsOf(box)[0]) : []);
+  /** The dialog that a path leads into or wraps, unless the control is in it too. */
+  const dialogAt = (path, controls) => [...path.filter(floats), ...floatingIn(path.at(-1))].find(({ node }) => !controls.includes(node));
+  const isInDialog = (path) => dialogs.some(({ box }) => path.some(({ node }) => node === box.node) || path.at(-1).text === box.text);
+  const latest = (box, node) => (box.node === node ? box : rowsOf(box).reduce((found, row) => found ?? latest(row, node), undefined));
+  const restoreDialogs = (tree) => {
+    for (const { box, controls, label } of dialogs.toReversed()) {
+      const versions = [box, latest(tree, box.node)].filter(Boolean);
+      const block = document.createElement('div');
+      block.append(heading(label));
+      for (const version of versions.length > 1 && holderOf(versions[1])(box) ? [versions[1]] : versions) block.append(...version.parts.map(build));
+      for (const element of block.querySelectorAll('div, section, dialog, header, footer')) {
+        for (const name of element.getAttributeNames()) element.removeAttribute(name);
+        if (element.localName === 'dialog') element.replaceWith(...element.childNodes);
+      }
+      box.node.remove();
+      const control = controls.findLast((node) => node.isConnected && node.nodeType === Node.ELEMENT_NODE && node.closest('body *') && !node.closest('p *, a, button, nav, header, footer, table *'));
+      const main = document.querySelector('main, [role=main]') ?? document.body;
+      if (!control || !main.contains(control)) main.append(block);
+      else if (control.matches('p, table')) control.after(block);
+      else control.insertBefore(block, controls.find((node) => node.parentNode === control)?.nextSibling ?? null);
+    }
+    // A modal dialog hides the rest of the page from screen readers.
+    if (dialogs.length > 0) for (const element of document.querySelectorAll('body > [aria-hidden]')) element.removeAttribute('aria-hidden');
+  };`;
+
 /** An expression for the page's one keeper, which is made on first use. */
 export const KEEPER = `(window.__webtrawlKeeper ??= (() => {
   const activity = window.__webtrawlActivity;
   ${BOXES}
   ${ROWS}
   ${PANELS}
+  ${DIALOGS}
   let [tree, recordedAt, pressed] = [];
   const record = (isForced) => {
     if (tree && !isForced && recordedAt === activity.changes) return;
@@ -210,15 +247,20 @@ export const KEEPER = `(window.__webtrawlKeeper ??= (() => {
       const lost = keeps ? missing(pressed.tree, has, pressed.controls) : [];
       const gained = missing(tree, had, pressed.controls);
       const isItems = (path) => rowsOf(path.at(-1)).filter((row) => !has(row)).length > Math.max(1, rowsOf(path.at(-1)).length / 3);
-      for (const path of lost) if (!continuesList || isItems(path)) panels.push({ path, label: earlierLabel });
-      if (lost.length > 0 && label) for (const path of gained) headings.push({ path, label });
+      for (const path of lost) if (continuesList ? isItems(path) : !isInDialog(path)) panels.push({ path, label: earlierLabel });
+      for (const path of label ? gained : []) {
+        const box = dialogAt(path, pressed.controls);
+        if (box && !dialogs.some((known) => known.box === box)) dialogs.push({ box, controls: pressed.controls, label });
+        else if (!box && lost.length > 0) headings.push({ path, label });
+      }
       return gained.length > 0;
     },
     /** Puts all that was kept back into the document. The page's scripts must not run between this and reading it. */
     restore() {
-      if (!tree?.holdsKept && panels.length === 0) return;
+      if (!tree?.holdsKept && panels.length + dialogs.length === 0) return;
       record(true);
       restorePanels(tree);
+      restoreDialogs(tree);
     },
   };
 })())`;

@@ -28,25 +28,27 @@ interface Position {
   /** The scroller's whole length, and how far down its view reaches, in pixels. */
   length: number;
   reached: number;
+  hasMoved: boolean;
   fits: boolean;
   /** How many rows the page's lists have gained, and how often its text has changed. */
   rows: number;
   changes: number;
 }
 
-/** Records what is shown and gives the position, then moves. A screen overlaps the one before, so no row goes unseen. */
+/** Records what is shown, moves, and gives the position before the page has reacted. A screen overlaps the one before, so no row goes unseen. */
 function move(index: number, to: 'top' | 'next' | 'nowhere'): string {
   return `(() => {
     const box = window.__webtrawlScrollers[${index}];
     const isWindow = ${index === 0};
     const [screen, from] = [isWindow ? innerHeight : box.clientHeight, box.scrollTop];
-    const position = { length: box.scrollHeight, reached: from + screen, fits: box.scrollHeight <= screen, rows: ${KEEPER}.record(), changes: window.__webtrawlActivity.changes };
-    if (${to === 'nowhere'}) return position;
+    const rows = ${KEEPER}.record();
+    const position = () => ({ length: box.scrollHeight, reached: box.scrollTop + screen, hasMoved: box.scrollTop !== from, fits: box.scrollHeight <= screen, rows, changes: window.__webtrawlActivity.changes });
+    if (${to === 'nowhere'}) return position();
     if (!isWindow) box.scrollIntoView({ block: 'nearest', behavior: 'instant' });
     box.scrollTo({ top: ${to === 'top'} ? 0 : from + Math.min(screen, innerHeight) * 0.9, behavior: 'instant' });
     // A list that is too short to scroll may still wait for the event.
     if (${to === 'next'} && box.scrollTop === from) (isWindow ? document : box).dispatchEvent(new Event('scroll', { bubbles: isWindow }));
-    return position;
+    return position();
   })()`;
 }
 
@@ -78,13 +80,15 @@ async function scrollOne(tab: Tab, index: number, options: ScrollOptions): Promi
   }
   let [now, end] = [start, start.length];
   for (let screens = 0; screens < maxScreens && tab.hasTime; screens++) {
-    const before = await tab.step<Position>(move(index, 'next'));
+    const moved = await tab.step<Position>(move(index, 'next'));
     await tab.settle(BETWEEN_SCREENS);
     now = await look();
-    if (now.reached < Math.min(end, now.length) - 2 && now.reached > before.reached) continue;
+    if (moved.hasMoved && moved.reached < Math.min(end, moved.length) - 2) continue;
     if (!(await tab.settle(isPatient && now.length <= end ? { ...AT_THE_END, quiet: 400 } : AT_THE_END))) break;
     now = await look();
-    if (now.rows > start.rows && (now.length > end || now.fits)) return 'grew';
+    // A list that drops its first rows as it adds more keeps its length, but its end moves away.
+    const hasReceded = now.reached < moved.reached && now.reached < now.length - 2;
+    if (now.rows > start.rows && (now.length > end || now.fits || hasReceded)) return 'grew';
     if (now.length <= end) return 'end';
     // Text that filled in has made the page longer.
     end = now.length;

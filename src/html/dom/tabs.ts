@@ -37,6 +37,8 @@ function barOf(tab: Element): Element | undefined {
 export function labelPanels(parts: Element[]): void {
   const named = new Map<string, Element>();
   const waiting = new Map<Element | undefined, Element[]>();
+  const panelCounts = new Map<Element | undefined, number>();
+  for (const part of parts) if (!isTab(part)) panelCounts.set(part.parent, (panelCounts.get(part.parent) ?? 0) + 1);
   let bar: Element[] = [];
   for (const part of parts) {
     if (isTab(part)) {
@@ -48,7 +50,9 @@ export function labelPanels(parts: Element[]): void {
       continue;
     }
     // Sibling panels take the labels of the bar before them, in order, unless ids pair them.
-    if (bar.length > 0) waiting.set(part.parent, bar.reverse());
+    // A lone panel holds the text of the selected tab.
+    const selected = panelCounts.get(part.parent) === 1 && bar.find((tab) => tab.attribute('aria-selected') === 'true');
+    if (bar.length > 0) waiting.set(part.parent, selected ? [selected] : bar.reverse());
     bar = [];
     const next = waiting.get(part.parent)?.pop();
     const tab = named.get(part.attribute('aria-labelledby') ?? '') ?? named.get(part.id) ?? next;
