@@ -1,10 +1,13 @@
 // Keeps scrolling and clicks to reading. It is not the address guard: every request still goes through the proxy.
 import type { Page, Request } from 'playwright-core';
 import { tryParseJson } from '../../core/json.js';
-import type { AccessRules } from '../access.js';
 import { isActionLink } from '../action-links.js';
 
-export type ClickAccess = Pick<AccessRules, 'allowsClicks' | 'hasCredentials'>;
+/** What the operator's settings say of an origin. */
+export interface ClickAccess {
+  allowsClicks(origin: string): boolean;
+  hasCredentials(origin: string): boolean;
+}
 
 /** What a page was stopped from doing. */
 export type Stopped = 'form' | 'download' | 'window' | 'origin' | 'navigation' | 'write';

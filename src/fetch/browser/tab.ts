@@ -43,7 +43,8 @@ export class Tab {
       if (this.#requests.delete(request)) this.#activeAt = performance.now();
     };
     page.on('request', (request) => {
-      if (TEXT_REQUESTS.has(request.resourceType())) this.#requests.set(request, performance.now() + REQUEST_MILLISECONDS);
+      if (TEXT_REQUESTS.has(request.resourceType()))
+        this.#requests.set(request, performance.now() + REQUEST_MILLISECONDS);
     });
     page.on('response', (response) => {
       const mayNeverFinish = this.#requests.has(response.request()) && forbidsStoring(response.headers());

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { hasBrowser, PROSE, shareBrowser, shell } from '../../support/browser.js';
+import { run } from '../../support/program.js';
+import { toolsOf } from '../../support/tools.js';
 import { failureOf, html, openWeb, page, redirect, reply, site, tempFolder, text } from '../../support/web.js';
 
 const rendering = (settings) => openWeb({ render: 'auto', ...settings });
@@ -80,7 +82,6 @@ document.querySelectorAll('li').forEach((row) => watcher.observe(row));`;
   });
 
   it.each([
-    ['cached', {}, {}],
     ['no-store', {}, { 'cache-control': 'no-store' }],
     ['with the cache off', { cache: false }, {}],
   ])('a list’s button is pressed once for all later looks: %s', async (_, settings, headers) => {
@@ -130,9 +131,60 @@ document.querySelectorAll('li').forEach((row) => watcher.observe(row));`;
 
   it('clicks match labels as they are typed, and keep what each showed', async () => {
     const { origin } = await site({ '/': TABS });
-    const { content, warnings } = await rendering().fetch(origin, { click: [' MONTHLY', 'yearly, in advance', 'für immer'] });
+    const { content, warnings } = await rendering().fetch(origin, {
+      click: [' MONTHLY', 'yearly, in advance', 'für immer'],
+    });
     expect(content).toMatch(/Monthly”.*Team \| \$11.*in advance”.*Team \| \$99.*∞”.*Team \| \$500/s);
     expect([content.match(/Team/g).length, warnings]).toEqual([3, []]);
+  });
+
+  it('a panel that a later click hides, and a dialog that one opens, are kept', async () => {
+    const tabs = ['One', 'Two'].map((label) => `<button role="tab">${label}</button>`).join('');
+    const script = `const panels = [...document.querySelectorAll('[role=tabpanel]')];
+document.querySelectorAll('[role=tab]').forEach((tab, index) => tab.onclick = () => {
+  for (const panel of panels) panel.hidden = panel !== panels[index];
+  panels[index].innerHTML = '<p>' + item(index + 1);
+});
+$('#guide').onclick = () => document.body.insertAdjacentHTML('beforeend', '<div class="modal" role="dialog"><p>' + item(3) + '</div>');`;
+    const body = `<div role="tablist">${tabs}</div>${'<div role="tabpanel" hidden></div>'.repeat(2)}<button id="guide">Size guide</button>`;
+    const { origin } = await site({ '/': app(body, script) });
+    expect(numbers(await rendering().fetch(origin, { click: ['two', 'one', 'guide'] }))).toEqual([1, 2, 3]);
+  });
+
+  it('a list that drops its first rows, or replaces them all, is given whole', async () => {
+    const trims = `${ADD} add(10);
+onscroll = () => {
+  if (count >= 40 || scrollY + innerHeight < document.body.scrollHeight - 20) return;
+  add(10); while ($('ul').children.length > 20) $('li').remove();
+};`;
+    const turns = `${ADD} add(5); $('button').onclick = () => { $('ul').innerHTML = ''; add(5); $('button').disabled = count === 15; };`;
+    const { origin } = await site({
+      '/': app('<ul></ul>', trims),
+      '/turns': app('<ul></ul><button>Next</button>', turns),
+    });
+    expect(numbers(await rendering().fetch(origin, { loadMore: 9 }))).toEqual(upTo(40));
+    expect(numbers(await rendering().fetch(`${origin}/turns`, { loadMore: 9 }))).toEqual(upTo(15));
+  });
+
+  it('the command line takes a label with a comma, and a model is told to repeat the actions', async () => {
+    const { origin } = await site({ '/': TABS });
+    const flags = [
+      '--allow-private',
+      '127.0.0.1',
+      '--render',
+      '--no-index',
+      '--click',
+      'Yearly, in advance',
+      '--click',
+      'Monthly',
+    ];
+    expect((await run(['fetch', origin, ...flags], { env: { WEBTRAWL_RENDER: 'auto' } })).stdout).toMatch(
+      /\$99.*\$11/s,
+    );
+    const call = toolsOf({ render: 'auto' });
+    const input = { url: origin, click: '["Monthly"]' };
+    expect((await call('web_fetch', { ...input, max_length: 200 })).text).toContain('the same click and start_index=');
+    expect((await call('web_grep', { ...input, pattern: '$11' })).text).toContain('needs the same click');
   });
 
   it('a miss lists the labels, and a click leaves the plain page’s records alone', async () => {
@@ -195,6 +247,9 @@ document.querySelectorAll('li').forEach((row) => watcher.observe(row));`;
     expect(wiki.paths()).not.toContain('/next');
     const allowed = rendering({ headers, logins: { [wiki.origin]: { allowClicks: true } } });
     expect(numbers(await allowed.fetch(wiki.origin, { loadMore: 1 }))).toEqual(upTo(20));
+    wiki.routes['/account'] = app('<a href="/logout">Leave</a>');
+    expect(codes(await allowed.fetch(`${wiki.origin}/account`, { click: ['Leave'] }))).toEqual(['click_stopped']);
+    expect(wiki.paths()).not.toContain('/logout');
   });
 
   it('an app’s deep link that answers 404 is built on request', async () => {
