@@ -10,6 +10,7 @@ import type { Source } from '../formats/source.js';
 import { convertTask } from '../formats/worker-tasks.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
 import { type ActionHelp, clicksRefused } from './browser/actions.js';
+import type { ClickAccess } from './browser/read-only.js';
 import type { Renderer, Route } from './browser/renderer.js';
 import type { Screenshot } from './browser/screenshot.js';
 import { type PageActions, type RenderSteps, renderingKey } from './browser/steps.js';
@@ -29,7 +30,7 @@ interface ConverterDeps {
   pool: WorkerPool;
   renderer: Renderer;
   route: Route;
-  access: { allowsClicks(origin: string): boolean };
+  access: ClickAccess;
   logins: Logins;
   /** Both are missing when the cache is off. */
   responses?: ResponseCache;
