@@ -1,4 +1,4 @@
-import { WebError } from '../../core/errors.js';
+import { toWebError, WebError } from '../../core/errors.js';
 import type { LoaderSettings } from '../types.js';
 import { cookiesFileStamp, readCookiesFile } from './cookies-file.js';
 import { readSavedLogin } from './saved-logins.js';
@@ -7,7 +7,8 @@ import { LoginSession } from './session.js';
 interface Loaded {
   /** Differs once the file has changed. */
   stamp: unknown;
-  session: LoginSession;
+  /** A failure is kept too, or a large file in the wrong format would be read again for every link to its origin. */
+  outcome: LoginSession | WebError;
 }
 
 /** The operator's logins by origin. Each look-up costs one `stat`, so a running server follows changes to their files. */
@@ -96,10 +97,17 @@ export class Logins {
   /** A file that changed only in other sites' cookies leaves the session as it is, with what the site has renewed. */
   #keep(origin: string, stamp: unknown, read: () => LoginSession): LoginSession {
     const known = this.#loaded.get(origin);
-    if (known && known.stamp === stamp) return known.session;
-    const fresh = read();
-    const session = known?.session.mark.id === fresh.mark.id ? known.session : fresh;
-    this.#loaded.set(origin, { stamp, session });
-    return session;
+    let outcome = known?.outcome;
+    if (!outcome || known?.stamp !== stamp) {
+      try {
+        const fresh = read();
+        if (outcome === undefined || outcome instanceof WebError || outcome.mark.id !== fresh.mark.id) outcome = fresh;
+      } catch (error) {
+        outcome = toWebError(error);
+      }
+      this.#loaded.set(origin, { stamp, outcome });
+    }
+    if (outcome instanceof WebError) throw outcome;
+    return outcome;
   }
 }
