@@ -28,21 +28,36 @@ export function behindControlNotice(kind: keyof typeof BEHIND_CONTROL, labels: s
   return { ...notice(kind === 'tab' ? 'closed_tabs' : 'more_items', BEHIND_CONTROL[kind]), ...(quote && { quote }) };
 }
 
-export function isBehindControl({ code }: Notice): boolean {
+function isBehindControl({ code }: Notice): boolean {
   return code === 'more_items' || code === 'closed_tabs';
 }
 
 /** The next step for a search that found nothing, if the notices say that the page has more behind a control. */
-export function adviseControl(notices: Notice[], call = ''): string | undefined {
+export function adviseControl(notices: Notice[]): string | undefined {
   const codes = notices.map(({ code }) => code);
   const names = [codes.includes('more_items') && '`loadMore`', codes.includes('closed_tabs') && '`click`'];
   const advised = names.filter(Boolean).join(' or ');
-  return advised ? `The page has more than was loaded: try ${call}with ${advised}.` : undefined;
+  return advised ? `The page has more than was loaded: try again with ${advised}.` : undefined;
 }
 
-/** The notices where no browser may press or picture anything. What is missing is still admitted. */
-export function withoutBrowserAdvice(notices: Notice[], reason: string): Notice[] {
-  const rest = notices.filter((each) => !isBehindControl(each) && each.code !== DRAWING_NOTICE.code);
+/** Replaces the notices whose advice cannot be followed with one that admits what is missing. */
+function admitting(notices: Notice[], isFutile: (each: Notice) => boolean, reason: string): Notice[] {
+  if (!notices.some(isFutile)) return notices;
   const text = `The page seems to load more on a click or a scroll, which is missing here: ${reason}.`;
-  return notices.some(isBehindControl) ? [...rest, notice('more_unreachable', text)] : rest;
+  return [...notices.filter((each) => !isFutile(each)), notice('more_unreachable', text)];
+}
+
+/** The notices where no browser may run. */
+export function withoutBrowserAdvice(notices: Notice[], reason: string): Notice[] {
+  return admitting(
+    notices.filter(({ code }) => code !== DRAWING_NOTICE.code),
+    isBehindControl,
+    reason,
+  );
+}
+
+/** The notices where a browser may scroll but not press. Only what must be pressed has a label. */
+export function withoutClickAdvice(notices: Notice[]): Notice[] {
+  const reason = 'clicks are refused on this origin unless the operator sets allowClicks in the logins setting';
+  return admitting(notices, (each) => isBehindControl(each) && Boolean(each.quote), reason);
 }

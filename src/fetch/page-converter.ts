@@ -1,4 +1,4 @@
-import { withoutBrowserAdvice } from '../core/browser-notices.js';
+import { withoutBrowserAdvice, withoutClickAdvice } from '../core/browser-notices.js';
 import { toWebError, WebError } from '../core/errors.js';
 import { type Notice, notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
@@ -117,7 +117,7 @@ export class PageConverter {
     const canRun =
       page.format === 'html' || (page.format !== 'openapi' && runnable.test(response.headers['content-type'] ?? ''));
     if (page.challenge || page.redirect || !canRun || !(isShell || render)) {
-      return { page: isRenderingOff ? withRenderingOff(page) : page };
+      return { page: isRenderingOff ? withRenderingOff(page) : this.#withClickRule(page, response.url) };
     }
     // Such a shell is of use without a browser, and its notice says what it lacks.
     const standsAlone = !render && page.notices.some(({ code }) => PARTIAL_SHELLS.includes(code));
@@ -162,7 +162,7 @@ export class PageConverter {
     const acted = rendering.notices ?? [];
     const notices = [...acted, ...warnings.map((text) => notice('render_incomplete', text))];
     return {
-      page: withNotices(withoutSpentAdvice(built, steps, acted), notices),
+      page: withNotices(this.#withClickRule(withoutSpentAdvice(built, steps, acted), url), notices),
       rendering: { ...sources, at, fromCache: Boolean(stored) },
       screenshot: rendering.screenshot,
     };
@@ -176,6 +176,12 @@ export class PageConverter {
     const page = await converted.catch(() => undefined);
     const vendor = challengeInHeaders(headers) ?? page?.challenge;
     return vendor ? challengeFailure(new URL(url), vendor, status) : statusFailure(label, status, headers, quote(page));
+  }
+
+  /** A page that may not be pressed advises no click. */
+  #withClickRule(page: Page, url: string): Page {
+    if (this.#deps.access.allowsClicks(new URL(url).origin)) return page;
+    return withChanges(page, ({ notices }) => ({ notices: withoutClickAdvice(notices) }));
   }
 
   /** Whether the page at `url` may be pressed. Throws if it may not and `click` is given. */

@@ -70,7 +70,7 @@ function headline(
   const looksLikeRegex = !regex && /\.[*+]|\||\\[bdsw]|^\^/.test(pattern);
   const advice = looksLikeRegex
     ? 'The pattern was taken literally: set `regex: true` for a regular expression.'
-    : (!report && adviseControl(notices, '`web.fetch` ')) || 'Try a shorter pattern, or `web.fetch` with `query`.';
+    : (!report && adviseControl(notices)) || 'Try a shorter pattern, or `web.fetch` with `query`.';
   return `No match in ${where}${isPartial ? ', but not every page was read' : ''}. ${advice}`;
 }
 

@@ -26,7 +26,7 @@ export function weakMatchNotice(
 
 /** Other words cannot find what the page has yet to load, so on such a page a weak match points to the control. */
 export function withControlAdvice(weak: Notice, pageNotices: Notice[]): Notice {
-  const advice = adviseControl(pageNotices, 'again ');
+  const advice = adviseControl(pageNotices);
   return advice ? { ...weak, text: weak.text.replace(REWORD, advice) } : weak;
 }
 

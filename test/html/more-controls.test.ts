@@ -73,7 +73,7 @@ it('a weak query, a grep and a crawl point to the control, whose label stays unt
   expect(weak.split('\n')[0]).toMatch(/zeppelin\. The page has more .* load_more\./);
   expect(weak).toMatch(label);
   const grep = (await call('web_grep', { url: origin, pattern: 'zeppelin' })).text;
-  expect(grep.split('\n')[0]).toContain('web_fetch with load_more');
+  expect(grep.split('\n')[0]).toContain('again with load_more');
   expect(grep).toMatch(label);
   expect((await call('web_crawl', { url: origin })).text).toMatch(/On 1 page: A list ends in a button/);
   const env = { WEBTRAWL_RENDER: 'auto', WEBTRAWL_ALLOW_PRIVATE: '127.0.0.1' };
@@ -85,6 +85,14 @@ it('with rendering off the loss is admitted, and no argument is advised', async 
   const { notices, warnings } = await openWeb().fetch(origin, { query: 'zeppelin' });
   expect(notices.map(({ code }) => code)).toContain('more_unreachable');
   expect(warnings.join()).not.toMatch(/loadMore|screenshot/);
+});
+
+it('where credentials forbid clicks, none is advised', async () => {
+  const { origin } = await site({ '/': tabs('') });
+  const web = openWeb({ render: 'auto', headers: { [origin]: { authorization: 'Bearer a' } } });
+  expect((await web.fetch(origin)).notices).toEqual([
+    { code: 'more_unreachable', text: expect.stringContaining('allowClicks') },
+  ]);
 });
 
 const BARS = '<rect height="9"/>'.repeat(5);
