@@ -15,7 +15,7 @@ interface ListOptions {
 
 const NOTHING_LOADED = notice(
   'loaded_all',
-  'Scrolled to the end. No more items came, and no "load more" control was found; `click` presses one by its label.',
+  'Scrolled to the end of the page, and found no "load more" control; `click` presses one by its label.',
 );
 
 /** Each round scrolls to the end and, if that brings nothing, presses the list's control. Gives the notice of how far it got. */
