@@ -13,6 +13,7 @@ const NEEDS = {
   recall: 'manuals',
   questions: 'manuals',
   pdf: 'manuals',
+  'pdf-quality': 'corpus',
   startup: undefined,
   cache: 'manuals',
   crawl: 'manuals',
@@ -25,7 +26,7 @@ const NEEDS = {
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { corpus: text, manuals: text, chart: text, sample: text, only: text },
+  options: { corpus: text, manuals: text, chart: text, sample: text, only: text, worst: text, peers: text },
 });
 
 async function runOne(name: string): Promise<void> {
