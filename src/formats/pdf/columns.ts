@@ -1,5 +1,4 @@
-// Most programs draw text in reading order, which no guess from geometry beats. This fixes the exception:
-// columns of prose that were drawn across the page line by line, or in the wrong order.
+// Columns of prose that were drawn across the page, line by line, are taken apart here.
 import { isRightToLeft, joinCells } from './lines.js';
 import { OUT_OF_FLOW_ROTATION, type PdfLine } from './types.js';
 
@@ -68,7 +67,7 @@ function byColumn(band: PdfLine[], starts: number[]): PdfLine[] {
   return (backwards ? columns.reverse() : columns).flat();
 }
 
-export function inReadingOrder(lines: PdfLine[]): PdfLine[] {
+export function untangleColumns(lines: PdfLine[]): PdfLine[] {
   const starts = columnStarts(lines);
   if (starts.length < 2) return lines;
   const parts: PdfLine[][] = [];

@@ -3,10 +3,10 @@ import { dropInvisible } from '../../core/text.js';
 import { destination } from '../../markdown/escape.js';
 import { writeLink } from '../../markdown/spans.js';
 import { measureLeading, writeBlocks } from './blocks.js';
-import { inReadingOrder } from './columns.js';
 import { dropHeadersAndFooters } from './headers-footers.js';
 import { type BodyFont, markBookmarks, markHeadingsByFont } from './headings.js';
 import { commonest, groupIntoLines } from './lines.js';
+import { inReadingOrder } from './reading-order.js';
 import type { Bookmark, PageLines, PdfRun } from './types.js';
 import { Unwrapper } from './wrapping.js';
 
@@ -40,7 +40,7 @@ export function layOut(
   const body = findBodyFont(content.flatMap((page) => page.runs));
   const pages: PageLines[] = content.map(({ height, runs }) => ({ height, lines: groupIntoLines(runs) }));
   dropHeadersAndFooters(pages, body.size);
-  for (const page of pages) page.lines = inReadingOrder(page.lines);
+  for (const page of pages) page.lines = inReadingOrder(page, body.size);
   const style = {
     leading: measureLeading(pages.map((page) => page.lines)),
     unwrapper: new Unwrapper(pages.flatMap((page) => page.lines.map((line) => line.text))),
