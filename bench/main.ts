@@ -18,6 +18,7 @@ const NEEDS = {
   cache: 'manuals',
   crawl: 'manuals',
   render: undefined,
+  browsing: undefined,
   service: undefined,
   workers: undefined,
   memory: undefined,

@@ -5,13 +5,11 @@ import { chromium } from 'playwright-core';
 import { findBrowser } from '../dist/fetch/browser/find-browser.js';
 import { ARTICLE, reactApp } from '../test/support/react-app.js';
 import { medians, milliseconds, printTable } from './support/measure.js';
-import { Stage } from './support/stage.js';
+import { OFFLINE, Stage } from './support/stage.js';
 
 const ROUNDS = 21;
 const DATA_DELAYS = [0, 300];
 const LAST_WORDS = ARTICLE.paragraphs.at(-1) ?? '';
-// A bare load must not send the browser's own requests out either.
-const OFFLINE = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
 /** A warm render of a React app, beside Playwright in a fresh context, told which text to wait for. */
 export function run(): Promise<void> {

@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 import { createWeb, type Web, type WebSettings } from '../../dist/index.js';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+/** Chromium's flags for a peer's browser, which has no guard to stop its own background requests. */
+export const OFFLINE = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 const SITE_SERVER = fileURLToPath(new URL('./site-server.ts', import.meta.url));
 
 export interface Site {

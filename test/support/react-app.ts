@@ -25,19 +25,24 @@ function App() {
 }
 createRoot(document.getElementById('root')).render(<App />);`;
 
-/** The routes of a production React build whose data arrives `delay` milliseconds after it asks. */
-export function reactApp(delay) {
-  const [bundle] = buildSync({
-    stdin: { contents: SOURCE, loader: 'jsx', resolveDir: fileURLToPath(new URL('.', import.meta.url)) },
+/** The minified production bundle of a JSX program. */
+export function bundle(source) {
+  return buildSync({
+    stdin: { contents: source, loader: 'jsx', resolveDir: fileURLToPath(new URL('.', import.meta.url)) },
     jsx: 'automatic',
     bundle: true,
     minify: true,
     write: false,
-  }).outputFiles;
-  const send = (type, body) => (_request, response) => response.writeHead(200, { 'content-type': type }).end(body);
+  }).outputFiles[0].contents;
+}
+
+export const send = (type, body) => (_request, response) => response.writeHead(200, { 'content-type': type }).end(body);
+
+/** The routes of a production React build whose data arrives `delay` milliseconds after it asks. */
+export function reactApp(delay) {
   return {
     '/': send('text/html', SHELL),
-    '/app.js': send('text/javascript', bundle.contents),
+    '/app.js': send('text/javascript', bundle(SOURCE)),
     '/article.json': (...parts) => setTimeout(send('application/json', JSON.stringify(ARTICLE)), delay, ...parts),
   };
 }
