@@ -40,7 +40,7 @@ await page.locator('li').nth(59).waitFor(); return page.innerText('main');`),
     name: 'Virtual list: all 200 rows',
     routes: virtualList,
     answer: DELIVERIES,
-    webtrawl: (url) => [['web_fetch', { url, load_more: 20 }]],
+    webtrawl: (url) => [['web_fetch', { url, max_length: 10_000 }]],
     // The list mounts 26 rows of 30 pixels. A key press scrolls fewer, and returns before the scroll ends.
     peerTools: (url) => [
       ['browser_navigate', { url }],
