@@ -121,7 +121,7 @@ export class ViewerReader {
       return withNotices(page, [notice('api_description_unread', text)]);
     }
     const cause = this.#failure ? ` It could not be read (${this.#failure}).` : '';
-    const text = `${opening}${cause} Its address is on the first line: fetch that.`;
+    const text = `${opening}${cause} Its address is at the top: fetch that.`;
     const linked = withFirstLine(page, `API description: ${listOf(this.#named)}`, this.#named);
     return withNotices(linked, [notice('api_description_unread', text)]);
   }
