@@ -9,7 +9,7 @@ import { installPeer, PEER, webtrawlServer } from './browsing/servers.js';
 import { milliseconds, printTable, quantile } from './support/measure.js';
 import { Stage } from './support/stage.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 interface Cost {
   listTokens: number;
