@@ -29,7 +29,7 @@ function renderInline(spans: StyledSpan[]): string {
   return writeSpans(spans).join(' ');
 }
 
-function renderTable({ rows }: PdfTable, unwrapper: Unwrapper): string {
+function renderTable({ rows }: Pick<PdfTable, 'rows'>, unwrapper: Unwrapper): string {
   return writeTable(rows.map((row) => row.map((cell) => renderInline(unwrapper.join(cell)))));
 }
 
@@ -80,7 +80,7 @@ function renderProse(lines: PdfLine[], unwrapper: Unwrapper): string {
 }
 
 function continuesProse(above: PdfLine, line: PdfLine, below: PdfLine | undefined, leading: number): boolean {
-  if (line.rotation !== above.rotation) return false;
+  if (line.table || line.rotation !== above.rotation) return false;
   const distance = drop(above, line);
   if (distance < -0.5 || distance > leading * 1.25 || Math.abs(line.size - above.size) > 0.15 * line.size) return false;
   // One line in a typewriter font may be a long name that wrapped; two, or one after a colon, are code.
@@ -96,13 +96,14 @@ export function writeBlocks(lines: PdfLine[], style: { leading: number; unwrappe
   const blocks: string[] = [];
   for (let start = 0, end = 1; start < lines.length; start = end++) {
     const first = lines[start] as PdfLine;
-    const table = first.level ? undefined : tableAt(lines, start);
+    const table = first.level || first.table ? undefined : tableAt(lines, start);
     const takeWhile = (belongs: (above: PdfLine, line: PdfLine) => boolean): PdfLine[] => {
       for (let line = lines[end]; line && !line.level && belongs(lines[end - 1] as PdfLine, line); line = lines[end])
         end++;
       return lines.slice(start, end);
     };
-    if (first.level) blocks.push(`${'#'.repeat(first.level)} ${renderInline(first.spans)}`);
+    if (first.table) blocks.push(renderTable(first.table, unwrapper));
+    else if (first.level) blocks.push(`${'#'.repeat(first.level)} ${renderInline(first.spans)}`);
     else if (table) {
       blocks.push(renderTable(table, unwrapper));
       end = start + table.lineCount;

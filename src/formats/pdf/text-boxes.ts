@@ -30,6 +30,7 @@ export function sharesColumn(a: PdfArea, b: PdfArea): boolean {
 
 /** Whether `next` is the line under `box`, or the cell beside `last`, which is the last line of `box`. */
 function adjoins(box: TextBox, last: TextBox, next: TextBox): boolean {
+  if (last.lines[0]?.table || next.lines[0]?.table) return false;
   if (last.lines[0]?.rotation !== next.lines[0]?.rotation) return false;
   const size = Math.min(last.size, next.size);
   if (next.top - box.bottom > MAX_LINE_GAP * size) return false;
@@ -41,13 +42,14 @@ function adjoins(box: TextBox, last: TextBox, next: TextBox): boolean {
 /** A box for each of a page's lines. */
 export function boxEachLine(lines: PdfLine[]): TextBox[] {
   const length = (line: PdfLine): number => line.text.length;
-  const turnsOf = ({ rotation }: PdfLine): number => (rotation === OUT_OF_FLOW_ROTATION ? 0 : rotation);
+  const turnsOf = ({ rotation, table }: PdfLine): number =>
+    table?.rotation ?? (rotation === OUT_OF_FLOW_ROTATION ? 0 : rotation);
   const pageTurns = commonest(lines, turnsOf, length) ?? 0;
   const isMirrored = commonest(lines, (line) => isRightToLeft(line.text), length);
   return lines.map((line) => {
     const { x, right, y, size } = line;
     const turns = (turnsOf(line) - pageTurns + 4) % 4;
-    const area = turnClockwise({ left: x, right, top: y - LETTER_HEIGHT * size, bottom: y }, turns);
+    const area = turnClockwise(line.table?.area ?? { left: x, right, top: y - LETTER_HEIGHT * size, bottom: y }, turns);
     const mirrored = isMirrored && { left: -area.right, right: -area.left };
     return { ...area, ...mirrored, lines: [line], size, isTurned: turns > 0 };
   });

@@ -36,6 +36,18 @@ export interface PdfLine extends PdfRun {
   hasOneFont: boolean;
   /** Set on a heading. */
   level?: number;
+  /** Set on the line that stands for a whole table. See `tableLine`. */
+  table?: FoundTable;
+}
+
+/** A table whose text has been taken out of the page's lines. */
+export interface FoundTable {
+  /** Each cell as its lines. The first row is the header. */
+  rows: PdfCell[][][];
+  /** Measured in the direction of the table's text, as a run's position is. */
+  area: PdfArea;
+  /** The quarter turns of the table's text. */
+  rotation: number;
 }
 
 export interface PdfArea {
