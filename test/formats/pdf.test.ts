@@ -61,7 +61,7 @@ describe('columns', () => {
       body,
     );
     expect(text).toBe(
-      `# A title that runs right across both of the columns\n\n${words('port').join(' ')}\n\n${words('star').join(' ')}`,
+      `# A title that runs right across both of the columns\n\n${words('port').join(' ')} ${words('star').join(' ')}`,
     );
   });
 

@@ -1,6 +1,12 @@
 import { OUT_OF_FLOW_ROTATION, type PageLines, type PdfLine } from './types.js';
 
 const MARGIN = 0.15;
+/** As a share of the page's height: where a line is outside the usual margins of an inch. */
+const EDGE = 0.09;
+/** A header has a left, a middle and a right part at most. */
+const MAX_PARTS = 3;
+/** In sizes of the body's font. */
+const CLEAR_DISTANCE = 2.2;
 const MIN_REPEATS = 3;
 const MAX_LENGTH = 200;
 /** In font sizes. A table's repeated header sits closer than this to its rows. */
@@ -15,6 +21,25 @@ function marginLines({ lines, height }: PageLines): PdfLine[] {
     const near = inward.filter((line) => Math.abs(line.y - edge.y) < edge.size * MIN_DISTANCE);
     const isApart = near.every((line) => Math.abs(line.y - edge.y) < edge.size / 2);
     return isApart ? near.filter((line) => line.text.length <= MAX_LENGTH) : [];
+  });
+}
+
+/**
+ * The lines that are a running header or footer by their look alone, as a short file has too few pages to repeat them:
+ * a row at the page's very edge, well away from the text, that is small or has the page's number.
+ */
+function evidentLines({ lines, height }: PageLines, inMargin: PdfLine[], bodySize: number): PdfLine[] {
+  const atHead = inMargin.filter(({ y }) => y < height * EDGE);
+  const atFoot = inMargin.filter(({ y }) => y > height * (1 - EDGE));
+  return [atHead, atFoot].flatMap((row) => {
+    const [first] = row;
+    if (!first || row.flatMap((line) => line.cells).length > MAX_PARTS) return [];
+    const isClose = (line: PdfLine): boolean =>
+      line.rotation === 0 && Math.abs(line.y - first.y) < CLEAR_DISTANCE * bodySize;
+    if (lines.filter(isClose).length > row.length) return [];
+    const hasNumber = row.some((line) => line.cells.some((cell) => /^(?:\d{1,4}|[ivxl]+)$/.test(cell.text)));
+    const isSmall = row.every(({ size }) => size < bodySize);
+    return isSmall || (hasNumber && (row === atFoot || row.every(({ size }) => size <= bodySize * 1.1))) ? row : [];
   });
 }
 
@@ -35,8 +60,10 @@ function signatures({ text, y, size }: PdfLine, page: number): { key: string; of
 export function dropHeadersAndFooters(pages: PageLines[], bodySize: number): void {
   const repeats = new Map<string, { offset: number; lines: PdfLine[] }>();
   for (const [index, page] of pages.entries()) {
+    const inMargin = marginLines(page);
+    for (const line of evidentLines(page, inMargin, bodySize)) line.rotation = OUT_OF_FLOW_ROTATION;
     // A slide's title may repeat too, but it is large.
-    for (const line of marginLines(page).filter(({ size }) => size <= bodySize * 1.25)) {
+    for (const line of inMargin.filter(({ size }) => size <= bodySize * 1.25)) {
       for (const { key, offset } of signatures(line, index + 1)) {
         const found = repeats.get(key) ?? { offset, lines: [] };
         found.lines.push(line);

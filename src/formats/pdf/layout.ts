@@ -2,11 +2,13 @@ import type { Anchor, Link } from '../../core/page.js';
 import { dropInvisible } from '../../core/text.js';
 import { destination } from '../../markdown/escape.js';
 import { writeLink } from '../../markdown/spans.js';
-import { measureLeading, writeBlocks } from './blocks.js';
+import { writeBlocks } from './blocks.js';
 import { dropHeadersAndFooters } from './headers-footers.js';
 import { type BodyFont, markBookmarks, markHeadingsByFont } from './headings.js';
+import { measureLeading } from './leading.js';
 import { commonest, groupIntoLines } from './lines.js';
 import { inReadingOrder } from './reading-order.js';
+import { unscrambleLines } from './scrambled.js';
 import type { Bookmark, PageLines, PdfRun } from './types.js';
 import { Unwrapper } from './wrapping.js';
 
@@ -38,7 +40,10 @@ export function layOut(
   bookmarks: Bookmark[],
 ): { text: string; anchors: Anchor[] } {
   const body = findBodyFont(content.flatMap((page) => page.runs));
-  const pages: PageLines[] = content.map(({ height, runs }) => ({ height, lines: groupIntoLines(runs) }));
+  const pages: PageLines[] = content.map(({ height, runs }) => ({
+    height,
+    lines: unscrambleLines(groupIntoLines(runs)),
+  }));
   dropHeadersAndFooters(pages, body.size);
   for (const page of pages) page.lines = inReadingOrder(page, body.size);
   const style = {
