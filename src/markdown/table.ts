@@ -10,6 +10,14 @@ interface TableStyle {
   maxFilling?: number;
 }
 
+const MAX_REPEATED_CELL = 80;
+
+/** What a merged cell of `length` characters shows past its first position, if the cell is too long to repeat there. */
+export function spanReference(length: number, isBelow: boolean): string | undefined {
+  if (length <= MAX_REPEATED_CELL) return undefined;
+  return isBelow ? '(as above)' : '(as left)';
+}
+
 /** A pipe table whose first row is the header. */
 export function writeTable(rows: TableRow[], style?: TableStyle): string {
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);

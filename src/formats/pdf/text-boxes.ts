@@ -19,7 +19,7 @@ const MAX_LINE_GAP = 1.3;
 /** How far the next cell of a table's row may start above the last line of the cell before. */
 const MAX_CELL_HEIGHT = 8;
 
-function turnClockwise({ left, right, top, bottom }: PdfArea, quarters: number): PdfArea {
+export function turnClockwise({ left, right, top, bottom }: PdfArea, quarters: number): PdfArea {
   if (quarters === 0) return { left, right, top, bottom };
   return turnClockwise({ left: -bottom, right: -top, top: left, bottom: right }, quarters - 1);
 }

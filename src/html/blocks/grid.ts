@@ -1,14 +1,13 @@
 // Lays a table's cells out in the columns of a Markdown table, which has no spans.
 
 import { sumBy } from '../../core/collections.js';
+import { spanReference } from '../../markdown/table.js';
 import type { Element } from '../dom/tree.js';
 import { BOLD, type Run, type Table } from './block.js';
 import { isHeader } from './tables.js';
 
 const MAX_COLUMNS = 1000;
 const MAX_GAP = 20;
-/** A longer cell is written once, and referred to in the other places that it spans. */
-const REPEATED_CELL = 80;
 /** About what the address of a link or picture adds to a cell. */
 const ADDRESS_LENGTH = 40;
 
@@ -119,8 +118,8 @@ function foldColumns(grid: Line[], columns: number[]): number[] {
 /** What a spanning cell shows past its first position: its text again, or a reference to it. A blank would read as "none". */
 function continuation(slot: Slot, isBelow: boolean): Run[] {
   const length = sumBy(slot.runs, (run) => run.text.length + (run.link || run.source ? ADDRESS_LENGTH : 0));
-  if (length <= REPEATED_CELL) return slot.runs;
-  return [{ kind: 'text', text: isBelow ? '(as above)' : '(as left)', style: 0, link: undefined, source: '' }];
+  const text = spanReference(length, isBelow);
+  return text ? [{ kind: 'text', text, style: 0, link: undefined, source: '' }] : slot.runs;
 }
 
 function spread(line: Line, top: number, columns: number[]): Run[][] {

@@ -1,0 +1,157 @@
+// Reads the tables whose cells are drawn, as rules or as shaded boxes.
+import { sumBy } from '../../core/collections.js';
+import { spanReference } from '../../markdown/table.js';
+import { type RuledGrid, type GridCell, type PlacedRun, divideFrame } from './grid.js';
+import { type GridFrame, findFrames } from './grid-frames.js';
+import { extendFloors, extendWalls, findUndrawnFloors, findUndrawnWalls } from './grid-gaps.js';
+import { commonest, groupIntoLines, isRightToLeft } from './lines.js';
+import { splitRun } from './split-run.js';
+import { tableLine } from './table-line.js';
+import { turnClockwise } from './text-boxes.js';
+import { type FoundTable, OUT_OF_FLOW_ROTATION, type PdfArea, type PdfCell, type PdfLine, type PdfRun } from './types.js';
+
+/** Each frame costs a pass over the page's text, so only this many are tried, the largest ones. */
+const MAX_FRAMES = 100;
+/** The share of a table's cells that hold text. A chart's grid and a blank form have less. */
+const MIN_FILLED = 0.3;
+/** The share of the positions in a table's rows and columns at which a cell starts. A form's boxes do not line up. */
+const MIN_REGULAR = 0.4;
+/** A cell with more lines is a column of the page. */
+const MAX_CELL_LINES = 40;
+
+interface SourcedRun extends PlacedRun {
+  /** The run of the page that `run` is, or is a part of. */
+  source: PdfRun;
+}
+
+function place(run: PdfRun, rotation: number, source = run): SourcedRun {
+  const [x, y] = [(run.x + run.right) / 2, run.y - run.size / 3];
+  const turns = (Math.max(0, run.rotation) - rotation + 4) % 4;
+  const { left, top } = turnClockwise({ left: x, right: x, top: y, bottom: y }, turns);
+  return { run, source, x: left, y: top };
+}
+
+function holds({ left, right, top, bottom }: PdfArea, { x, y }: PlacedRun): boolean {
+  return x > left && x < right && y > top && y < bottom;
+}
+
+function cutAtWalls(placed: SourcedRun, { uprights }: GridFrame, rotation: number): SourcedRun[] {
+  const { run, y } = placed;
+  if (run.rotation !== rotation || !run.text.includes(' ') || isRightToLeft(run.text)) return [placed];
+  const walls = uprights.filter((wall) => wall.at > run.x + run.size / 2 && wall.at < run.right - run.size / 2 && wall.from < y && y < wall.to);
+  const positions = walls.map(({ at }) => at).sort((a, b) => a - b);
+  return splitRun(run, positions).map((part) => place(part, rotation, run));
+}
+
+function hasText(cell: GridCell): boolean {
+  return cell.lines.some((line) => line.rotation !== OUT_OF_FLOW_ROTATION);
+}
+
+/** The rows and columns in which a cell with text starts. */
+function usedRows({ rows, cells }: RuledGrid): GridCell[][] {
+  const filled = cells.filter(({ lines }) => lines.length > 0);
+  const [tops, lefts] = [new Set(filled.map(({ row }) => row)), new Set(filled.map(({ column }) => column))];
+  return rows.filter((_, row) => tops.has(row)).map((row) => row.filter((_, column) => lefts.has(column)));
+}
+
+function isDivided(row: GridCell[]): boolean {
+  return row[0] !== row.at(-1);
+}
+
+function isTable(rows: GridCell[][], grid: RuledGrid): boolean {
+  const cells = [...new Set(rows.flat())];
+  const relating = rows.filter((row) => new Set(row.filter(hasText)).size > 1);
+  const isWorksheet = rows.length > 2 && rows[0]?.every(hasText) && rows.every(([stub]) => stub && hasText(stub));
+  if (relating.length < (isWorksheet ? 1 : 2) || cells.some(({ lines }) => lines.length > MAX_CELL_LINES)) return false;
+  if (cells.length < MIN_REGULAR * rows.flat().length) return false;
+  const sizeOf = ({ left, right, top, bottom }: GridCell): number => (right - left) * (bottom - top);
+  const [top = 0, bottom = 0] = [rows[0]?.[0]?.top, rows.at(-1)?.[0]?.bottom];
+  const all = grid.cells.filter((cell) => cell.top >= top && cell.bottom <= bottom);
+  return isWorksheet || sumBy(cells.filter(hasText), sizeOf) > MIN_FILLED * sumBy(all, sizeOf);
+}
+
+/** A merged cell's text is repeated in each place that the cell covers, as in an HTML table. */
+function spread(rows: GridCell[][]): PdfCell[][][] {
+  return rows.map((row, top) =>
+    row.map((cell, left) => {
+      const isBelow = rows[top - 1]?.[left] === cell;
+      if (!isBelow && row[left - 1] !== cell) return cell.lines.map(toCell);
+      // A cell across the whole table is a title or a note, not a value for each column.
+      if (!isDivided(row)) return [];
+      const text = spanReference(sumBy(cell.lines, (line) => line.text.length), isBelow);
+      if (!text) return cell.lines.map(toCell);
+      return [{ text, spans: [{ text }], x: cell.left, right: cell.right, runs: [] }];
+    }),
+  );
+}
+
+function toCell({ text, spans, x, right, cells }: PdfLine): PdfCell {
+  return { text, spans, x, right, runs: cells.flatMap(({ runs }) => runs) };
+}
+
+/** The grid of `frame` with the borders added that only the text shows. */
+function completeGrid(frame: GridFrame, text: PlacedRun[]): RuledGrid | undefined {
+  let grid = divideFrame(frame, text);
+  // A frame with one column is a box around text, or a table with level rules only.
+  if (!grid || usedRows(grid).length < 2 || !usedRows(grid).some(isDivided)) return undefined;
+  const steps = [
+    ['uprights', extendWalls],
+    ['uprights', findUndrawnWalls],
+    ['levels', extendFloors],
+    ['levels', findUndrawnFloors],
+  ] as const;
+  let completed = frame;
+  for (const [direction, find] of steps) {
+    const edges = grid ? find(grid) : [];
+    if (edges.length === 0) continue;
+    completed = { ...completed, [direction]: completed[direction].concat(edges) };
+    grid = divideFrame(completed, text);
+  }
+  return grid;
+}
+
+function readTable(frame: GridFrame, text: SourcedRun[], rotation: number): { table: FoundTable; runs: PdfRun[] } | undefined {
+  const parts = text.flatMap((placed) => cutAtWalls(placed, frame, rotation));
+  const grid = completeGrid(frame, parts);
+  if (!grid) return undefined;
+  const used = usedRows(grid);
+  // A caption or notes inside the frame stay text, so that the table opens with its header.
+  const rows = used.slice(used.findIndex(isDivided), used.findLastIndex(isDivided) + 1);
+  if (!isTable(rows, grid)) return undefined;
+  const cells = new Set(rows.flat());
+  const taken = new Set([...cells].flatMap(({ placed }) => placed));
+  const area = { ...frame.area, top: rows[0]?.[0]?.top ?? 0, bottom: rows.at(-1)?.[0]?.bottom ?? 0 };
+  const isMirrored = commonest(text, ({ run }) => isRightToLeft(run.text), ({ run }) => run.text.length);
+  return {
+    table: { rows: spread(isMirrored ? rows.map((row) => row.toReversed()) : rows), area, rotation },
+    runs: parts.filter((part) => taken.has(part)).map(({ source }) => source),
+  };
+}
+
+/** A page's lines in the order that they were drawn, with one line in place of the text of each ruled table. */
+export function linesWithRuledTables(page: { runs: PdfRun[]; rules?: PdfArea[]; fills?: PdfArea[] }): PdfLine[] {
+  const { runs, rules = [], fills = [] } = page;
+  const rotation = Math.max(0, commonest(runs, (run) => run.rotation, (run) => run.text.length) ?? 0);
+  const turn = (area: PdfArea): PdfArea => turnClockwise(area, (4 - rotation) % 4);
+  const tables = new Map<PdfRun, FoundTable>();
+  let free = runs.map((run) => place(run, rotation));
+  for (const frame of findFrames(rules.map(turn), fills.map(turn)).slice(-MAX_FRAMES)) {
+    const found = readTable(frame, free.filter((placed) => holds(frame.area, placed)), rotation);
+    if (!found) continue;
+    for (const run of found.runs) tables.set(run, found.table);
+    free = free.filter(({ run }) => !tables.has(run));
+  }
+  const parts: PdfLine[][] = [];
+  const written = new Set<FoundTable>();
+  let loose: PdfRun[] = [];
+  for (const run of runs) {
+    const table = tables.get(run);
+    if (!table) loose.push(run);
+    else if (!written.has(table)) {
+      written.add(table);
+      parts.push(groupIntoLines(loose), [tableLine(table)]);
+      loose = [];
+    }
+  }
+  return [...parts, groupIntoLines(loose)].flat();
+}
