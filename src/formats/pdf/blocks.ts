@@ -1,6 +1,7 @@
 import { fencedCode } from '../../markdown/escape.js';
 import { type StyledSpan, writeSpans } from '../../markdown/spans.js';
 import { writeTable } from '../../markdown/table.js';
+import type { ContinuedTables } from './continued-tables.js';
 import { drop, type Leading } from './leading.js';
 import { ListNesting } from './lists.js';
 import { continuesProse, renderProse } from './paragraphs.js';
@@ -14,7 +15,7 @@ function renderInline(spans: StyledSpan[]): string {
   return writeSpans(spans).join(' ');
 }
 
-function renderTable({ rows }: Pick<PdfTable, 'rows'>, unwrapper: Unwrapper): string {
+function renderTable(rows: PdfTable['rows'], unwrapper: Unwrapper): string {
   return writeTable(rows.map((row) => row.map((cell) => renderInline(unwrapper.join(cell)))));
 }
 
@@ -37,8 +38,12 @@ function renderCode(lines: PdfLine[], leading: number): string {
 }
 
 /** One page's lines as Markdown blocks. */
-export function writeBlocks(lines: PdfLine[], style: { leading: Leading; unwrapper: Unwrapper }): string[] {
-  const { unwrapper } = style;
+export function writeBlocks(
+  lines: PdfLine[],
+  style: { leading: Leading; unwrapper: Unwrapper; tables: ContinuedTables },
+): string[] {
+  const { unwrapper, tables } = style;
+  tables.startPage(lines);
   const nesting = new ListNesting();
   const blocks: string[] = [];
   for (let start = 0, end = 1; start < lines.length; start = end++) {
@@ -51,11 +56,11 @@ export function writeBlocks(lines: PdfLine[], style: { leading: Leading; unwrapp
       return lines.slice(start, end);
     };
     if (first.level || first.table || table || first.isMonospace) nesting.close();
-    if (first.table) blocks.push(renderTable(first.table, unwrapper));
+    if (first.table) blocks.push(renderTable(tables.withHeader(first.table.rows, start, end), unwrapper));
     else if (first.level) blocks.push(`${'#'.repeat(first.level)} ${renderInline(first.spans)}`);
     else if (table) {
-      blocks.push(renderTable(table, unwrapper));
       end = start + table.lineCount;
+      blocks.push(renderTable(tables.withHeader(table.rows, start, end), unwrapper));
     } else if (first.isMonospace) {
       const code = takeWhile((above, line) => line.isMonospace && Math.abs(drop(above, line)) < leading * 3.5);
       blocks.push(renderCode(code, leading));

@@ -93,6 +93,6 @@ export class ContinuedTables {
   #lacksHeader(rows: Rows, open: Rows): boolean {
     const [first = [], header = [], lastRow = []] = [rows[0], open[0], open.at(-1)];
     if (!haveSameColumns(rows, open) || first.every((cell, at) => textOf(cell) === textOf(header[at]))) return false;
-    return unlikeness(first, lastRow) < unlikeness(first, header) || (open.length === 1 && unlikeness(first, header) > 0);
+    return unlikeness(first, lastRow) < unlikeness(first, header);
   }
 }

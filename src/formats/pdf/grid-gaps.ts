@@ -1,7 +1,7 @@
 // Many tables rule only groups of rows or columns. The borders that were left undrawn are found here from the text.
 import { groupBy, sumBy } from '../../core/collections.js';
-import { byBaseline, type RuledGrid, type GridCell, indexAt } from './grid.js';
-import { type GridEdge, EDGE_TOLERANCE } from './grid-frames.js';
+import { byBaseline, type GridCell, indexAt, type RuledGrid } from './grid.js';
+import { EDGE_TOLERANCE, type GridEdge } from './grid-frames.js';
 import { LIST_MARKER } from './tables.js';
 import type { PdfCell, PdfLine } from './types.js';
 
@@ -77,7 +77,8 @@ export function findUndrawnWalls({ cells }: RuledGrid): GridEdge[] {
   const found: number[] = [];
   for (const stack of [...stacks.values()].sort((a, b) => b.length - a.length)) {
     const lines = stack.flatMap(stretchesOf);
-    const isNew = (at: number): boolean => !found.some((known) => known > (stack[0]?.left ?? at) && known < (stack[0]?.right ?? at));
+    const isNew = (at: number): boolean =>
+      !found.some((known) => known > (stack[0]?.left ?? at) && known < (stack[0]?.right ?? at));
     if (lines.length >= MIN_ALIGNED_LINES) found.push(...findGutters(lines).filter(isNew));
   }
   return cells.flatMap((cell) => {
@@ -126,8 +127,10 @@ export function extendFloors({ ys, cells }: RuledGrid): GridEdge[] {
   return cells.flatMap((cell) => {
     const byRow = [...groupBy(cell.lines, ({ y, size }) => indexAt(ys, y - size / 3))];
     const rowCount = indexAt(ys, cell.bottom) - cell.row;
-    const isListed = byRow.length > Math.max(2, rowCount * 0.7) || byRow.every(([, [line]]) => FIGURE.test(line?.text ?? ''));
-    if (byRow.length < 2 || !isListed || byRow.filter(([, [line]]) => runsOn(line)).length > byRow.length / 4) return [];
+    const isListed =
+      byRow.length > Math.max(2, rowCount * 0.7) || byRow.every(([, [line]]) => FIGURE.test(line?.text ?? ''));
+    if (byRow.length < 2 || !isListed || byRow.filter(([, [line]]) => runsOn(line)).length > byRow.length / 4)
+      return [];
     return ys.slice(cell.row + 1, cell.row + rowCount).map((at) => ({ at, from: cell.left, to: cell.right }));
   });
 }

@@ -1,6 +1,6 @@
 // Divides a frame into its cells, and gives each cell its text.
 import { groupBy } from '../../core/collections.js';
-import { type GridEdge, EDGE_TOLERANCE, type GridFrame } from './grid-frames.js';
+import { EDGE_TOLERANCE, type GridEdge, type GridFrame } from './grid-frames.js';
 import { groupIntoLines } from './lines.js';
 import type { PdfArea, PdfLine, PdfRun } from './types.js';
 

@@ -3,11 +3,13 @@ import { dropInvisible } from '../../core/text.js';
 import { destination } from '../../markdown/escape.js';
 import { writeLink } from '../../markdown/spans.js';
 import { writeBlocks } from './blocks.js';
+import { ContinuedTables } from './continued-tables.js';
 import { dropHeadersAndFooters } from './headers-footers.js';
 import { type BodyFont, markBookmarks, markHeadingsByFont } from './headings.js';
 import { measureLeading } from './leading.js';
-import { commonest, groupIntoLines } from './lines.js';
+import { commonest } from './lines.js';
 import { inReadingOrder } from './reading-order.js';
+import { linesWithRuledTables } from './ruled-tables.js';
 import { unscrambleLines } from './scrambled.js';
 import type { Bookmark, PageLines, PdfRun } from './types.js';
 import { Unwrapper } from './wrapping.js';
@@ -40,14 +42,15 @@ export function layOut(
   bookmarks: Bookmark[],
 ): { text: string; anchors: Anchor[] } {
   const body = findBodyFont(content.flatMap((page) => page.runs));
-  const pages: PageLines[] = content.map(({ height, runs }) => ({
-    height,
-    lines: unscrambleLines(groupIntoLines(runs)),
+  const pages: PageLines[] = content.map((page) => ({
+    height: page.height,
+    lines: unscrambleLines(linesWithRuledTables(page)),
   }));
   dropHeadersAndFooters(pages, body.size);
   for (const page of pages) page.lines = inReadingOrder(page, body.size);
   const style = {
     leading: measureLeading(pages.map((page) => page.lines)),
+    tables: new ContinuedTables(),
     unwrapper: new Unwrapper(pages.flatMap((page) => page.lines.map((line) => line.text))),
   };
   markBookmarks(pages, bookmarks);

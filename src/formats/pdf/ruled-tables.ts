@@ -1,14 +1,21 @@
 // Reads the tables whose cells are drawn, as rules or as shaded boxes.
 import { sumBy } from '../../core/collections.js';
 import { spanReference } from '../../markdown/table.js';
-import { type RuledGrid, type GridCell, type PlacedRun, divideFrame } from './grid.js';
-import { type GridFrame, findFrames } from './grid-frames.js';
+import { divideFrame, type GridCell, type PlacedRun, type RuledGrid } from './grid.js';
+import { findFrames, type GridFrame } from './grid-frames.js';
 import { extendFloors, extendWalls, findUndrawnFloors, findUndrawnWalls } from './grid-gaps.js';
 import { commonest, groupIntoLines, isRightToLeft } from './lines.js';
 import { splitRun } from './split-run.js';
 import { tableLine } from './table-line.js';
 import { turnClockwise } from './text-boxes.js';
-import { type FoundTable, OUT_OF_FLOW_ROTATION, type PdfArea, type PdfCell, type PdfLine, type PdfRun } from './types.js';
+import {
+  type FoundTable,
+  OUT_OF_FLOW_ROTATION,
+  type PdfArea,
+  type PdfCell,
+  type PdfLine,
+  type PdfRun,
+} from './types.js';
 
 /** Each frame costs a pass over the page's text, so only this many are tried, the largest ones. */
 const MAX_FRAMES = 100;
@@ -38,7 +45,9 @@ function holds({ left, right, top, bottom }: PdfArea, { x, y }: PlacedRun): bool
 function cutAtWalls(placed: SourcedRun, { uprights }: GridFrame, rotation: number): SourcedRun[] {
   const { run, y } = placed;
   if (run.rotation !== rotation || !run.text.includes(' ') || isRightToLeft(run.text)) return [placed];
-  const walls = uprights.filter((wall) => wall.at > run.x + run.size / 2 && wall.at < run.right - run.size / 2 && wall.from < y && y < wall.to);
+  const walls = uprights.filter(
+    (wall) => wall.at > run.x + run.size / 2 && wall.at < run.right - run.size / 2 && wall.from < y && y < wall.to,
+  );
   const positions = walls.map(({ at }) => at).sort((a, b) => a - b);
   return splitRun(run, positions).map((part) => place(part, rotation, run));
 }
@@ -78,7 +87,10 @@ function spread(rows: GridCell[][]): PdfCell[][][] {
       if (!isBelow && row[left - 1] !== cell) return cell.lines.map(toCell);
       // A cell across the whole table is a title or a note, not a value for each column.
       if (!isDivided(row)) return [];
-      const text = spanReference(sumBy(cell.lines, (line) => line.text.length), isBelow);
+      const text = spanReference(
+        sumBy(cell.lines, (line) => line.text.length),
+        isBelow,
+      );
       if (!text) return cell.lines.map(toCell);
       return [{ text, spans: [{ text }], x: cell.left, right: cell.right, runs: [] }];
     }),
@@ -110,7 +122,11 @@ function completeGrid(frame: GridFrame, text: PlacedRun[]): RuledGrid | undefine
   return grid;
 }
 
-function readTable(frame: GridFrame, text: SourcedRun[], rotation: number): { table: FoundTable; runs: PdfRun[] } | undefined {
+function readTable(
+  frame: GridFrame,
+  text: SourcedRun[],
+  rotation: number,
+): { table: FoundTable; runs: PdfRun[] } | undefined {
   const parts = text.flatMap((placed) => cutAtWalls(placed, frame, rotation));
   const grid = completeGrid(frame, parts);
   if (!grid) return undefined;
@@ -121,7 +137,11 @@ function readTable(frame: GridFrame, text: SourcedRun[], rotation: number): { ta
   const cells = new Set(rows.flat());
   const taken = new Set([...cells].flatMap(({ placed }) => placed));
   const area = { ...frame.area, top: rows[0]?.[0]?.top ?? 0, bottom: rows.at(-1)?.[0]?.bottom ?? 0 };
-  const isMirrored = commonest(text, ({ run }) => isRightToLeft(run.text), ({ run }) => run.text.length);
+  const isMirrored = commonest(
+    text,
+    ({ run }) => isRightToLeft(run.text),
+    ({ run }) => run.text.length,
+  );
   return {
     table: { rows: spread(isMirrored ? rows.map((row) => row.toReversed()) : rows), area, rotation },
     runs: parts.filter((part) => taken.has(part)).map(({ source }) => source),
@@ -131,12 +151,23 @@ function readTable(frame: GridFrame, text: SourcedRun[], rotation: number): { ta
 /** A page's lines in the order that they were drawn, with one line in place of the text of each ruled table. */
 export function linesWithRuledTables(page: { runs: PdfRun[]; rules?: PdfArea[]; fills?: PdfArea[] }): PdfLine[] {
   const { runs, rules = [], fills = [] } = page;
-  const rotation = Math.max(0, commonest(runs, (run) => run.rotation, (run) => run.text.length) ?? 0);
+  const rotation = Math.max(
+    0,
+    commonest(
+      runs,
+      (run) => run.rotation,
+      (run) => run.text.length,
+    ) ?? 0,
+  );
   const turn = (area: PdfArea): PdfArea => turnClockwise(area, (4 - rotation) % 4);
   const tables = new Map<PdfRun, FoundTable>();
   let free = runs.map((run) => place(run, rotation));
   for (const frame of findFrames(rules.map(turn), fills.map(turn)).slice(-MAX_FRAMES)) {
-    const found = readTable(frame, free.filter((placed) => holds(frame.area, placed)), rotation);
+    const found = readTable(
+      frame,
+      free.filter((placed) => holds(frame.area, placed)),
+      rotation,
+    );
     if (!found) continue;
     for (const run of found.runs) tables.set(run, found.table);
     free = free.filter(({ run }) => !tables.has(run));

@@ -30,7 +30,8 @@ export function splitRun(run: PdfRun, positions: number[]): PdfRun[] {
     const estimate = (position - x) / advance - 0.5;
     const spaces = [text.lastIndexOf(' ', estimate), text.indexOf(' ', estimate)].filter((at) => at > 0);
     const [space] = spaces.sort((a, b) => Math.abs(a - estimate) - Math.abs(b - estimate));
-    if (space === undefined || space === text.length - 1 || Math.abs(space - estimate) * advance > MAX_MISS * size) continue;
+    if (space === undefined || space === text.length - 1 || Math.abs(space - estimate) * advance > MAX_MISS * size)
+      continue;
     parts.push(slice(rest, 0, space, x, position - advance / 2));
     rest = slice(rest, space + 1, text.length, position + advance / 2, right);
   }
