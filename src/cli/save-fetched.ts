@@ -9,7 +9,7 @@ import { note } from './context.js';
 
 const TEXT_NAME = /^\.(?:md|markdown|txt)$/;
 /** Text must never be saved under one of these names, where it would pass for a damaged file. */
-const BINARY_NAME = /^\.(?:pdf|png|jpe?g|gif|webp|avif|svg|docx|xlsx|pptx|zip)$/;
+const BINARY_NAME = /^\.(?:pdf|png|jpe?g|gif|webp|avif|svg|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|eml|mht|zip)$/;
 const SCREENSHOT_FORMATS: Record<string, FetchOptions['screenshotFormat']> = {
   '.png': 'png',
   '.jpg': 'jpeg',

@@ -38,6 +38,16 @@ export type Format =
   | 'docx'
   | 'xlsx'
   | 'pptx'
+  | 'doc'
+  | 'xls'
+  | 'ppt'
+  | 'odt'
+  | 'ods'
+  | 'odp'
+  | 'rtf'
+  | 'epub'
+  | 'email'
+  | 'mht'
   | 'image';
 
 /** Which text is wanted: the main content, everything visible, or the source. */
@@ -123,6 +133,8 @@ export interface Page {
   styleSheets?: string[];
   /** The files that an API description's `$ref`s name, and that this conversion did not have. */
   referencedFiles?: string[];
+  /** The text is still to be read by native code, which a thread may not run. */
+  needsAnydoc?: boolean;
   /** The page is a bot wall or CAPTCHA in place of content; the value names the kind. */
   challenge?: string;
   signIn?: SignInForm;

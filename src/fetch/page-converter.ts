@@ -6,8 +6,8 @@ import { SingleFlight } from '../core/single-flight.js';
 import { Stopwatch } from '../core/stopwatch.js';
 import { oneLine } from '../core/text.js';
 import type { WorkerPool } from '../core/workers/pool.js';
+import { runConversion } from '../formats/run-conversion.js';
 import type { Source } from '../formats/source.js';
-import { convertTask } from '../formats/worker-tasks.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
 import { type ActionHelp, clicksRefused } from './browser/actions.js';
 import type { ClickAccess } from './browser/read-only.js';
@@ -77,8 +77,7 @@ export class PageConverter {
     if (known) return known;
 
     const queued = new Stopwatch();
-    const run = async (signal: AbortSignal): Promise<Page> =>
-      pool.run(convertTask, [source, options], { signal, queued });
+    const run = async (signal: AbortSignal): Promise<Page> => runConversion(pool, source, options, { signal, queued });
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);

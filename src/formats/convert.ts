@@ -5,6 +5,9 @@ import { MAX_IMAGE_BYTES } from '../core/image.js';
 import { notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
 import { byteSize, oneLine } from '../core/text.js';
+import type { AnydocFormat } from './anydoc/protocol.js';
+import { recogniseCompoundFile } from './compound-file.js';
+import { asBuffer } from './inflated-size.js';
 import { type BinaryKind, recogniseBinary, recogniseText, type TextKind } from './recognise.js';
 import { type DeclaredType, declaredType, newPage, type Source } from './source.js';
 import { convertText } from './text.js';
@@ -43,11 +46,29 @@ function convertImage({ url, bytes }: Source, mimeType: string): Page {
   return newPage(url, 'image', { text: `A ${name}.`, isMarkdown: false, image });
 }
 
-async function convertBinary(source: Source, kind: BinaryKind, label: DeclaredType): Promise<Page> {
+/** The format of a file that anydoc reads. A template, such as ott, is read as its document is. */
+function anydocFormat(ext: string, bytes: Uint8Array): AnydocFormat | undefined {
+  if (ext === 'cfb') return recogniseCompoundFile(bytes);
+  return /^(?:rtf|o[dt][tsp])$/.test(ext) ? (ext.replace(/^ot/, 'od') as AnydocFormat) : undefined;
+}
+
+async function convertBinary(
+  source: Source,
+  kind: BinaryKind,
+  label: DeclaredType,
+  options: ConvertOptions,
+): Promise<Page> {
   if (kind.ext === 'pdf') return (await import('./pdf/index.js')).convertPdf(source);
   if (/^(?:png|jpg|gif|webp)$/.test(kind.ext)) return convertImage(source, kind.mime);
   if (kind.ext === 'apng') return convertImage(source, 'image/png');
-  if (/^(?:(?:do[ct]|xl[st]|p[op]t|pps)[xm]|zip|cfb)$/.test(kind.ext)) {
+  if (kind.ext === 'eml') return (await import('./email.js')).convertEmail(source, options);
+  const native = anydocFormat(kind.ext, source.bytes);
+  if (native) return (await import('./anydoc/index.js')).deferToAnydoc(source, native);
+  if (kind.ext === 'epub' || (kind.ext === 'zip' && asBuffer(source.bytes).includes('container.xml'))) {
+    const page = await (await import('./epub/index.js')).convertEpub(source, kind.ext);
+    if (page) return page;
+  }
+  if (/^(?:(?:do[ct]|xl[st]|p[op]t|pps)[xm]|zip)$/.test(kind.ext)) {
     const page = await (await import('./office/index.js')).convertOffice(source, kind.ext);
     if (page) return page;
   }
@@ -60,7 +81,8 @@ export async function convert(source: Source, options: ConvertOptions): Promise<
   const kind = (await recogniseBinary(source.bytes, label)) ?? recogniseText(source.bytes, label);
   if (options.selector && kind !== 'html') throw needsHtml(kind);
   if (typeof kind === 'string') return convertText(source, kind, label, options);
-  const page = await convertBinary(source, kind, label);
+  if (options.view === 'raw' && /^(?:rtf|eml)$/.test(kind.ext)) return convertText(source, 'code', label, options);
+  const page = await convertBinary(source, kind, label, options);
   if (options.view === 'raw' && !page.image) {
     page.notices.push(notice('no_source', `A ${page.format} file has no source text, so this is its converted text.`));
   }

@@ -13,6 +13,9 @@ export interface BinaryKind {
 }
 
 const SNIFFED_BYTES = 8192;
+const EMAIL_HEADER_BYTES = 65_536;
+const EMAIL_TYPE = /^(?:message\/rfc822|multipart\/related|application\/x-mimearchive)$/;
+const OPENING_BLANKS = /^(?:\xef\xbb\xbf)?\s*/;
 const STRAY_CONTROLS = 1;
 /** Compressed data has about one control byte in ten. */
 const BINARY_SHARE = 0.02;
@@ -41,9 +44,25 @@ function isPdf(start: string, bytes: Uint8Array): boolean {
   return /^(?:\xef\xbb\xbf)?\s*$/.test(start.slice(0, at)) || /%%EOF\s*$/.test(isomorphicDecode(bytes.subarray(-32)));
 }
 
-/** What kind of binary file this is, or undefined for text. */
+/** Whether the file opens with a message's headers. A patch has such headers too, but whoever fetches one wants its source. */
+function isEmail(bytes: Uint8Array, { mimeType, extension }: DeclaredType): boolean {
+  const isLabelled = /^(?:eml|mht|mhtml)$/.test(extension) || EMAIL_TYPE.test(mimeType);
+  if (!isLabelled && /^(?:patch|diff)$/.test(extension)) return false;
+  const start = isomorphicDecode(bytes.subarray(0, EMAIL_HEADER_BYTES)).replace(OPENING_BLANKS, '');
+  const opening = isLabelled ? start.replace(/^From .*\r?\n/, '') : start;
+  if (!/^[\w-]+:/.test(opening)) return false;
+  const [headers = ''] = opening.split(/\n\r?\n/, 1);
+  const has = (names: string): boolean => new RegExp(`^(?:${names}):`, 'im').test(headers);
+  if (isLabelled) return has('from|to|subject|received|mime-version|content-type');
+  return has('mime-version|message-id|received') && (has('from') || /^content-type:\s*multipart\//im.test(headers));
+}
+
+/** What kind of binary file this is, or undefined for text. RTF and e-mail count as binary, as their source is not fit to read. */
 export async function recogniseBinary(bytes: Uint8Array, label: DeclaredType): Promise<BinaryKind | undefined> {
   const start = isomorphicDecode(bytes.subarray(0, SNIFFED_BYTES));
+  // Before PDF, as a message may hold one unencoded.
+  if (isEmail(bytes, label)) return { ext: 'eml', mime: 'message/rfc822' };
+  if (start.replace(OPENING_BLANKS, '').startsWith('{\\rtf')) return { ext: 'rtf', mime: 'application/rtf' };
   if (isPdf(start, bytes)) return { ext: 'pdf', mime: 'application/pdf' };
   const controls = start.match(BINARY_BYTE)?.length ?? 0;
   // Checked before any signature, as some are only two letters: a text may well open with "BM" or "MZ".

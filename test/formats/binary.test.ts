@@ -8,8 +8,13 @@ import { fixture } from './read.js';
 
 const read = (bytes, view = 'main') => convert({ url: '', contentType: 'text/html', bytes }, { view });
 const failure = (code, message) => ({ code, message: expect.stringMatching(message) });
-const compoundFile = (name) =>
-  Buffer.concat([Buffer.from('d0cf11e0a1b11ae1', 'hex'), Buffer.alloc(600), Buffer.from(name, 'utf16le')]);
+function compoundFile(name) {
+  const file = Buffer.alloc(1024);
+  file.write('d0cf11e0a1b11ae1', 'hex');
+  file.writeUInt16LE(file.write(name, 640, 'utf16le') + 2, 704);
+  file[706] = 2;
+  return file;
+}
 
 test('a small image is passed on, and a large one refused', async () => {
   expect(await read(PNG)).toMatchObject({
@@ -33,7 +38,7 @@ test.each([
   ['gzip', gzipSync('hello'), /application\/gzip, 25 bytes/],
   ['zip', zipSync({ 'a.txt': Buffer.from('hello') }), /application\/zip/],
   ['a zip of documents', zipSync({ 'a.docx': makeDocx('A') }, { level: 0 }), /application\/zip/],
-  ['an old Word file', compoundFile('WordDocument'), /Office 97/],
+  ['an Outlook message', compoundFile('__properties_version1.0'), /Outlook message/],
   ['an encrypted Office file', compoundFile('EncryptedPackage'), /encrypted/],
   ['noise', Buffer.from(Array.from({ length: 5000 }, (_, index) => (index * 7 + 3) % 256)), /unknown type, 5 KB/],
 ])('%s is named and refused', async (_, bytes, message) => {
@@ -130,4 +135,19 @@ test.each([
   await expect(convert({ url: '', bytes }, { view: 'main', selector: 'main' })).rejects.toMatchObject(
     failure('invalid_input', `only on HTML, and this document is ${name}`),
   );
+});
+
+test.each([
+  ['backslashes in its part names', (name) => name.replaceAll('/', '\\')],
+  ['its parts at the root', (name) => name.replace('xl/', '')],
+])('a workbook with %s is read', async (what, rename) => {
+  const usual = fixture('xlsxwriter.xlsx');
+  const move = (bytes) =>
+    what.includes('root') ? Buffer.from(Buffer.from(bytes).toString().replaceAll('xl/', '')) : bytes;
+  const parts = Object.entries(unzipSync(usual)).map(([name, bytes]) => [rename(name), move(bytes)]);
+  expect((await read(zipSync(Object.fromEntries(parts)))).text).toBe((await read(usual)).text);
+});
+
+test('an Excel 95 workbook is known by its Book stream', async () => {
+  expect((await read(compoundFile('Book'))).format).toBe('xls');
 });

@@ -4,6 +4,7 @@ import type { ConvertOptions } from '../../core/page.js';
 import { byteSize } from '../../core/text.js';
 import { WorkerPool } from '../../core/workers/pool.js';
 import { TimeBudget } from '../../fetch/time-budget.js';
+import { runConversion } from '../../formats/run-conversion.js';
 import { convertTask } from '../../formats/worker-tasks.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { type CommandContext, EXIT, note, print, printJson } from '../context.js';
@@ -34,7 +35,7 @@ export async function run({ settings, flags, operands: [file = '-'], signal }: C
     }
     const options: ConvertOptions = { view: flags.wholePage ? 'whole' : 'main', selector };
     const page = await budget.run('converting the file', (limited) =>
-      pool.run(convertTask, [source, options], { signal: limited }),
+      runConversion(pool, source, options, { signal: limited }),
     );
     if (page.unmatched) throw fromFailure(page.unmatched);
     const { title, text: markdown, metadata, notices } = page;

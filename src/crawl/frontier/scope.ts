@@ -3,7 +3,7 @@ import type { SkipReason } from '../report.js';
 import { globMatcher } from './glob.js';
 
 const ASSET =
-  /\.(png|jpe?g|gif|webp|avif|svgz?|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|mkv|webm|ogg|wav|flac|css|m?js|map|wasm|woff2?|[ot]tf|eot|zip|tar|t?gz|bz2|xz|zst|7z|rar|dmg|exe|msi|deb|rpm|apk|jar|whl|iso|bin|epub|inv)$/i;
+  /\.(png|jpe?g|gif|webp|avif|svgz?|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|mkv|webm|ogg|wav|flac|css|m?js|map|wasm|woff2?|[ot]tf|eot|zip|tar|t?gz|bz2|xz|zst|7z|rar|dmg|exe|msi|deb|rpm|apk|jar|whl|iso|bin|inv)$/i;
 
 /** `Node.js` and `Array.prototype.map` are pages, so for such names the content type decides. */
 const API_NAME = /\/[A-Z][^/]*\.(js|map|zip|bin)$/;

@@ -7,7 +7,7 @@ import { messageOf, WebError } from '../../core/errors.js';
 import { enforce, MAX_MARKDOWN } from '../../core/limits.js';
 import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
-import { byteSize, dropInvisible, oneLine } from '../../core/text.js';
+import { dropInvisible, oneLine } from '../../core/text.js';
 import { asBuffer } from '../inflated-size.js';
 import { describeMarkdown } from '../markdown.js';
 import { newPage, type Source } from '../source.js';
@@ -19,32 +19,15 @@ import { readXlsx } from './xlsx.js';
 
 /** Each format's main part, and the part names that give it away even in a zip too broken to open. */
 const FORMATS = [
-  { format: 'docx', read: readDocx, mainPart: '/word/document.xml', hints: ['word/document'] },
-  { format: 'pptx', read: readPptx, mainPart: '/ppt/presentation.xml', hints: ['ppt/presentation', 'ppt/slides/'] },
-  { format: 'xlsx', read: readXlsx, mainPart: '/xl/workbook.xml', hints: ['xl/work'] },
+  { format: 'docx', read: readDocx, mainPart: '/word/document.xml', hint: /word[/\\]document/i },
+  { format: 'pptx', read: readPptx, mainPart: '/ppt/presentation.xml', hint: /ppt[/\\](?:presentation|slides[/\\])/i },
+  { format: 'xlsx', read: readXlsx, mainPart: '/xl/workbook.xml', hint: /xl[/\\]work|workbook\.(?:xml|bin)/i },
 ] as const;
-
-/** Throws for the Office files that come as a compound file and not a zip. */
-function refuseCompoundFile(file: Buffer): void {
-  const hasStream = (name: string): boolean => file.includes(name, 0, 'utf16le');
-  if (['WordDocument', 'Workbook', 'PowerPoint Document'].some(hasStream)) {
-    const message = `This is an Office 97-2003 file (doc, xls or ppt, ${byteSize(file.length)}), which cannot be read. Look for a docx, xlsx, pptx or PDF version.`;
-    throw new WebError('unsupported', message);
-  }
-  if (hasStream('EncryptedPackage')) {
-    const message = 'This Office file is encrypted and needs a password. Look for an unprotected copy.';
-    throw new WebError('unsupported', message);
-  }
-}
 
 /** Converts docx, xlsx or pptx; undefined for any other file. `signature` is the extension that its bytes suggest. */
 export async function convertOffice({ url, bytes }: Source, signature: string): Promise<Page | undefined> {
-  const file = asBuffer(bytes);
-  if (signature === 'cfb') {
-    refuseCompoundFile(file);
-    return undefined;
-  }
-  const apparent = FORMATS.find(({ hints }) => hints.some((hint) => file.includes(hint)));
+  const file = asBuffer(bytes).toString('latin1');
+  const apparent = FORMATS.find(({ hint }) => hint.test(file));
   if (!apparent) return undefined;
   try {
     const part = await openMainPart(bytes, apparent.mainPart);

@@ -9,7 +9,7 @@ export const MAX_XML_DEPTH = 256;
 export const MAX_CELLS = 10_000_000;
 
 export function tooLarge(fault: string): WebError {
-  return new WebError('too_large', `This Office file ${fault}. Look for a smaller version, or a CSV or PDF export.`);
+  return new WebError('too_large', `This document ${fault}. Look for a smaller version, or a CSV or PDF export.`);
 }
 
 export function checkLimit(amount: number, limit: number, unit: string): void {

@@ -82,8 +82,8 @@ function partName(path: string): string {
   return percentDecode(path).replaceAll('\\', '/').toLowerCase();
 }
 
-/** The package's main part, or the one at `usualPath` if it names none. */
-export async function openMainPart(zip: Uint8Array, usualPath: string): Promise<Part | undefined> {
+/** Throws for a zip that unpacks to more than the limit. */
+export async function checkUnpackedSize(zip: Uint8Array): Promise<void> {
   const refusal = tooLarge(`unpacks to more than ${byteSize(MAX_INFLATED_BYTES)}`);
   // The stated sizes refuse an honest file at once. They may lie, so the real ones are measured before any is kept.
   let stated = 0;
@@ -95,9 +95,18 @@ export async function openMainPart(zip: Uint8Array, usualPath: string): Promise<
     },
   });
   if (await inflatesPast(zipStreams(asBuffer(zip)), MAX_INFLATED_BYTES)) throw refusal;
-  const entries = Object.entries(unzipSync(zip, { filter: ({ name }) => /\.(?:xml|rels|bin)$/i.test(name) }));
+}
+
+/** The top of a zip, from which `at` reaches the files that `isWanted` accepts. */
+export async function openArchive(zip: Uint8Array, isWanted: (name: string) => boolean): Promise<Part> {
+  await checkUnpackedSize(zip);
+  const entries = Object.entries(unzipSync(zip, { filter: ({ name }) => isWanted(name) }));
   const files = new Map(entries.map(([name, bytes]) => [posix.resolve('/', partName(name)), bytes]));
-  const archive: Archive = { files, parts: new Map() };
-  const named = new Part(archive, '/').related('officeDocument');
-  return named ?? (files.has(usualPath) ? new Part(archive, usualPath) : undefined);
+  return new Part({ files, parts: new Map() }, '/');
+}
+
+/** The package's main part, or the one at `usualPath` if it names none. */
+export async function openMainPart(zip: Uint8Array, usualPath: string): Promise<Part | undefined> {
+  const root = await openArchive(zip, (name) => /\.(?:xml|rels|bin)$/i.test(name));
+  return root.related('officeDocument') ?? root.at(usualPath);
 }
