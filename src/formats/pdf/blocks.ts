@@ -5,8 +5,7 @@ import type { ContinuedTables } from './continued-tables.js';
 import { drop, type Leading } from './leading.js';
 import { ListNesting } from './lists.js';
 import { continuesProse, renderProse } from './paragraphs.js';
-import { type PdfTable, tableAt } from './tables.js';
-import type { PdfLine } from './types.js';
+import type { FoundTable, PdfLine } from './types.js';
 import type { Unwrapper } from './wrapping.js';
 
 const MAX_CODE_GAP = 80;
@@ -15,7 +14,7 @@ function renderInline(spans: StyledSpan[]): string {
   return writeSpans(spans).join(' ');
 }
 
-function renderTable(rows: PdfTable['rows'], unwrapper: Unwrapper): string {
+function renderTable(rows: FoundTable['rows'], unwrapper: Unwrapper): string {
   return writeTable(rows.map((row) => row.map((cell) => renderInline(unwrapper.join(cell)))));
 }
 
@@ -49,25 +48,19 @@ export function writeBlocks(
   for (let start = 0, end = 1; start < lines.length; start = end++) {
     const first = lines[start] as PdfLine;
     const leading = style.leading(first.size);
-    const table = first.level || first.table ? undefined : tableAt(lines, start);
     const takeWhile = (belongs: (above: PdfLine, line: PdfLine) => boolean): PdfLine[] => {
       for (let line = lines[end]; line && !line.level && belongs(lines[end - 1] as PdfLine, line); line = lines[end])
         end++;
       return lines.slice(start, end);
     };
-    if (first.level || first.table || table || first.isMonospace) nesting.close();
+    if (first.level || first.table || first.isMonospace) nesting.close();
     if (first.table) blocks.push(renderTable(tables.withHeader(first.table.rows, start, end), unwrapper));
     else if (first.level) blocks.push(`${'#'.repeat(first.level)} ${renderInline(first.spans)}`);
-    else if (table) {
-      end = start + table.lineCount;
-      blocks.push(renderTable(tables.withHeader(table.rows, start, end), unwrapper));
-    } else if (first.isMonospace) {
+    else if (first.isMonospace) {
       const code = takeWhile((above, line) => line.isMonospace && Math.abs(drop(above, line)) < leading * 3.5);
       blocks.push(renderCode(code, leading));
     } else {
-      const prose = takeWhile(
-        (above, line) => continuesProse(above, line, lines[end + 1], leading) && !tableAt(lines, end),
-      );
+      const prose = takeWhile((above, line) => continuesProse(above, line, lines[end + 1], leading));
       blocks.push(renderProse(prose, unwrapper, nesting));
     }
   }

@@ -11,6 +11,7 @@ import { commonest } from './lines.js';
 import { inReadingOrder } from './reading-order.js';
 import { linesWithRuledTables } from './ruled-tables.js';
 import { unscrambleLines } from './scrambled.js';
+import { takeAlignedTables } from './tables.js';
 import type { Bookmark, PageLines, PdfRun } from './types.js';
 import { Unwrapper } from './wrapping.js';
 
@@ -47,6 +48,7 @@ export function layOut(
     lines: unscrambleLines(linesWithRuledTables(page)),
   }));
   dropHeadersAndFooters(pages, body.size);
+  for (const [index, page] of pages.entries()) page.lines = takeAlignedTables(page.lines, content[index]);
   for (const page of pages) page.lines = inReadingOrder(page, body.size);
   const style = {
     leading: measureLeading(pages.map((page) => page.lines)),

@@ -30,6 +30,9 @@ function opensFootnote({ spans, cells }: PdfLine): boolean {
 function wraps(line: PdfLine, next: PdfLine, margins: Margins): boolean {
   if (LEADER.test(line.text) || bulletOf(next) || opensFootnote(next) || line.right - line.x < 8 * line.size)
     return false;
+  // A row of values that was not taken for a table keeps its own line.
+  const [before, last] = line.cells.slice(-2);
+  if (before && last && last.x - before.right > 4 * line.size) return false;
   // An entry in the contents ends at the margin, with its page number.
   if (line.cells.length > 1 && /^(?:\d+|[ivxl]+)$/.test(line.cells.at(-1)?.text ?? '')) return false;
   if (LIST_MARKER.test(next.text) && (/[.:;]$/.test(line.text) || LIST_MARKER.test(line.text))) return false;

@@ -1,134 +1,125 @@
-import { groupIntoCells } from './lines.js';
-import { OUT_OF_FLOW_ROTATION, type PdfCell, type PdfLine } from './types.js';
-
-interface Extent {
-  x: number;
-  right: number;
-}
-
-interface Column extends Extent {
-  /** The rows that have text in this column. */
-  rows: Set<number>;
-}
-
-export interface PdfTable {
-  /** Each cell as its lines. */
-  rows: PdfCell[][][];
-  lineCount: number;
-}
-
-const MAX_COLUMNS = 40;
-// In font sizes.
-const MAX_ROW_GAP = 3.6;
-const MAX_WRAP_GAP = 1.6;
-const MAX_CELL_HEIGHT = 8;
+// Finds tables that have no grid of rules, by the alignment of their text.
+import { isFalseTable } from './false-tables.js';
+import { joinCells } from './lines.js';
+import { type Band, type Entry, type Extent, extentOf, toBands, toEntries } from './table-bands.js';
+import { type Alignment, alignAround, MAX_COLUMNS } from './table-columns.js';
+import { tableLine } from './table-line.js';
+import { toRows } from './table-rows.js';
+import type { PdfArea, PdfCell, PdfLine } from './types.js';
 
 /** The dots that lead to a page number in a table of contents. */
 export const LEADER = /(?: ?[.·]){5,} ?/;
 export const LIST_MARKER = /^(?:[•◦▪▫■□●○‣⁃∙·*–\ue000-\uf8ff-]|\(?(?:\d{1,3}|[a-z])[.)]|\[\d{1,3}\])(?= |$)/;
 
-function overlaps(a: Extent, b: Extent): boolean {
-  return a.x < b.right && b.x < a.right;
+type LevelRule = Extent & { y: number };
+
+interface Candidate {
+  rows: Entry[][][];
+  area: PdfArea;
 }
 
-/** Whether the text steps sideways here, within the line or to the next, as it does from cell to cell. */
-function opensTable(line: PdfLine, next: PdfLine | undefined): boolean {
-  if (line.isMonospace && line.cells.length > 1) return false;
-  if (line.cells.length > 1) return line.cells.length > 2 || !LIST_MARKER.test(line.text);
-  if (!next || next.x < line.right + line.size / 2) return false;
-  return next.y - line.y < line.size && line.y - next.y < MAX_CELL_HEIGHT * line.size;
+/** How often a band may be tried as part of a table, which keeps the time in step with the page. */
+const MAX_TRIES = 3;
+/** How often a page is parted into sides that stand next to each other. */
+const MAX_DEPTH = 3;
+
+/**
+ * The place of a gutter that parts two things side by side, such as a table and the page's other column.
+ * The pen crosses a table's own gutter once a row, or else the two sides share their baselines.
+ */
+function findDivide({ bands, columns }: Alignment): number | undefined {
+  const drawn = bands.flatMap((band) => band.entries).sort((a, b) => a.order - b.order);
+  const gutters = columns.slice(1).map((column, index) => {
+    const x = column.x - 0.5;
+    const crossings = drawn.filter((entry, at) => entry.x < x !== (drawn[at - 1] ?? entry).x < x).length;
+    const [left, right] = [
+      bands.filter((band) => band.entries.some((entry) => entry.x < x)),
+      bands.filter((band) => band.entries.some((entry) => entry.x >= x)),
+    ];
+    const shared = left.length + right.length - bands.length;
+    const isStub = index === 0 && shared >= 0.8 * right.length;
+    return { x, crossings, isStub, isSpanned: drawn.some((entry) => entry.x < x && entry.right > x) };
+  });
+  const most = Math.max(...gutters.map((gutter) => gutter.crossings));
+  return gutters.find(({ crossings, isStub, isSpanned }) => crossings === 1 && most > 3 && !isStub && !isSpanned)?.x;
 }
 
-/** A long entry may reach the next cell and leave no gap. That cell still starts on its column's edge. */
-function splitAtColumns(cell: PdfCell, columns: Column[]): PdfCell[] {
-  const at = cell.runs.findIndex((run, index) => index > 0 && columns.some(({ x }) => Math.abs(x - run.x) < 0.5));
-  return at < 0 ? [cell] : [cell.runs.slice(0, at), cell.runs.slice(at)].flatMap(groupIntoCells);
+/** The bands that may start a table, the fullest first. A row like its neighbour is a better start than a heading. */
+function seedsOf(bands: Band[]): number[] {
+  const counts = bands.map(({ entries }) => entries.filter((entry) => !entry.isProse).length);
+  const weight = (index: number): number => {
+    const [above = 0, count = 0, below = 0] = [counts[index - 1], counts[index], counts[index + 1]];
+    return Math.min(count, Math.max(above, below)) + (Number(count === above) + Number(count === below)) / 4;
+  };
+  return [...counts.keys()]
+    .filter((index) => (counts[index] ?? 0) > 1 && (counts[index] ?? 0) <= MAX_COLUMNS)
+    .sort((a, b) => weight(b) - weight(a) || b - a);
 }
 
-/** A heading with nothing under it and entries with no heading are one column: a centred heading may miss short entries. */
-function areOne(columns: Column[]): boolean {
-  if (columns.length !== 2) return columns.length < 2;
-  return columns.some(({ rows }) => rows.size === 1 && rows.has(0)) && columns.some(({ rows }) => !rows.has(0));
-}
-
-function merge(parts: Column[], columns: Column[]): void {
-  const [whole, ...others] = parts.toSorted((a, b) => b.rows.size - a.rows.size);
-  if (!whole) return;
-  for (const other of others) {
-    whole.x = Math.min(whole.x, other.x);
-    whole.right = Math.max(whole.right, other.right);
-    for (const row of other.rows) whole.rows.add(row);
-    columns.splice(columns.indexOf(other), 1);
+function findCandidates(entries: Entry[], rules: LevelRule[], depth = 0): Candidate[] {
+  const bands = toBands(entries, rules);
+  const tries = bands.map(() => 0);
+  const isFree = (index: number): boolean => (tries[index] ?? MAX_TRIES) < MAX_TRIES;
+  const found: Candidate[] = [];
+  for (const seed of seedsOf(bands)) {
+    if (tries[seed]) continue;
+    const alignment = alignAround(bands, seed, isFree);
+    const [first, last] = [alignment.bands[0] as Band, alignment.bands.at(-1) as Band];
+    let [start, end] = [alignment.start, seed + 1];
+    while (end < bands.length && (bands[end] as Band).y <= last.y) end++;
+    const divide = depth < MAX_DEPTH ? findDivide(alignment) : undefined;
+    if (divide !== undefined) {
+      const isParted = (index: number): boolean =>
+        isFree(index) && !bands[index]?.entries.some((entry) => entry.x < divide && entry.right > divide);
+      while (isParted(start - 1)) start--;
+      while (isParted(end)) end++;
+      const both = bands.slice(start, end).flatMap((band) => band.entries);
+      for (const side of [both.filter((entry) => entry.x < divide), both.filter((entry) => entry.x >= divide)]) {
+        const { x, right } = extentOf(side);
+        const near = rules.filter((rule) => rule.x < right && rule.right > x);
+        for (const table of findCandidates(side, near, depth + 1)) found.push(table);
+      }
+      tries.fill(MAX_TRIES, start, end);
+      continue;
+    }
+    const { rows, isRuled } = toRows(alignment);
+    const isTable = !isFalseTable(rows, alignment.columns, isRuled);
+    for (let index = start; index < end; index++) tries[index] = isTable ? MAX_TRIES : (tries[index] ?? 0) + 1;
+    const { x, right } = extentOf(rows.flat(2));
+    if (isTable) found.push({ rows, area: { left: x, right, top: first.y - first.size, bottom: last.y } });
   }
+  return found;
 }
 
-/** Widens or adds a column to hold `cell`. One that overflows into a second column changes neither. */
-function addToColumns({ x, right }: PdfCell, row: number, columns: Column[]): void {
-  const touched = columns.filter((known) => overlaps(known, { x, right }));
-  if (!areOne(touched)) return;
-  const column = { x, right, rows: new Set([row]) };
-  columns.push(column);
-  merge([...touched, column], columns);
+/** Whether the middle of `area` lies in `figure`. */
+function isInside(area: PdfArea, figure: PdfArea): boolean {
+  const [x, y] = [(area.left + area.right) / 2, (area.top + area.bottom) / 2];
+  return x > figure.left && x < figure.right && y > figure.top && y < figure.bottom;
 }
 
-/** The cells of the lines from `start` that keep to one set of columns. */
-function gather(lines: PdfLine[], start: number, first: PdfLine): { members: PdfCell[][]; columns: Column[] } {
-  const members: PdfCell[][] = [];
-  const columns: Column[] = [];
-  const bridges = (cell: PdfCell): boolean => !areOne(columns.filter((column) => overlaps(column, cell)));
-  let bottom = first.y;
-  let row = 0;
-  for (let line = lines[start]; line && columns.length <= MAX_COLUMNS; line = lines[start + members.length]) {
-    const next = lines[start + members.length + 1];
-    const drop = (line.y - bottom) / line.size;
-    const isBeside = next !== undefined && next.x > line.x + 2 * line.size && next.y - line.y < line.size;
-    const isLone = line.cells.length === 1 && !isBeside;
-    const startsRow = (line.cells[0]?.right ?? 0) < (members.at(-1)?.at(-1)?.x ?? 0);
-    if (line.level || line.rotation !== first.rotation || LEADER.test(line.text) || drop < -MAX_CELL_HEIGHT) break;
-    if (drop > (isLone && !startsRow ? MAX_WRAP_GAP : MAX_ROW_GAP)) break;
-    const cells = line.cells.flatMap((cell) => (bridges(cell) ? splitAtColumns(cell, columns) : [cell]));
-    const isOverflow = cells.length >= Math.min(3, columns.length) || (isBeside && line.cells.length === 1);
-    if (cells.some(bridges) && !isOverflow) break;
-    if (startsRow) row++;
-    for (const cell of cells) addToColumns(cell, row, columns);
-    members.push(cells);
-    bottom = Math.max(bottom, line.y);
-  }
-  columns.sort((a, b) => a.x - b.x);
-  for (let index = columns.length - 1; index > 0; index--) {
-    const pair = columns.slice(index - 1, index + 1);
-    if (areOne(pair)) merge(pair, columns);
-  }
-  return { members, columns };
-}
-
-/** The table that starts at `lines[start]`, if one does. Text is drawn row by row, so a step to the left opens a row. */
-export function tableAt(lines: PdfLine[], start: number): PdfTable | undefined {
-  const first = lines[start];
-  if (
-    !first ||
-    first.rotation === OUT_OF_FLOW_ROTATION ||
-    first.cells.length > MAX_COLUMNS ||
-    !opensTable(first, lines[start + 1])
-  )
-    return undefined;
-  const { members, columns } = gather(lines, start, first);
-  const rows: { cells: PdfCell[][]; firstLine: number }[] = [];
-  let previous = columns.length;
-  for (const [lineIndex, cells] of members.entries()) {
-    for (const [cellIndex, cell] of cells.entries()) {
-      const column = Math.max(
-        0,
-        columns.findIndex((known) => overlaps(known, cell)),
-      );
-      if (column < previous && cellIndex === 0) rows.push({ cells: columns.map(() => []), firstLine: lineIndex });
-      rows.at(-1)?.cells[column]?.push(cell);
-      previous = column;
+/** `lines`, with one line for each aligned table in the place of the table's text. */
+export function takeAlignedTables(lines: PdfLine[], ink: { runs?: unknown; rules?: PdfArea[]; figures?: PdfArea[] } = {}): PdfLine[] {
+  const tableOf = new Map<PdfCell, PdfLine>();
+  for (const rotation of [0, 1, 2, 3]) {
+    const entries = toEntries(lines.filter((line) => line.rotation === rotation));
+    const rules = (rotation === 0 ? (ink.rules ?? []) : [])
+      .filter((rule) => rule.right - rule.left > rule.bottom - rule.top)
+      .map(({ left, right, top }) => ({ x: left, right, y: top }))
+      .sort((a, b) => a.y - b.y);
+    for (const { rows, area } of findCandidates(entries, rules)) {
+      if (rotation === 0 && ink.figures?.some((figure) => isInside(area, figure))) continue;
+      const line = tableLine({ rows, area, rotation });
+      for (const entry of rows.flat(2)) for (const cell of entry.sources) tableOf.set(cell, line);
     }
   }
-  const isRow = ({ cells }: (typeof rows)[number]): boolean => cells.filter((parts) => parts.length > 0).length > 1;
-  if (rows.filter(isRow).length < 2) return undefined;
-  // A short line of prose after the table fits its first column by chance.
-  const end = rows.findLastIndex(isRow) + 1;
-  return { rows: rows.slice(0, end).map((row) => row.cells), lineCount: rows[end]?.firstLine ?? members.length };
+  const placed = new Set<PdfLine>();
+  return lines.flatMap((line) => {
+    const rest = line.cells.filter((cell) => !tableOf.has(cell));
+    if (rest.length === line.cells.length) return [line];
+    const tables = [...new Set(line.cells.flatMap((cell) => tableOf.get(cell) ?? []))].filter(
+      (each) => !placed.has(each),
+    );
+    for (const table of tables) placed.add(table);
+    return rest.length > 0 ? [...tables, joinCells(rest)] : tables;
+  });
 }

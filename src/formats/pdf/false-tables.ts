@@ -1,0 +1,89 @@
+// Text that lines up in columns and is still no table.
+import { type Entry, type Extent, isFigure } from './table-bands.js';
+import type { Row } from './table-rows.js';
+
+const MARKER = /^(?:[^\p{L}\p{N}]|[oO]|\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]|\[\w{1,12}\]|\^.{1,5})$/u;
+const PAGE_NUMBER = /^(?:\d{1,4}|[ivxlc]+)$/;
+const FORMULA_NUMBER = /^\([A-Z]?[\d.]+[a-z]?\)$/;
+/** In font sizes. */
+const MIN_PROSE_WIDTH = 11;
+
+function share<Item>(items: Item[], test: (item: Item) => boolean): number {
+  return items.filter(test).length / (items.length || 1);
+}
+
+function textsOf(rows: Row[], column: number): string[] {
+  return rows.flatMap((row) => row.at(column)?.map((entry) => entry.text) ?? []);
+}
+
+function rises(texts: string[]): boolean {
+  const numbers = texts.map(Number).filter(Number.isFinite);
+  return numbers.filter((number, index) => number < (numbers[index - 1] ?? 0)).length <= numbers.length / 10;
+}
+
+const isLong = (entry: Entry): boolean => entry.right - entry.x > MIN_PROSE_WIDTH * entry.size;
+
+/** Bullets, numbered items, footnotes or references: a marker, then text. */
+function isList(rows: Row[]): boolean {
+  const width = rows[0]?.length ?? 0;
+  const markers = rows.flatMap((row) => row.slice(0, -1).flat()).map((entry) => entry.text);
+  if (width <= 3 && share(markers, (text) => MARKER.test(text)) > 0.7) return true;
+  const isNumber = (text: string): boolean => /^\d{1,3}(?:\.\d+)*$/.test(text);
+  const isNumbered =
+    (markers[0] === undefined || isNumber(markers[0])) && share(markers, isNumber) > 0.6 && rises(markers);
+  return width === 2 && isNumbered && share(textsOf(rows, 1), isFigure) < 0.5;
+}
+
+/** Titles, perhaps numbered, then rising page numbers with no heading over them but a word such as "Page". */
+function isContents(rows: Row[]): boolean {
+  const pages = textsOf(rows.slice(rows[0]?.[0]?.length ? 0 : 1), -1);
+  const titles = rows.flatMap((row) => row.slice(0, -1).flat());
+  const figures = rows.flatMap((row) => row.slice(1, -1).flat()).filter((entry) => /^[\d,]+$/.test(entry.text));
+  return (
+    (rows[0]?.length ?? 0) <= 4 &&
+    figures.length === 0 &&
+    titles.some((entry) => /\p{L}/u.test(entry.text)) &&
+    PAGE_NUMBER.test(pages[0] ?? '') &&
+    share(pages, (text) => PAGE_NUMBER.test(text)) > 0.9 &&
+    rises(pages)
+  );
+}
+
+/** Columns of prose side by side, or the stretched word spaces of justified lines. */
+function isRunningText(rows: Row[], columns: Extent[]): boolean {
+  const entries = rows.flat(2);
+  const runOn = share(entries, (entry) => /^\p{Ll}/u.test(entry.text));
+  const byColumn = columns.map((_, column) => rows.flatMap((row) => row[column] ?? []));
+  if (byColumn.every((column) => share(column, isLong) > 0.5)) return runOn > 0.25;
+  const isFlush = (column: Entry[]): boolean =>
+    [(entry: Entry) => entry.x, (entry: Entry) => entry.right, (entry: Entry) => (entry.x + entry.right) / 2].some(
+      (edge) => {
+        const middle = column.map(edge).sort((a, b) => a - b)[column.length >> 1] ?? 0;
+        return column.length > 1 && share(column, (entry) => Math.abs(edge(entry) - middle) < 0.2 * entry.size) > 0.6;
+      },
+    );
+  return (
+    share(entries, (entry) => isFigure(entry.text)) < 0.3 &&
+    share(byColumn.slice(1), isFlush) < (runOn > 0.5 ? 0.6 : 0.3)
+  );
+}
+
+/** Code is aligned with spaces, and keeps them in a fenced block. */
+function isCode(rows: Row[]): boolean {
+  const entries = rows.flat(2);
+  const isTyped = share(entries, (entry) => entry.runs.every((run) => run.isMonospace)) > 0.9;
+  return isTyped && (share(entries, (entry) => isFigure(entry.text)) < 0.6 || rows.length < 5);
+}
+
+export function isFalseTable(rows: Row[], columns: Extent[], isRuled: boolean): boolean {
+  const full = rows.filter((row) => row.filter((cell) => cell.length > 0).length > 1);
+  if (full.length < (isRuled || columns.length > 2 ? 2 : 3) || isCode(rows) || isContents(rows) || isList(rows))
+    return true;
+  if (share(textsOf(rows, -1), (text) => FORMULA_NUMBER.test(text)) > 0.9) return true;
+  // The labels of a chart or a diagram are scattered, and leave most cells empty.
+  const filled = share(full.flat(), (cell) => cell.length > 0);
+  if (!rows.flat(2).some((entry) => /\p{L}/u.test(entry.text)))
+    return share(rows.flat(), (cell) => cell.length > 0) < 0.85;
+  if (isRuled) return filled < 0.3;
+  return filled < (full.length > 3 ? 0.55 : 0.8) || isRunningText(rows, columns);
+}
