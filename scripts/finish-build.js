@@ -1,7 +1,7 @@
-// After tsc: bundles the packages that src/core/bundled names, lists their licences, stamps the converter,
-// and makes the program runnable.
+// After tsc: bundles the packages that src/core/bundled names, lists their licences, copies the character
+// maps, stamps the converter, and makes the program runnable.
 import { createHash } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { metafile } = await build({
@@ -26,6 +26,9 @@ const notices = [...folders].sort().map((folder) => {
   return `${name} ${version}\n\n${readFileSync(`${folder}/${licence}`, 'utf8')}`;
 });
 writeFileSync('dist/core/bundled/LICENSES.txt', notices.join('\n\n'));
+
+// Adobe's character maps for CJK fonts in PDFs, with their licence.
+cpSync('node_modules/pdfjs-dist/cmaps', 'dist/formats/pdf/character-maps', { recursive: true });
 
 // The conversion cache keys on this, so any change to the extractor or its model converts cached pages again.
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`);

@@ -191,7 +191,6 @@ test('a picture leaves a marker and a notice', async () => {
 
 describe('what cannot be read', () => {
   const words = [pdfText(PROSE, 72, 200)];
-  const japanese = 'BT /Japanese 10 Tf 72 500 Td <82a082a2> Tj ET';
   const locked = `/ID[(0123456789abcdef)(0123456789abcdef)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(${'o'.repeat(32)})/U(${'u'.repeat(32)})>>`;
 
   test.each([
@@ -199,7 +198,6 @@ describe('what cannot be read', () => {
     ['blank', makePdf([[]]), failure('unsupported', /no text/)],
     ['encrypted', makePdf([words], { trailer: locked }), failure('unsupported', /encrypted/)],
     ['cut short', makePdf([words]).subarray(0, 200), failure('bad_response', /broken or cut short/)],
-    ['unmapped', makePdf([[japanese]]), failure('unsupported', /CJK fonts/)],
     ['too large', makePdfBomb(), failure('too_large', /unpacks to more than/)],
     ['too long', makePdf(Array(3001).fill([])), failure('too_large', /3001 pages/)],
   ])('is called %s, with nothing logged or fetched', async (_, bytes, expected) => {
@@ -220,11 +218,8 @@ describe('what cannot be read', () => {
 
   test('is named by page when the rest can be', async () => {
     const stamped = [PDF_SCAN, pdfText('Exhibit 4', 72, 700)];
-    const { notices } = await read(makePdf([words, [PDF_SCAN], stamped, [], [PDF_SCAN], [...words, japanese]]));
-    expect(notices.map(({ text }) => text)).toEqual([
-      expect.stringMatching(/pages 2-3, 5 .*scanned/),
-      expect.stringMatching(/CJK fonts/),
-    ]);
+    const { notices } = await read(makePdf([words, [PDF_SCAN], stamped, [], [PDF_SCAN], words]));
+    expect(notices.map(({ text }) => text)).toEqual([expect.stringMatching(/pages 2-3, 5 .*scanned/)]);
   });
 });
 

@@ -3,7 +3,7 @@
 import type { Link } from '../../core/page.js';
 import { oneLine } from '../../core/text.js';
 import { resolveHyperlink } from '../../markdown/links.js';
-import type { SpanStyle, StyledSpan } from '../../markdown/spans.js';
+import { styleLetters } from './run-styles.js';
 import { OUT_OF_FLOW_ROTATION, type PdfArea, type PdfRun } from './types.js';
 
 /** The fields that we use of PDF.js's annotation data. */
@@ -34,25 +34,6 @@ const MAX_PLACED = 1000;
 const NOTE_SIZE = 10;
 /** In font sizes. */
 const MAX_LABEL_DISTANCE = 20;
-/** A word, or any other single character. */
-const TOKEN = /[^\s\u3000-\u9fff\uac00-\ud7af()[\].,;:]+|./gsu;
-
-/** A rough width, as PDF.js gives only that of a whole run. */
-function estimateWidth(text: string): number {
-  let width = 0;
-  for (const character of text) {
-    width += /[ ijlftrI.,;:!'()[\]/-]/.test(character)
-      ? 0.55
-      : /[mwMW]/.test(character)
-        ? 1.6
-        : /[A-Z]/.test(character)
-          ? 1.3
-          : character > '\u2fff'
-            ? 1.9
-            : 1;
-  }
-  return width;
-}
 
 function isLevelWith(run: PdfRun, area: PdfArea): boolean {
   const middle = run.y - run.size / 3;
@@ -61,21 +42,6 @@ function isLevelWith(run: PdfRun, area: PdfArea): boolean {
 
 function overlaps(run: PdfRun, area: PdfArea): boolean {
   return isLevelWith(run, area) && run.x < area.right - 1 && run.right > area.left + 1;
-}
-
-/** Gives a style to the words whose middle lies in an area. */
-function styleWords(runs: PdfRun[], area: PdfArea, style: SpanStyle): void {
-  for (const run of runs.filter((each) => overlaps(each, area))) {
-    const measure = run.isMonospace ? (text: string): number => text.length : estimateWidth;
-    const scale = (run.right - run.x) / measure(run.text);
-    let x = run.x;
-    run.spans = (run.spans ?? (run.text.match(TOKEN) ?? []).map((text): StyledSpan => ({ text }))).map((span) => {
-      const width = measure(span.text) * scale;
-      const middle = x + width / 2;
-      x += width;
-      return middle > area.left && middle < area.right ? { ...span, ...style } : span;
-    });
-  }
 }
 
 function readFieldValue({
@@ -111,6 +77,7 @@ function placeBesideLabel(runs: PdfRun[], area: PdfArea, text: string): boolean 
     ...label,
     text,
     spans: undefined,
+    middles: undefined,
     x,
     right: x + label.size / 2,
   });
@@ -145,8 +112,10 @@ export function applyAnnotations(
       const rectangles = points.flatMap((_, at) =>
         at % 8 ? [] : [[0, 1, 6, 7].map((offset) => points[at + offset] ?? 0)],
       );
-      for (const each of rectangles.length > 0 ? rectangles : [rect])
-        styleWords(placeable, page.toArea(each), url ? { url } : { isStruck: true });
+      for (const area of (rectangles.length > 0 ? rectangles : [rect]).map(page.toArea)) {
+        for (const run of placeable.filter((each) => overlaps(each, area)))
+          styleLetters(run, area, url ? { url } : { isStruck: true }, url ? 'words' : 'letters');
+      }
     }
     const value = subtype === 'Widget' ? readFieldValue(annotation) : '';
     if (value && !placeBesideLabel(placeable, page.toArea(rect), value)) {

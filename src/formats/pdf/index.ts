@@ -7,7 +7,7 @@ import { oneLine, pluralize } from '../../core/text.js';
 import { findLinks, uniqueLinks } from '../../markdown/links.js';
 import { newPage, type Source } from '../source.js';
 import { layOut } from './layout.js';
-import { MAX_PAGES_WITH_MARKERS, type PdfContent, readPdf } from './read.js';
+import { type PdfContent, readPdf } from './read.js';
 
 type PdfPage = PdfContent['pages'][number];
 
@@ -41,7 +41,7 @@ function isGarbled({ runs }: PdfPage): boolean {
   return text.replace(/[\ue000-\uf8ff\ufffd]/g, '').length < text.length * 0.7;
 }
 
-function whyEmpty({ pages, lacksCharacterMap }: PdfContent): WebError {
+function whyEmpty({ pages }: PdfContent): WebError {
   const size = pluralize(pages.length, 'page');
   if (pages.some((page) => page.isScanned)) {
     return new WebError(
@@ -49,13 +49,7 @@ function whyEmpty({ pages, lacksCharacterMap }: PdfContent): WebError {
       `This PDF (${size}) is scanned: it has images and no text, and there is no OCR here. Look for a text or HTML version.`,
     );
   }
-  if (lacksCharacterMap) {
-    return new WebError(
-      'unsupported',
-      `This PDF (${size}) uses CJK fonts that carry no character map, so its text cannot be read. Look for an HTML version.`,
-    );
-  }
-  if (pages.some((page) => page.isBroken)) {
+  if (pages.some((page) => page.isBroken || page.hasBrokenFont)) {
     return new WebError('bad_response', 'This PDF is broken: none of its pages can be read. Look for another copy.');
   }
   return new WebError(
@@ -64,11 +58,11 @@ function whyEmpty({ pages, lacksCharacterMap }: PdfContent): WebError {
   );
 }
 
-function noticesFor({ pages, lacksCharacterMap, isCut, mayHaveUnmarkedPictures }: PdfContent): Notice[] {
+function noticesFor({ pages, isCut }: PdfContent): Notice[] {
   const scanned = pagesWhere(pages, (page) => page.isScanned);
   const broken = pagesWhere(pages, (page) => page.isBroken);
   const garbled = pagesWhere(pages, isGarbled);
-  const marked = mayHaveUnmarkedPictures ? ` on the first ${MAX_PAGES_WITH_MARKERS} pages` : '';
+  const fontless = pagesWhere(pages, (page) => page.hasBrokenFont);
   return [
     isCut && notice('truncated_file', 'The PDF seems to be cut short, so its end may be missing.'),
     scanned &&
@@ -76,13 +70,18 @@ function noticesFor({ pages, lacksCharacterMap, isCut, mayHaveUnmarkedPictures }
         'scanned_pages',
         `The content of ${scanned} is scanned or a picture, and is missing: there is no OCR here.`,
       ),
-    (mayHaveUnmarkedPictures || pages.some((page) => page.hasPictures)) &&
-      notice('objects_omitted', `Pictures cannot be read as text; [image] stands for each${marked}.`),
+    pages.some((page) => page.hasPictures) &&
+      notice('objects_omitted', 'Pictures cannot be read as text; [image] stands for each.'),
     broken && notice('broken_pages', `The content of ${broken} is missing: the PDF is broken there.`),
     garbled &&
       notice('garbled_text', `The text of ${garbled} is garbled: its fonts do not say which characters they draw.`),
-    lacksCharacterMap &&
-      notice('missing_character_map', 'Some text may be missing: the PDF uses CJK fonts that carry no character map.'),
+    fontless &&
+      notice(
+        'missing_character_map',
+        `Some text of ${fontless} may be missing: a font there is broken or names an unknown character map.`,
+      ),
+    pages.some((page) => page.hasHiddenText) &&
+      notice('hidden_text_omitted', 'Text that does not show on the page was left out.'),
   ].flatMap((each) => each || []);
 }
 

@@ -84,7 +84,7 @@ function toCell(members: { run: PdfRun; gap: number }[]): PdfCell {
     if (first && last && accent) {
       last.text = last.text.slice(0, -1);
       first.text = (first.text.charAt(0).replace('ı', 'i') + accent).normalize() + first.text.slice(1);
-    } else if (last && gap > WORD_GAP * Math.min(run.size, runs[index - 1]?.size ?? 0))
+    } else if (last && (run.followsSpace || gap > WORD_GAP * Math.min(run.size, runs[index - 1]?.size ?? 0)))
       spans.push(spaceBetween(last, first));
     for (const piece of pieces) spans.push(piece);
   }
@@ -119,18 +119,12 @@ function continues(largest: PdfRun, previous: PdfRun, run: PdfRun): boolean {
   return run.x > previous.x - size || isRightToLeft(previous.text + run.text);
 }
 
-/** Bold is sometimes faked by drawing the text twice. */
-function isOverprint(previous: PdfRun, run: PdfRun): boolean {
-  return run.text === previous.text && Math.hypot(run.x - previous.x, run.y - previous.y) < 0.1 * run.size;
-}
-
 /** Groups runs into lines, in the order that they were drawn. */
 export function groupIntoLines(runs: PdfRun[]): PdfLine[] {
   const groups: { largest: PdfRun; runs: PdfRun[] }[] = [];
   for (const run of runs) {
     const group = groups.at(-1);
     const previous = group?.runs.at(-1);
-    if (previous && isOverprint(previous, run)) continue;
     if (group && previous && continues(group.largest, previous, run)) {
       group.runs.push(run);
       if (run.size > group.largest.size) group.largest = run;

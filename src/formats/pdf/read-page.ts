@@ -1,76 +1,80 @@
-import type { getDocumentProxy } from 'unpdf';
-import { Util } from 'unpdf/pdfjs';
+import { AnnotationMode, OPS } from 'unpdf/pdfjs';
 import type { Link } from '../../core/page.js';
-import { dropInvisible } from '../../core/text.js';
 import { applyAnnotations } from './annotations.js';
-import { looksScanned, markPictures } from './pictures.js';
-import type { PdfArea, PdfRun } from './types.js';
+import { type Matrix, placeRectangle, shortSide } from './areas.js';
+import { describeFont, type LoadedFont, type PdfFont } from './fonts.js';
+import { type InkContext, type Operators, traceInk } from './ink.js';
+import type { PdfDocument } from './pdfjs.js';
+import { joinStrips, MAX_STAMP_LENGTH, MIN_PICTURE_SIDE, markPictures, showsPictureOfText } from './pictures.js';
+import { joinIntoRuns } from './runs.js';
+import { sortShapes } from './shapes.js';
+import { markStrikes } from './strikes.js';
+import type { PageShapes, PdfArea, PdfRun } from './types.js';
+import { keepVisibleText } from './visible-text.js';
 
-export type PdfDocument = Awaited<ReturnType<typeof getDocumentProxy>>;
+export type { PdfDocument };
+
 type PdfPage = Awaited<ReturnType<PdfDocument['getPage']>>;
-type TextItem = Extract<Awaited<ReturnType<PdfPage['getTextContent']>>['items'][number], { str: string }>;
 
-export interface PageContent {
+export interface PageContent extends PageShapes {
+  width: number;
   height: number;
   runs: PdfRun[];
   links: Link[];
   /** The page shows a picture, or letters drawn as shapes, in place of text. */
   isScanned: boolean;
   hasPictures?: boolean;
+  /** Words that a reader of the page cannot see were left out. */
+  hasHiddenText?: boolean;
+  /** Text is set in a font that PDF.js could not load, and is missing. */
+  hasBrokenFont?: boolean;
 }
 
-/** A scan may carry a stamp or a page number as real text. */
-const MAX_STAMP_LENGTH = 100;
-
-function toRun(item: TextItem, toPage: number[], isFixedPitch: boolean): PdfRun {
-  const [a = 1, b = 0, c = 0, d = 1, e = 0, f = 0]: number[] = Util.transform(toPage, item.transform);
-  const isVertical = item.dir === 'ttb';
-  const rotation = (Math.round(Math.atan2(b, a) / (Math.PI / 2)) + (isVertical ? 5 : 4)) % 4;
-  const [x = 0, y = 0] =
-    [
-      [e, f],
-      [f, -e],
-      [-e, -f],
-      [-f, e],
-    ][rotation] ?? [];
-  const size = Math.max(0.1, Math.round(Math.hypot(c, d) * 10) / 10);
-  const width = isVertical ? item.height : item.width;
-  // CJK fonts and the invisible font of OCR layers claim a fixed pitch too; a typewriter's is near 0.6 of its size.
-  const pitch = width / item.str.length / size;
-  // A soft hyphen at the end is the one that shows, where a word was broken.
-  const text = dropInvisible(item.str.replace(/\s/g, ' ')) + (item.str.endsWith('\u00ad') ? '\u00ad' : '');
-  return {
-    text,
-    x,
-    right: x + width,
-    y,
-    size,
-    font: item.fontName,
-    isMonospace: isFixedPitch && pitch > 0.48 && pitch < 0.64,
-    rotation,
-  };
+/** The fonts that a page sets. PDF.js gives the reason, as a string, in place of a font that it cannot load. */
+async function loadFonts(page: PdfPage, { fnArray, argsArray }: Operators): Promise<Map<string, LoadedFont | string>> {
+  const ids = new Set<string>();
+  for (const [index, operator] of fnArray.entries()) {
+    if (operator === OPS.setFont) ids.add((argsArray[index] as [string])[0]);
+    else if (operator === OPS.setGState)
+      for (const [key, value] of (argsArray[index] as [[string, [string]][]])[0]) if (key === 'Font') ids.add(value[0]);
+  }
+  const fonts = new Map<string, LoadedFont | string>();
+  for (const id of ids) fonts.set(id, await new Promise((resolve) => page.commonObjs.get(id, resolve)));
+  return fonts;
 }
 
-/** `findsPictures` costs a second pass over the page. */
-export async function readPdfPage(page: PdfPage, url: string, findsPictures: boolean): Promise<PageContent> {
-  const viewport = page.getViewport({ scale: 1 });
-  const [{ items, styles }, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations()]);
-  const runs = items
-    .filter((item): item is TextItem => 'str' in item && item.str.trim() !== '')
-    .map((item) => toRun(item, viewport.transform, styles[item.fontName]?.fontFamily === 'monospace'))
-    .filter((run) => run.text !== '' && Number.isFinite(run.right + run.y + run.size));
-  const length = runs.reduce((sum, run) => sum + run.text.length, 0);
-  const { width, height, transform } = viewport;
-  const isScanned =
-    length <= MAX_STAMP_LENGTH && looksScanned(await page.getOperatorList(), transform, width * height, length > 0);
-  const hasPictures = findsPictures && !isScanned && markPictures(runs, await page.getOperatorList(), transform);
-  const toArea = (rectangle: number[]): PdfArea => {
-    const [left = 0, top = 0, right = 0, bottom = 0] = Util.normalizeRect(
-      viewport.convertToViewportRectangle(rectangle),
-    );
-    return { left, top, right, bottom };
-  };
-  const links = applyAnnotations(runs, annotations, { height, url, toArea });
+export async function readPdfPage(
+  page: PdfPage,
+  url: string,
+  isLayerShown: InkContext['isLayerShown'],
+): Promise<PageContent> {
+  const { width, height, transform } = page.getViewport({ scale: 1 });
+  const toPage = transform as Matrix;
+  const bounds: PdfArea = { left: 0, top: 0, right: width, bottom: height };
+  const [operators, annotations] = await Promise.all([
+    page.getOperatorList({ annotationMode: AnnotationMode.DISABLE }),
+    page.getAnnotations(),
+  ]);
+  const loaded = await loadFonts(page, operators);
+  const fonts = new Map<string, PdfFont>();
+  for (const [id, font] of loaded) if (typeof font !== 'string') fonts.set(id, describeFont(id, font));
+  const ink = traceInk(operators, { page: bounds, toPage, fonts, isLayerShown });
   page.cleanup();
-  return { height, runs, links, isScanned, hasPictures };
+  ink.pictures = joinStrips(ink.pictures);
+  const { strings, hasHiddenText } = keepVisibleText(ink, bounds);
+  const runs = joinIntoRuns(strings);
+  const { rules: lines, fills, drawings } = sortShapes(ink.paths, bounds);
+  const rules = markStrikes(runs, lines, drawings, bounds);
+  const length = runs.reduce((sum, run) => sum + run.text.length, 0);
+  const isScanned = length <= MAX_STAMP_LENGTH && showsPictureOfText(ink, bounds, length > 0);
+  const hasPictures = !isScanned && markPictures(runs, ink.pictures, bounds);
+  const links = applyAnnotations(runs, annotations, {
+    height,
+    url,
+    toArea: (corners) => placeRectangle(toPage, corners),
+  });
+  for (const run of runs) run.middles = undefined;
+  const figures = [...ink.pictures.filter((picture) => shortSide(picture) >= MIN_PICTURE_SIDE), ...drawings];
+  const hasBrokenFont = fonts.size < loaded.size;
+  return { width, height, runs, links, rules, fills, figures, isScanned, hasPictures, hasHiddenText, hasBrokenFont };
 }

@@ -16,6 +16,14 @@ export interface PdfRun {
   size: number;
   font: string;
   isMonospace: boolean;
+  isBold?: boolean;
+  isItalic?: boolean;
+  /** The id (MCID) by which a tagged PDF's structure names the content that this run is part of. */
+  markedId?: number;
+  /** The file has a space character before this run, however narrow the gap is. */
+  followsSpace?: boolean;
+  /** The x of the middle of each UTF-16 unit of `text`. Only kept while the page is read. */
+  middles?: number[];
   /** Quarter turns from upright, or `OUT_OF_FLOW_ROTATION`. */
   rotation: number;
 }
@@ -55,6 +63,16 @@ export interface PdfArea {
   right: number;
   top: number;
   bottom: number;
+}
+
+/** What a page draws besides text, in the page's upright direction. White shapes are left out. */
+export interface PageShapes {
+  /** Strokes and thin fills, with touching pieces joined. A level rule has `top === bottom`, an upright one `left === right`. */
+  rules: PdfArea[];
+  /** Filled boxes. */
+  fills: PdfArea[];
+  /** Pictures, backgrounds included, and dense vector drawings. */
+  figures: PdfArea[];
 }
 
 export interface PageLines {
