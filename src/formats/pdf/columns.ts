@@ -8,7 +8,12 @@ const MIN_COLUMN_WIDTH = 11;
 const FULL_LINE = 0.75;
 const FULL_LINES_IN_PROSE = 0.6;
 const MAX_WIDTH_RATIO = 1.3;
-const TOLERANCE = 2;
+/** In points. The lines of a scan start a little unevenly. */
+const EDGE_STEP = 3;
+/** A page with more is a wide table. */
+const MAX_COLUMNS = 8;
+/** In font sizes. A wider strip of white across the page ends its columns. */
+const MAX_GAP = 4;
 
 /** The left edges at which many long stretches of text start. */
 function columnStarts(lines: PdfLine[]): number[] {
@@ -16,13 +21,14 @@ function columnStarts(lines: PdfLine[]): number[] {
   for (const { cells, size, isMonospace } of lines) {
     for (const { x, right } of cells) {
       if (isMonospace || right - x < MIN_COLUMN_WIDTH * size * FULL_LINE) continue;
-      edges.set(Math.round(x), { lines: (edges.get(Math.round(x))?.lines ?? 0) + 1, size });
+      const edge = Math.floor(x / EDGE_STEP) * EDGE_STEP;
+      edges.set(edge, { lines: (edges.get(edge)?.lines ?? 0) + 1, size });
     }
   }
   const starts: number[] = [];
   for (const [x, edge] of [...edges].sort(([a], [b]) => a - b)) {
     const isClear = x - (starts.at(-1) ?? Number.NEGATIVE_INFINITY) >= MIN_COLUMN_WIDTH * edge.size;
-    if (edge.lines >= MIN_COLUMN_LINES && isClear) starts.push(x - TOLERANCE);
+    if (edge.lines >= MIN_COLUMN_LINES && isClear) starts.push(x - EDGE_STEP);
   }
   return starts;
 }
@@ -34,12 +40,14 @@ function columnAt(x: number, starts: number[]): number {
   );
 }
 
-/** Whether a line is a title, a caption or a table's row that runs across the columns. */
-function spans({ cells, x, right }: PdfLine, starts: number[]): boolean {
+/** Whether the line at `index` is a title, a caption or a table's row that runs across the columns. */
+function spans(lines: PdfLine[], index: number, starts: number[]): boolean {
+  const { cells, x, right } = lines[index] as PdfLine;
   if (columnAt(x, starts) === columnAt(right, starts)) return false;
-  return (
-    cells.length > starts.length + 1 || cells.some((cell) => columnAt(cell.x, starts) !== columnAt(cell.right, starts))
-  );
+  // A loosely justified line falls into many cells too, but a table has several such rows together.
+  const hasManyCells = (at: number): boolean => (lines[at]?.cells.length ?? 0) > starts.length + 1;
+  if (hasManyCells(index) && (hasManyCells(index - 1) || hasManyCells(index + 1))) return true;
+  return cells.some((cell) => columnAt(cell.x, starts) !== columnAt(cell.right, starts));
 }
 
 /** The width of a column of running text, or 0 if its lines are too few or too ragged to be one. */
@@ -69,14 +77,17 @@ function byColumn(band: PdfLine[], starts: number[]): PdfLine[] {
 
 export function untangleColumns(lines: PdfLine[]): PdfLine[] {
   const starts = columnStarts(lines);
-  if (starts.length < 2) return lines;
+  if (starts.length < 2 || starts.length > MAX_COLUMNS) return lines;
   const parts: PdfLine[][] = [];
   let band: PdfLine[] = [];
   for (const [index, line] of lines.entries()) {
     const isRunningHead = index === 0 && (lines[1]?.y ?? 0) - line.y > 2 * line.size && line.cells.length > 1;
-    if (isRunningHead || line.rotation === OUT_OF_FLOW_ROTATION || spans(line, starts)) {
+    if (isRunningHead || line.rotation === OUT_OF_FLOW_ROTATION || spans(lines, index, starts)) {
       parts.push(byColumn(band, starts), [line]);
       band = [];
+    } else if (line.y - (band.at(-1) ?? line).y > MAX_GAP * line.size && line.cells.length !== starts.length) {
+      parts.push(byColumn(band, starts));
+      band = [line];
     } else band.push(line);
   }
   return [...parts, byColumn(band, starts)].flat();

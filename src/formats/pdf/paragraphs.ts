@@ -26,6 +26,12 @@ function opensFootnote({ spans, cells }: PdfLine): boolean {
   return /^(?:\d{1,3}|[*†‡§]+)$/.test(mark ?? '');
 }
 
+/** Whether a line is an entry in the contents, which reaches the margin only with its page number. */
+function endsInPageNumber({ cells, size }: PdfLine): boolean {
+  const [title, number] = cells.slice(-2);
+  return Boolean(title && number && number.x - title.right > 2 * size && /^(?:\d+|[ivxl]+)$/.test(number.text));
+}
+
 /** Whether `line` broke only because the first word of `next` did not fit. */
 function wraps(line: PdfLine, next: PdfLine, margins: Margins): boolean {
   if (LEADER.test(line.text) || bulletOf(next) || opensFootnote(next) || line.right - line.x < 8 * line.size)
@@ -33,8 +39,7 @@ function wraps(line: PdfLine, next: PdfLine, margins: Margins): boolean {
   // A row of values that was not taken for a table keeps its own line.
   const [before, last] = line.cells.slice(-2);
   if (before && last && last.x - before.right > 4 * line.size) return false;
-  // An entry in the contents ends at the margin, with its page number.
-  if (line.cells.length > 1 && /^(?:\d+|[ivxl]+)$/.test(line.cells.at(-1)?.text ?? '')) return false;
+  if (endsInPageNumber(line)) return false;
   if (LIST_MARKER.test(next.text) && (/[.:;]$/.test(line.text) || LIST_MARKER.test(line.text))) return false;
   // In a short block, such as an address, the longest line looks full though it ends where it was meant to.
   if (margins.right - margins.x < MIN_PROSE_WIDTH * line.size && /^[\p{Lu}\d]/u.test(next.text)) return false;

@@ -5,7 +5,11 @@ import type { PdfLine, PdfRun } from './types.js';
 const MIN_LINES = 8;
 /** The share of lines that are torn, above which the drawing order is of no use. */
 const MAX_TORN = 0.4;
+/** The share of long lines that jump back up their own column, above which the drawing order is of no use. */
+const MAX_JUMPS = 0.25;
 // In font sizes.
+const MIN_LONG_LINE = 11;
+const MIN_JUMP = 6;
 const MAX_BASELINE_SHIFT = 0.4;
 const MAX_WORD_GAP = 0.8;
 
@@ -27,10 +31,20 @@ function countTorn(lines: PdfLine[]): number {
   return inRows(lines).flatMap((row) => row.filter((line, index) => isTorn(line, row[index - 1]))).length;
 }
 
-/** A page's lines as drawn, or row by row if the words were drawn in no order, as some OCR layers and converters do. */
+function isScrambled(lines: PdfLine[]): boolean {
+  if (lines.length >= MIN_LINES && countTorn(lines) > lines.length * MAX_TORN) return true;
+  const long = lines.filter((line) => line.right - line.x > MIN_LONG_LINE * line.size);
+  const jumps = long.filter((line, index) => {
+    const before = long[index - 1] ?? line;
+    return before.y - line.y > MIN_JUMP * line.size && line.x < before.right;
+  });
+  return jumps.length >= MIN_LINES && jumps.length > long.length * MAX_JUMPS;
+}
+
+/** A page's lines as drawn, or row by row if its words or lines were drawn in no order, as some OCR layers and converters do. */
 export function unscrambleLines(lines: PdfLine[]): PdfLine[] {
   const upright = lines.filter((line) => line.rotation === 0);
-  if (upright.length < MIN_LINES || countTorn(upright) <= upright.length * MAX_TORN) return lines;
+  if (!isScrambled(upright)) return lines;
   const runs = upright.flatMap((line) => line.cells.flatMap((cell) => cell.runs));
   return inRows(runs)
     .flatMap(groupIntoLines)
