@@ -51,7 +51,7 @@ function scoreOrder(truth: string, converted: string): number | undefined {
 
 /** Row groups do not count, and a header cell is a cell. */
 function tableNodes(element: HtmlNode): Tree[] {
-  if (!DomUtils.isTag(element)) return [];
+  if (!('attribs' in element)) return [];
   if (/^t[dh]$/.test(element.name)) {
     const { colspan = 1, rowspan = 1 } = element.attribs;
     return [node(`cell ${+colspan} ${+rowspan}`, tidy(DomUtils.textContent(element).replace(/<br\s*\/?>/g, ' ')))];
