@@ -6,7 +6,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    # The tests use Debian's chromium, redis-server, searx and xvfb.
+    # The tests use Debian's chromium, redis-server, searx, tesseract-ocr and xvfb.
     container:
       image: node:20-bookworm
       options: --init

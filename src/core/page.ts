@@ -99,6 +99,12 @@ export interface ApiViewer {
   label: string;
 }
 
+/** The numbers of a PDF's pages that have a picture in place of text, by whether OCR has read them. */
+export interface Scans {
+  read: number[];
+  unread: number[];
+}
+
 /** A converted document. Plain data, so that it crosses threads, the cache and Redis. */
 export interface Page {
   url: string;
@@ -140,6 +146,9 @@ export interface Page {
   signIn?: SignInForm;
   /** `selector` matched nothing visible, so `text` is empty. A fetch fails with this; a crawl still follows the links. */
   unmatched?: Failure;
+  scans?: Scans;
+  /** Why a PDF has no text. A load fails with this, unless it asks for a page's picture. */
+  noText?: Failure;
   image?: EncodedImage;
   notices: Notice[];
   /** Names the code that made a loaded page. Only texts from the same code are compared for changes. */

@@ -76,7 +76,9 @@ async function loadPage(
     return pageKey(target) === pageKey(url) || ((kind === 'start' || hasCookies) && !actsForUser(target, loader));
   };
   const options = { view, maxAge, signal, linked: kind !== 'start' };
-  const crawl = { snapshot, skipsCache, follows, validators, trail };
+  // A crawl that neither searches nor lists its pages keeps them, so it needs their whole text.
+  const readsAllScans = !snapshot && !task.grep && !task.listsUrls;
+  const crawl = { snapshot, skipsCache, readsAllScans, follows, validators, trail };
   try {
     return await loader.loadForCrawl(url, { ...options, selector }, crawl);
   } catch (error) {

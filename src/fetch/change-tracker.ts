@@ -139,6 +139,7 @@ export class ChangeTracker {
     if (!current) return undefined;
     const source = { ...provenance, url: old.url, storable: true, fetchedAt: old.checkedAt };
     if (current.bodyHash === old.bodyHash) return { copy: toCopy(loaded.page, source), page: loaded.page };
+    if (loaded.page.scans || loaded.screenshot) return undefined;
     const [before, after] = await Promise.all(
       [old, current].map((response) => converter.convertResponse(response, context).catch(() => undefined)),
     );
@@ -169,7 +170,8 @@ function toCopy(page: Page, { url, fetchedAt, storable, scope }: Omit<ReadCopy, 
   return {
     url,
     hash: contentHash(page.text),
-    form: `${page.madeBy} ${page.format} ${isFallback}`,
+    // A scan's text grows as OCR reads on, which is no change of the document.
+    form: `${page.madeBy} ${page.format} ${isFallback}${page.scans?.unread.length ? ` ${digest(page.scans.unread)}` : ''}`,
     fetchedAt,
     storable,
     scope,

@@ -1,6 +1,7 @@
 // What every step of one load is told, and the politeness rules that follow from it.
 
 import type { RateLimit } from '../core/rate-limiter.js';
+import type { Screenshot } from './browser/screenshot.js';
 import type { HeldLoad } from './cache/held.js';
 import type { TimeBudget } from './time-budget.js';
 import type { LoaderSettings, LoadOptions, PageOptions, Robots } from './types.js';
@@ -8,7 +9,7 @@ import type { LoaderSettings, LoadOptions, PageOptions, Robots } from './types.j
 const MAX_CRAWL_DELAY_SECONDS = 3600;
 
 /** `PageLoader` makes one for each load, and passes it to the client, the converter and the site readers. */
-export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'linked'> {
+export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'linked' | 'pdfPages'> {
   options: PageOptions;
   /** The time that is left, with the caller's signal. */
   budget: TimeBudget;
@@ -20,6 +21,10 @@ export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'lin
   skipsCache?: boolean;
   /** The origin of the page whose linked files are being read. Unless that has a login, the files are read with none. */
   linkingOrigin?: string;
+  /** OCR reads as many pages as the time allows, and not just a few. */
+  readsAllScans?: boolean;
+  /** Takes the picture of a PDF's page, whether a response or a site reader brought the file. */
+  onPicture?(picture: Screenshot): void;
 }
 
 export function obeysRobots({ robots }: LoaderSettings, { inCrawl = false }: LoadContext): boolean {

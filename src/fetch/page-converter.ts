@@ -1,7 +1,8 @@
 import { withoutBrowserAdvice, withoutClickAdvice } from '../core/browser-notices.js';
-import { toWebError, WebError } from '../core/errors.js';
+import { fromFailure, toWebError, WebError } from '../core/errors.js';
 import { type Notice, notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
+import { parsePageRange } from '../core/page-numbers.js';
 import { SingleFlight } from '../core/single-flight.js';
 import { Stopwatch } from '../core/stopwatch.js';
 import { oneLine } from '../core/text.js';
@@ -21,12 +22,13 @@ import { contentHash } from './cache/store.js';
 import type { LoadContext } from './load-context.js';
 import { withChanges, withNotices } from './loaded-page.js';
 import type { Logins } from './logins/logins.js';
+import { numberedPage, picturePdfPage } from './pdf-picture.js';
 import type { TimeBudget } from './time-budget.js';
 import type { LoaderSettings } from './types.js';
 import { locateControlsTask } from './worker-tasks.js';
 
 interface ConverterDeps {
-  settings: Pick<LoaderSettings, 'render' | 'cache'>;
+  settings: Pick<LoaderSettings, 'render' | 'cache' | 'ocr' | 'ocrLanguages'>;
   pool: WorkerPool;
   renderer: Renderer;
   route: Route;
@@ -60,16 +62,49 @@ export class PageConverter {
     this.#deps = deps;
   }
 
+  /** Converts a document. A PDF also gets the OCR of its scanned pages, and the picture that `screenshot` asks for. */
+  async convert(source: Source, body: { bodyHash?: string; storable: boolean }, context: LoadContext): Promise<Page> {
+    const { settings, pool, conversions } = this.#deps;
+    const { options, budget, inCrawl, skipsCache, pdfPages, readsAllScans, onPicture } = context;
+    const { url, bytes } = source;
+    const { bodyHash = contentHash(bytes), storable } = body;
+    const convertWith = (recognised: Source['recognised']): Promise<Page> =>
+      this.#convert({ ...source, recognised }, { bodyHash, storable }, context);
+    let page = await convertWith({});
+    if (page.format !== 'pdf') return page;
+
+    const { screenshot } = options;
+    if (page.scans) {
+      const pictured = screenshot && numberedPage(screenshot);
+      const cache = storable && !skipsCache ? conversions : undefined;
+      const { ScanReader } = await import('./scans/scan-reader.js');
+      page = await new ScanReader(settings, pool).read(page, {
+        bytes,
+        range: pictured && !parsePageRange(screenshot.heading ?? '') ? { first: pictured, last: pictured } : pdfPages,
+        readsAll: readsAllScans,
+        budget,
+        store: cache?.recognisedPages({ url, bodyHash }, { memory: !inCrawl, disk: true }),
+        convert: convertWith,
+      });
+    }
+    if (screenshot) {
+      const draw = (signal: AbortSignal): Promise<Screenshot> =>
+        picturePdfPage(page, bytes, screenshot, { pool, signal });
+      onPicture?.(await budget.run('drawing the page', draw));
+    } else if (page.noText) throw fromFailure(page.noText);
+    return page;
+  }
+
   /** Converts a document in a thread, or finds it in the conversion cache. */
-  async convert(
+  async #convert(
     source: Source,
-    { bodyHash, storable }: { bodyHash?: string; storable: boolean },
+    { bodyHash, storable }: { bodyHash: string; storable: boolean },
     { options: { view, selector, withMain }, budget, inCrawl, skipsCache }: LoadContext,
   ): Promise<Page> {
     const { pool, conversions } = this.#deps;
     const options: ConvertOptions = { view, selector, withMain };
-    const linkedHash = source.linked ? contentHash(Buffer.from(JSON.stringify(source.linked))) : '';
-    const hash = (bodyHash ?? contentHash(source.bytes)) + linkedHash;
+    const added = source.linked ?? (Object.keys(source.recognised ?? {}).length > 0 && source.recognised);
+    const hash = bodyHash + (added ? contentHash(Buffer.from(JSON.stringify(added))) : '');
     const input = { url: source.url, contentType: source.contentType, bodyHash: hash };
     const placement = { memory: !inCrawl, disk: true };
     const cache = storable && !skipsCache ? conversions : undefined;

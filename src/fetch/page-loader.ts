@@ -10,6 +10,7 @@ import { isRefusal } from '../net/status.js';
 import { AccessRules, took } from './access.js';
 import { withBodyLease } from './body-budget.js';
 import type { Renderer } from './browser/renderer.js';
+import type { Screenshot } from './browser/screenshot.js';
 import type { Cache } from './cache/cache.js';
 import { ConversionCache } from './cache/conversions.js';
 import { HeldLoad, type HeldStore } from './cache/held.js';
@@ -77,6 +78,10 @@ const ACTIONS_UNUSED = notice(
 const SNAPSHOT_GONE = notice(
   'snapshot_gone',
   'No earlier copy was kept, so the page was downloaded now. If it has changed, offsets have moved.',
+);
+const SCAN_GROWN = notice(
+  'snapshot_gone',
+  'No earlier copy was kept, and OCR may since have read other pages, which moves offsets. `section` "page N" finds the place.',
 );
 
 /** Takes a URL to its page under one guard. It adds snapshots and hooks around `PageRequest`, which does the reading. */
@@ -178,7 +183,7 @@ export class PageLoader {
     const tracked = async (loaded: LoadedPage): Promise<LoadedPage> =>
       record && !loaded.page.unmatched ? { ...loaded, earlier: await record(loaded) } : loaded;
     const shared = this.#deps.settings.cache && (await this.snapshots.findFresh(url, options, maxAge));
-    if (shared && this.#mayRestore(shared)) return tracked(this.#announce(shared));
+    if (shared && !shared.page.scans?.unread.length && this.#mayRestore(shared)) return tracked(this.#announce(shared));
 
     const loaded = await this.#read(url, context).then(
       (result) => {
@@ -191,6 +196,7 @@ export class PageLoader {
       },
     );
     await this.snapshots.save(loaded);
+    if (startIndex && loaded.page.scans) return { ...loaded, offsetNotice: SCAN_GROWN };
     if (!startIndex || loaded.cacheAge !== undefined) return loaded;
     const text = `${kept.unreadable} The page was downloaded now. If it has changed, offsets have moved.`;
     return { ...loaded, offsetNotice: kept.unreadable ? notice('snapshot_gone', text) : SNAPSHOT_GONE };
@@ -207,6 +213,7 @@ export class PageLoader {
       paced: true,
       linked: options.linked ?? true,
       skipsCache: crawl.skipsCache,
+      readsAllScans: crawl.readsAllScans,
     };
     const result = await this.#read(url, context, crawl);
     if (result.kind === 'page' && crawl.snapshot) await this.snapshots.save(result);
@@ -287,10 +294,20 @@ export class PageLoader {
 
   async #read(url: URL, context: LoadContext, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
     this.#deps.pool.warm(convertTask);
+    let picture: Screenshot | undefined;
+    context.onPicture = (drawn) => {
+      picture = drawn;
+    };
     const result = await withBodyLease(context.budget.signal, () =>
       new PageRequest(url, context, this.#deps, crawl).run(),
     );
     if (result.kind !== 'page') return result;
+    if (picture) result.screenshot = picture;
+    // Without validators, a refresh reads a partly read scan again, where a 304 would confirm the part as the whole.
+    if (result.page.scans?.unread.length) {
+      result.validators = { url: result.validators.url };
+      result.provenance = { ...result.provenance, validators: result.validators };
+    }
     const isUnused = context.options.actions && !result.rendered;
     return withMaker(isUnused ? { ...result, page: withNotices(result.page, [ACTIONS_UNUSED]) } : result);
   }

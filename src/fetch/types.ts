@@ -1,5 +1,6 @@
 import type { Notice } from '../core/notice.js';
 import type { ConvertOptions, Page } from '../core/page.js';
+import type { PageRange } from '../core/page-numbers.js';
 import type { ProxySetting } from '../net/proxy.js';
 import type { Screenshot, ScreenshotRequest } from './browser/screenshot.js';
 import type { PageActions } from './browser/steps.js';
@@ -16,6 +17,8 @@ export interface LoaderSettings {
   maxBytes: number;
   robots: 'crawl' | 'always' | 'never';
   render: 'auto' | 'never';
+  ocr: 'auto' | 'never';
+  ocrLanguages: string[];
   cache: { ttl: number } | false;
   crawl: { concurrency: number; delay: number };
 }
@@ -44,6 +47,8 @@ export interface LoadOptions extends PageOptions {
   linked?: boolean;
   /** The call looks into a page that may just have been read, so what that load downloaded will do, even if `no-store`. */
   followUp?: boolean;
+  /** The pages of a PDF that the caller will look at, which OCR reads in place of the first unread ones. */
+  pdfPages?: PageRange;
   /** Record the page as read, and set `earlier` on it. */
   tracking?: Tracking;
 }
@@ -67,6 +72,8 @@ export interface EarlierCopy {
 export interface CrawlLoadOptions {
   /** Save a snapshot, because offsets into the page will be handed out. */
   snapshot: boolean;
+  /** OCR reads as many pages of a scan as the time allows, and not just a few. */
+  readsAllScans?: boolean;
   skipsCache?: boolean;
   /** Whether to follow a redirect here, or hand it back to the crawl, which may have seen its target. */
   follows(target: URL, hasCookies: boolean): boolean;

@@ -1,5 +1,6 @@
 import { MIMEType } from 'node:util';
 import type { Format, Page } from '../core/page.js';
+import type { RecognisedPage } from './pdf/types.js';
 
 /** A document as it arrived. */
 export interface Source {
@@ -9,6 +10,8 @@ export interface Source {
   bytes: Uint8Array;
   /** The other files that an earlier conversion asked for. */
   linked?: LinkedTexts;
+  /** What OCR has found on a PDF's pages, by number. With this, a PDF that has no text gives `noText` and no error. */
+  recognised?: Record<number, RecognisedPage>;
 }
 
 export interface LinkedFile {

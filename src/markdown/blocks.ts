@@ -17,7 +17,7 @@ export interface MarkdownBlock extends Span {
 
 /** The indentation, quote marks and list markers before a line's own text. */
 export const CONTAINER = /^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){0,200}/;
-export const PAGE_MARKER = /^<!-- page (\d+) -->\s*$/;
+export const PAGE_MARKER = /^<!-- page (\d+)(?:, OCR|, scanned and not read)? -->\s*$/;
 
 const FRONT_MATTER =
   /^\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=(?:#.*\r?\n){0,20}["'\w-]+ ?[:=])[\s\S]{0,20000}?\n(?:\1|\.\.\.)[ \t]*(?=\r?\n|$)/;

@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import Slugger from 'github-slugger';
+import { pageInFragment } from '../core/page-numbers.js';
 import { characterStart, type PageText } from '../core/page-text.js';
 import type { Structure } from '../markdown/structure.js';
 import { sourceIndex, visibleIn, wordsSpan } from '../markdown/visible.js';
@@ -26,7 +27,7 @@ export function anchorIndex(structure: Structure, id: string): number | undefine
   const decoded = percentDecode(id);
   const wanted = looseId(decoded);
   if (wanted === '') return undefined;
-  const pdfPage = /(?:^|&)page=(\d+)/i.exec(decoded)?.[1];
+  const pdfPage = pageInFragment(decoded);
   const anchor =
     anchors.find((anchor) => anchor.id === id || anchor.id === decoded) ??
     anchors.find((anchor) => looseId(anchor.id) === (pdfPage ? `page=${pdfPage}` : wanted));

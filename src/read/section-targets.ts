@@ -1,12 +1,13 @@
 // What `section` finds besides headings and definitions.
+
 import { WebError } from '../core/errors.js';
+import { parsePageRange } from '../core/page-numbers.js';
 import { lastAtOrBefore, lineEnd, type Span, startOf } from '../core/page-text.js';
 import { pluralize } from '../core/text.js';
 import type { MarkdownBlock } from '../markdown/blocks.js';
 import type { Structure } from '../markdown/structure.js';
 import { toPlainText } from '../markdown/visible.js';
 
-const PAGE_RANGE = /^(?:pages?|pp?\.?) ?(\d+)(?: ?(?:[-–—]|to) ?(?:page )?(\d+))?$/;
 /** A word and a number, such as `table 1.4`, `figure a-2` or `表1.4`, and perhaps the caption's own words. */
 const CAPTION = /^(\p{L}{1,12})\.? ?((?:[a-z][.-])?\d+(?:[.-]\d+)*)(.*)/u;
 const FIRST_CELL = /^[ >]*\|?((?:\\.|[^|\\])*)/;
@@ -22,11 +23,10 @@ export function foldName(text: string): string {
 
 /** The pages of a PDF that `page 33` or `pages 33-34` names. A range may run past the last page. */
 export function findPageRange({ pdfPages }: Structure, name: string): Span[] {
-  const [, from, to = from] = PAGE_RANGE.exec(foldName(name)) ?? [];
-  if (pdfPages.length === 0 || !from) return [];
-  const [low, high] = [Math.min(Number(from), Number(to)), Math.max(Number(from), Number(to))];
+  const range = parsePageRange(name);
+  if (pdfPages.length === 0 || !range) return [];
   const numberOf = (page: { name: string } | undefined): number => Number(page?.name.slice('page '.length));
-  const within = pdfPages.filter((page) => low <= numberOf(page) && numberOf(page) <= high);
+  const within = pdfPages.filter((page) => range.first <= numberOf(page) && numberOf(page) <= range.last);
   if (within[0]) return [{ start: within[0].start, end: within.at(-1)?.end ?? 0 }];
   const held = pluralize(numberOf(pdfPages.at(-1)), 'page');
   throw new WebError(

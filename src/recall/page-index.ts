@@ -52,7 +52,7 @@ export class PageIndex implements PageHooks {
   onPage(page: Page, provenance: Provenance): void {
     const { view, selector, archived, render, actions } = provenance.options;
     // Raw, archived and clicked text is not indexed, since an offset into it would not open with a plain fetch.
-    if (view === 'raw' || archived || actions) return;
+    if (view === 'raw' || archived || actions || page.noText) return;
     const record = toRecord({ ...(page.main?.page ?? page), links: [] }, provenance);
     const read = record && { ...record, validators: provenance.validators, selector, isRendered: render };
     // The queue holds one record for a URL, and a selected part must not take the place of the page.

@@ -103,6 +103,8 @@ function addedPages(database: Database, key: string, { sources }: Reader): Added
 function differs(database: Database, read: ReadRecord, { id, copy, added }: AddedPage): boolean | undefined {
   // A fetch prefers the site's own Markdown, which differs from the HTML that a crawl converts.
   if (read.isRendered || (read.page.format === 'markdown' && added.page.format === 'html')) return undefined;
+  // A scan's text grows as OCR reads on.
+  if (String(read.page.scans?.unread) !== String(added.page.scans?.unread)) return undefined;
   const words = ({ text }: { text: string }): string => text.replace(/\s+/g, ' ').trim();
   if (copy === addedCopy(read.selector)) return words(read.page) !== words(added.page);
   // Texts from different selectors cannot be compared, but the server's validators can.

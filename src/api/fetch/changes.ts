@@ -19,6 +19,8 @@ const CARRIED = [
   'offline_copy',
   'reader_failed',
   'items_missing',
+  'scanned_pages',
+  'ocr_text',
   'render_incomplete',
   'actions_unfinished',
   'click_stopped',

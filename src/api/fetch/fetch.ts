@@ -2,6 +2,7 @@ import { fit, type Print } from '../../core/budget.js';
 import { abortError, fromFailure, WebError } from '../../core/errors.js';
 import { notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
+import { type PageRange, pageInFragment, parsePageRange } from '../../core/page-numbers.js';
 import type { Span } from '../../core/page-text.js';
 import type { LoadedPage, LoadOptions } from '../../fetch/types.js';
 import { Structure } from '../../markdown/structure.js';
@@ -24,7 +25,7 @@ export interface OpenedPage extends LoadedPage {
   loadWhole?(signal: AbortSignal): Promise<LoadedPage | undefined>;
   /** Set if this is the whole view, since the URL's fragment lies outside the main content. */
   isWidened?: boolean;
-  /** Set if `section` names a screen of the screenshot: the text that the picture shows, which is read in its place. */
+  /** Set if `section` names a screen of the screenshot, or that is a PDF's page: the text that the picture shows, which is read in its place. */
   shown?: Span;
 }
 
@@ -122,12 +123,17 @@ export async function openPage(
   const { loader } = runtime;
   const { selector, startIndex, query, section, outline } = request;
   const url = parsePageUrl(runtime, typed);
-  const options = { ...loadOptions(runtime, request, control), screenshot: screenshotRequest(request, url, urlCount) };
+  const options = {
+    ...loadOptions(runtime, request, control),
+    screenshot: screenshotRequest(request, url, urlCount),
+    pdfPages: namedPages(request, url),
+  };
   const loaded = await loader.load(url, { ...options, tracking: { compares: false } });
   // An element with no text, such as a chart, still has a picture.
   if (options.screenshot) requirePicture(loaded);
   else if (loaded.page.unmatched) throw fromFailure(loaded.page.unmatched);
-  if (loaded.screenshot && screenNumber(request) && !query && !outline)
+  const isPictured = screenNumber(request) || (loaded.screenshot?.span && !section);
+  if (loaded.screenshot && isPictured && !query && !outline)
     return { ...loaded, shown: shownSpan(loaded.page, loaded.screenshot) };
   if (options.view !== 'main' || selector || section) return loaded;
   // The response has just been checked, so whatever copy the cache holds will do.
@@ -140,6 +146,13 @@ export async function openPage(
   if (startIndex || outline || loaded.page.format !== 'html' || holdsPlace(loaded)) return loaded;
   const whole = await loadWhole(control.signal);
   return whole && holdsPlace(whole) ? { ...whole, isWidened: true } : loaded;
+}
+
+/** The pages that a call will show if its URL is a PDF: those of `section`, or those from the fragment's on. */
+function namedPages({ section }: FetchRequest, url: URL): PageRange | undefined {
+  if (section) return parsePageRange(section);
+  const first = pageInFragment(url.hash);
+  return first ? { first, last: Number.POSITIVE_INFINITY } : undefined;
 }
 
 function holdsPlace({ page, fragment }: LoadedPage): boolean {

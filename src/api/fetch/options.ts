@@ -33,7 +33,7 @@ export const FETCH_OPTIONS = {
   selector: SELECTOR_OPTION,
   raw: { type: 'boolean', description: 'The source, unconverted' },
   render: { type: 'boolean', description: 'Run its scripts in a browser first (automatic for empty pages)' },
-  screenshot: { type: 'boolean', description: 'Add a picture of the page, or of selector' },
+  screenshot: { type: 'boolean', description: 'Add a picture of the page, selector or PDF page' },
   screenshotFormat: {
     type: 'string',
     description: "The screenshot's format. By default PNG, or JPEG where that is over the image limit",

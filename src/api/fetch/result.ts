@@ -25,6 +25,8 @@ const IN_EVERY_PART = [
   'offline_copy',
   'reader_failed',
   'items_missing',
+  'scanned_pages',
+  'ocr_text',
   'actions_unfinished',
   'load_more_stopped',
   'more_items',

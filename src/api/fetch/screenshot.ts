@@ -51,12 +51,13 @@ export function requirePicture({ page, screenshot, rendered }: LoadedPage): void
       '`selector` matches nothing that the browser draws. Give another, or leave it out for the whole page.';
     throw new WebError('invalid_input', message);
   }
-  const message = `\`screenshot\` works on web pages and images, and this document's format is ${page.format}. Leave it out to read the text.`;
+  const message = `\`screenshot\` works on web pages, PDFs and images, and this document's format is ${page.format}. Leave it out to read the text.`;
   throw new WebError('unsupported', message);
 }
 
 /** Where a screenshot's words lie in the page's text. If none of them do, it is the text's opening. */
 export function shownSpan(page: Page, screenshot: Screenshot): Span {
+  if (screenshot.span) return screenshot.span;
   const structure = new Structure(page);
   const words = new PageWords(structure);
   const quotes = screenshot.quotes.map(tokensOf);

@@ -20,6 +20,7 @@ export class IndexStore implements SiteStore {
   readonly #unwritten: { visit: SiteVisit; onSaved?(): void }[] = [];
   #writing: Promise<void> = Promise.resolve();
   #hasFailed = false;
+  #partlyReadScans = 0;
 
   private constructor(
     private readonly index: PageIndex,
@@ -44,6 +45,7 @@ export class IndexStore implements SiteStore {
 
   record({ url, depth, root, found, result }: Visit, onSaved: () => void): Promise<void> {
     if (!result) return this.add(root, { url, depth, found, change: 'unchanged' }, onSaved);
+    if (result.page.scans?.unread.length) this.#partlyReadScans++;
     const record = toRecord(result.page, result.provenance);
     const change = record ? { record, saved: result.copy } : 'unstorable';
     return this.add(root, { url, depth, found, change }, onSaved);
@@ -93,6 +95,7 @@ export class IndexStore implements SiteStore {
     const own = [
       ...(pagesOfOtherOptions > 0 ? [otherOptions(pagesOfOtherOptions)] : []),
       ...(unstorable > 0 ? [notKept(unstorable)] : []),
+      ...(this.#partlyReadScans > 0 ? [partlyRead(this.#partlyReadScans)] : []),
       ...(bytes > maxBytes ? [overLimit(bytes, maxBytes)] : []),
     ];
     return { site: this.site.root, pages, resumed, ...tally, changes, stale, ...toWarnings([...notices, ...own]) };
@@ -130,4 +133,9 @@ function overLimit(bytes: number, maxBytes: number): Notice {
     'index_over_limit',
     `The index takes ${byteSize(bytes)}, over its limit of ${byteSize(maxBytes)}, as added sites are never evicted. Raise index.maxBytes, or remove a site.`,
   );
+}
+
+function partlyRead(count: number): Notice {
+  const text = `Some scanned pages of ${pluralize(count, 'PDF')} are not in the index. OCR needs tesseract, and reads as many pages as the timeout setting allows: raise that and refresh.`;
+  return notice('scanned_pages', text);
 }

@@ -2,6 +2,7 @@ import { untilAborted } from '../../core/abort.js';
 import { fit, type Print, textIn } from '../../core/budget.js';
 import { type Notice, notice, toWarnings } from '../../core/notice.js';
 import type { ParsedOptions } from '../../core/options/parse.js';
+import type { Scans } from '../../core/page.js';
 import { pluralize } from '../../core/text.js';
 import { toLoadedPage } from '../../fetch/loaded-page.js';
 import type { LoadedPage } from '../../fetch/types.js';
@@ -18,7 +19,7 @@ import type { RECALL_OPTIONS } from './options.js';
 import { requireVersions } from './package-site.js';
 import type { RecalledPage, RecallResult } from './types.js';
 
-type ShownPage = FoundPage & { passages: Passage[] };
+type ShownPage = FoundPage & { passages: Passage[]; scans?: Scans };
 
 const MAIN_VIEW = { view: 'main' } as const;
 
@@ -53,14 +54,16 @@ export async function recall(
     ...toWarnings([
       ...(version?.notices ?? []),
       ...noticesOf(pagesPending + unwritten, shown.filter(({ changedAt }) => changedAt).length),
+      ...scanNotices(shown),
     ]),
   });
-  const places = new Map<number, Promise<Places>>();
+  const places = new Map<number, Promise<{ places: Places; scans?: Scans }>>();
   const toShown = async ({ index: at, passages }: { index: number; passages: Passage[] }): Promise<ShownPage> => {
     const page = found.pages[at] as FoundPage;
     const own = places.get(at) ?? placesOf(index, page);
     places.set(at, own);
-    return { ...page, passages: (await own).link(passages) };
+    const { places: within, scans } = await own;
+    return { ...page, scans, passages: within.link(passages) };
   };
   const shown = await fit<ShownPage[]>(
     { maxLength, byteLimit, print: (pages) => print(toResult(pages)) },
@@ -72,10 +75,14 @@ export async function recall(
 }
 
 /** Links start with the URL that the index lists, which holds no secret. A page replaced since the search has no places. */
-async function placesOf(index: PageIndex, { id, url, title, hash }: FoundPage): Promise<Places> {
+async function placesOf(
+  index: PageIndex,
+  { id, url, title, hash }: FoundPage,
+): Promise<{ places: Places; scans?: Scans }> {
   const stored = await index.call('getPage', id);
   const empty = { title, text: '', isMarkdown: false, anchors: [], definitions: [] };
-  return new Places({ ...(stored?.hash === hash ? stored.page : empty), url });
+  const page = stored?.hash === hash ? stored.page : undefined;
+  return { places: new Places({ ...(page ?? empty), url }), scans: page?.scans };
 }
 
 function toRecalledPage({ url, title, fetchedAt, changedAt, passages }: ShownPage): RecalledPage {
@@ -118,6 +125,16 @@ async function loadFromIndex(index: PageIndex, { id, url, hash }: FoundPage): Pr
     rendered: false,
   };
   return toLoadedPage(page, provenance, { fragment: '', fromCache: true });
+}
+
+function scanNotices(shown: ShownPage[]): Notice[] {
+  const having = (kind: keyof Scans): number => shown.filter(({ scans }) => scans?.[kind].length).length;
+  const unread = `Scanned pages in ${having('unread')} of these PDFs were not read, and so not searched. \`web.fetch\` names them, and reads on.`;
+  const read = `Text in ${having('read')} of these PDFs is from OCR, which can misread or miss words and figures.`;
+  return [
+    ...(having('unread') > 0 ? [notice('scanned_pages', unread)] : []),
+    ...(having('read') > 0 ? [notice('ocr_text', read)] : []),
+  ];
 }
 
 function noticesOf(pagesPending: number, pagesChanged: number): Notice[] {

@@ -25,6 +25,8 @@ export const DEFAULTS = {
   index: { maxBytes: 1_000_000_000, shareReads: false },
   sites: {},
   render: 'auto',
+  ocr: 'auto',
+  ocrLanguages: [],
   crawl: { concurrency: 4, delay: 0 },
   publicHosts: [],
   maxCalls: 200,

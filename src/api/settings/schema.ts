@@ -143,6 +143,12 @@ export const settingsSchema = z
       .word('auto', 'never')
       .describe('`auto` loads empty single-page apps (SPAs) in a browser; `never` does not'),
     browserPath: value.text.describe('Chrome, Chromium or Edge; by default looked for in the usual places'),
+    ocr: value
+      .word('auto', 'never')
+      .describe('`auto` reads scanned PDF pages with `tesseract`, if installed; `never` does not'),
+    ocrLanguages: value.ocrLanguages.describe(
+      "Tesseract's codes, such as `deu`; by default the document's language, or else English",
+    ),
     crawl: z.preprocess(asJson, crawlSchema).describe('`{ concurrency, delay }`, for each host'),
     token: value.headerText.describe('The bearer token that the HTTP service requires'),
     publicHosts: value.hostNames.describe('Host names that the HTTP service accepts besides loopback'),

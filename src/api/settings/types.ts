@@ -90,6 +90,10 @@ export interface Settings {
   render: 'auto' | 'never';
   /** Chrome, Chromium or Edge. By default it is looked for in the usual places. */
   browserPath?: string;
+  /** `auto`, the default, reads scanned PDF pages with `tesseract`, if that is installed. */
+  ocr: 'auto' | 'never';
+  /** Tesseract's codes, such as `deu`. By default the document's language, or else English. */
+  ocrLanguages: string[];
   /** The rate limit for each host. */
   crawl: CrawlSettings;
   /** The bearer token that the HTTP service requires. None by default. */

@@ -65,6 +65,7 @@ function list(parse: (value: string) => string | undefined, expected: string): z
   return z.preprocess(asList, z.array(item, 'be a list').max(MAX_LIST, `have at most ${MAX_LIST} entries`));
 }
 
+export const ocrLanguages = list((value) => /^\w[\w/+-]{0,99}$/.exec(value)?.[0], 'a tesseract code such as deu');
 export const domains = list(parseDomain, 'a domain such as example.com');
 export const hostNames = list((value) => parseDomain(value.replace(/:\d+\/?$/, '')), 'a host name');
 export const allowRules = list((value) => parseAllowRule(value) && value, 'host, host:port or a CIDR range');

@@ -16,7 +16,10 @@ import { VERSION } from '../../core/version.js';
 import { findBrowser } from '../../fetch/browser/find-browser.js';
 import { Logins } from '../../fetch/logins/logins.js';
 import { listSavedLogins } from '../../fetch/logins/saved-logins.js';
+import { chooseLanguages } from '../../fetch/scans/languages.js';
+import { findTesseract, INSTALL_TESSERACT, inspectTesseract } from '../../fetch/scans/tesseract.js';
 import type { SiteReader } from '../../fetch/site-reader.js';
+import { TimeBudget } from '../../fetch/time-budget.js';
 import { proxyFor } from '../../net/proxy.js';
 import { URL_VARIABLES } from '../../search/catalog.js';
 import { checkProviders } from '../../search/check.js';
@@ -66,6 +69,7 @@ const CHECKS: Record<string, (context: CommandContext) => Finding | Promise<Find
       return [browserPath ? 'broken' : 'missing', `${messageOf(error)} Only pages that scripts build need it.`];
     }
   },
+  ocr: checkOcr,
   logins: ({ settings }) => checkLogins(settings),
   redis: ({ settings }) => checkRedis(settings),
 };
@@ -94,6 +98,18 @@ function checkVariables(): Finding {
   const unknown = set.filter((name) => !known.has(name));
   if (unknown.length === 0) return ['ok', set.join(', ') || 'none set'];
   return ['missing', `No setting is called ${unknown.join(', ')}. Check the spelling against docs/settings.md.`];
+}
+
+async function checkOcr({ settings: { ocr, ocrLanguages, timeout }, signal }: CommandContext): Promise<Finding> {
+  if (ocr === 'never') return ['ok', 'not used: ocr is "never"'];
+  const path = findTesseract();
+  const absent = ocrLanguages.length > 0 ? 'broken' : 'missing';
+  if (!path) return [absent, `To read scanned PDFs, ${INSTALL_TESSERACT}.`];
+  const budget = new TimeBudget(timeout, signal);
+  const { languages } = await budget.run('starting tesseract', (limited) => inspectTesseract(path, limited));
+  const { missing } = chooseLanguages(languages, ocrLanguages);
+  const found = `${path}, with ${languages.join(', ') || 'no language'}`;
+  return missing.length > 0 ? [absent, `${found}. Install its data for ${missing.join(', ')}.`] : ['ok', found];
 }
 
 function describeGuard({ allowPrivate, allowDomains, denyDomains }: Settings): string {

@@ -1,10 +1,12 @@
 import { fromFailure, WebError } from '../../core/errors.js';
 import { toWarnings } from '../../core/notice.js';
-import type { ConvertOptions } from '../../core/page.js';
+import type { ConvertOptions, Page } from '../../core/page.js';
 import { byteSize } from '../../core/text.js';
 import { WorkerPool } from '../../core/workers/pool.js';
+import { ScanReader } from '../../fetch/scans/scan-reader.js';
 import { TimeBudget } from '../../fetch/time-budget.js';
 import { runConversion } from '../../formats/run-conversion.js';
+import type { Source } from '../../formats/source.js';
 import { convertTask } from '../../formats/worker-tasks.js';
 import { parseUrl } from '../../net/guard/url.js';
 import { type CommandContext, EXIT, note, print, printJson } from '../context.js';
@@ -34,9 +36,17 @@ export async function run({ settings, flags, operands: [file = '-'], signal }: C
       return EXIT.success;
     }
     const options: ConvertOptions = { view: flags.wholePage ? 'whole' : 'main', selector };
-    const page = await budget.run('converting the file', (limited) =>
-      runConversion(pool, source, options, { signal: limited }),
-    );
+    const convert = (recognised: Source['recognised']): Promise<Page> =>
+      budget.run('converting the file', (limited) =>
+        runConversion(pool, { ...source, recognised }, options, { signal: limited }),
+      );
+    const page = await new ScanReader(settings, pool).read(await convert({}), {
+      bytes,
+      readsAll: true,
+      budget,
+      convert,
+    });
+    if (page.noText) throw fromFailure(page.noText);
     if (page.unmatched) throw fromFailure(page.unmatched);
     const { title, text: markdown, metadata, notices } = page;
     if (flags.json) await printJson({ title, markdown, ...metadata, ...toWarnings(notices) });

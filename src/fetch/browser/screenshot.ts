@@ -1,9 +1,11 @@
 // A picture of one screen of a rendered page, sized for a vision model.
+
 import type { CDPSession, Page, Request } from 'playwright-core';
 import { sleep } from '../../core/abort.js';
 import { WebError } from '../../core/errors.js';
-import type { EncodedImage } from '../../core/image.js';
+import { type EncodedImage, JPEG_QUALITIES, MAX_PICTURE_SIDE } from '../../core/image.js';
 import { type Notice, notice } from '../../core/notice.js';
+import type { Span } from '../../core/page-text.js';
 import { pluralize } from '../../core/text.js';
 import { type Framing, MAX_QUOTES, QUOTE_LENGTH, type ScreenPlace, scrollToPlace } from './screenshot-scripts.js';
 
@@ -18,6 +20,8 @@ export interface Screenshot {
   notices: Notice[];
   /** The first words of each piece of text in the picture, in order. The site chose them. */
   quotes: string[];
+  /** For a page of a PDF, where its text lies. */
+  span?: Span;
 }
 
 /** Gives undefined if the selector matches nothing visible. `deadline` is on the `performance` clock. */
@@ -25,13 +29,10 @@ type TakeScreenshot = (deadline: number, signal: AbortSignal) => Promise<Screens
 
 /** A desktop layout, at a size whose 16 px text a model can still read after scaling it down. */
 const WINDOW = { width: 1280, height: 1200 };
-/** Vision models scale down a picture with a longer side than this. */
-const MAX_SIDE = 1568;
 /** The window grows to this width for a wide table or diagram. Past it, text would shrink too far. */
 const MAX_WINDOW_WIDTH = 2200;
 /** Less overflow than this is a margin or a shadow. */
 const NOTABLE_HIDDEN_WIDTH = 24;
-const JPEG_QUALITIES = [85, 65, 45];
 const SHRINK = 0.8;
 
 const POLL_MILLISECONDS = 25;
@@ -175,7 +176,7 @@ async function capture(
   shrink = 1,
 ): Promise<EncodedImage> {
   const format = quality ? 'jpeg' : 'png';
-  const clip = { x, y, width, height, scale: Math.min(1, MAX_SIDE / Math.max(width, height)) * shrink };
+  const clip = { x, y, width, height, scale: Math.min(1, MAX_PICTURE_SIDE / Math.max(width, height)) * shrink };
   const { data } = await session.send('Page.captureScreenshot', { format, quality, clip });
   return { mimeType: `image/${format}`, base64: data };
 }

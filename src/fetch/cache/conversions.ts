@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { ConvertOptions, Page } from '../../core/page.js';
+import type { RecognisedPage } from '../../formats/pdf/types.js';
+import type { RecognisedStore } from '../scans/scan-reader.js';
 import type { Cache, CachePlacement } from './cache.js';
 import { type CacheEntry, digest, NO_BODY } from './store.js';
 
@@ -24,6 +26,18 @@ export class ConversionCache {
 
   async get(input: ConversionInput, options: ConvertOptions, placement: CachePlacement): Promise<Page | undefined> {
     return (await this.cache.get<CacheEntry & { page: Page }>(conversionKey(input, options), placement))?.page;
+  }
+
+  /** The pages of one PDF that OCR has read. Each entry names its URL, by which a purge finds it. */
+  recognisedPages({ url, bodyHash }: ConversionInput, placement: CachePlacement): RecognisedStore {
+    const key = (number: number, languages: string[]): string =>
+      digest('ocr', CONVERTER_VERSION, url, bodyHash, number, languages);
+    return {
+      get: async (number, languages) =>
+        (await this.cache.get<CacheEntry & { found: RecognisedPage }>(key(number, languages), placement))?.found,
+      put: (number, languages, found) =>
+        this.cache.put(key(number, languages), { url, found, body: NO_BODY }, placement),
+    };
   }
 
   /** A page that has its main view too is stored for both, so that a fetch after a grep does not parse it again. */

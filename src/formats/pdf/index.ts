@@ -3,36 +3,23 @@
 import { WebError } from '../../core/errors.js';
 import { type Notice, notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
+import { listPages } from '../../core/page-numbers.js';
 import { oneLine, pluralize } from '../../core/text.js';
 import { findLinks, uniqueLinks } from '../../markdown/links.js';
 import { newPage, type Source } from '../source.js';
 import { layOut } from './layout.js';
 import { type PdfContent, readPdf } from './read.js';
+import { addRecognised, markScans, ocrNotices } from './recognised.js';
 
 type PdfPage = PdfContent['pages'][number];
 
-const MAX_LISTED_RANGES = 20;
 /** What programs put in the title field when the author left it empty. */
 const PLACEHOLDER_TITLE =
   /^untitled\b|^Microsoft \w+ - |^about:blank$|\.(?:docx?|dvi|indd|odt|pdf|pptx?|ps|qxd|tex|xlsx?)$/i;
 
 /** Such as "pages 2, 5-9", or an empty string. */
 function pagesWhere(pages: PdfPage[], test: (page: PdfPage) => boolean | undefined): string {
-  const numbers = pages.flatMap((page, index) => (test(page) ? [index + 1] : []));
-  const ranges: number[][] = [];
-  for (const number of numbers) {
-    const range = ranges.at(-1);
-    if (range?.at(-1) === number - 1) range[1] = number;
-    else ranges.push([number]);
-  }
-  const listed = ranges
-    .slice(0, MAX_LISTED_RANGES)
-    .map((range) => range.join('-'))
-    .join(', ');
-  return (
-    listed &&
-    `${numbers.length === 1 ? 'page' : 'pages'} ${listed}${ranges.length > MAX_LISTED_RANGES ? ' and more' : ''}`
-  );
+  return listPages(pages.flatMap((page, index) => (test(page) ? [index + 1] : [])));
 }
 
 /** A font that does not say which letters its shapes are yields private-use characters. */
@@ -46,7 +33,7 @@ function whyEmpty({ pages }: PdfContent): WebError {
   if (pages.some((page) => page.isScanned)) {
     return new WebError(
       'unsupported',
-      `This PDF (${size}) is scanned: it has images and no text, and there is no OCR here. Look for a text or HTML version.`,
+      `This PDF (${size}) is scanned: it has pictures and no text. \`screenshot: true\` with \`section\` "page 1" shows a page.`,
     );
   }
   if (pages.some((page) => page.isBroken || page.hasBrokenFont)) {
@@ -54,7 +41,7 @@ function whyEmpty({ pages }: PdfContent): WebError {
   }
   return new WebError(
     'unsupported',
-    `This PDF (${size}) has no text: it is blank, scanned or broken. Look for another version.`,
+    `This PDF (${size}) has no text: it is blank, a drawing or broken. \`screenshot: true\` shows a page.`,
   );
 }
 
@@ -65,13 +52,12 @@ function noticesFor({ pages, isCut }: PdfContent): Notice[] {
   const fontless = pagesWhere(pages, (page) => page.hasBrokenFont);
   return [
     isCut && notice('truncated_file', 'The PDF seems to be cut short, so its end may be missing.'),
-    scanned &&
-      notice(
-        'scanned_pages',
-        `The content of ${scanned} is scanned or a picture, and is missing: there is no OCR here.`,
-      ),
+    scanned && notice('scanned_pages', `The content of ${scanned} is scanned or a picture, and was not read.`),
     pages.some((page) => page.hasPictures) &&
-      notice('objects_omitted', 'Pictures cannot be read as text; [image] stands for each.'),
+      notice(
+        'objects_omitted',
+        'Pictures cannot be read as text; [image] stands for each. `screenshot: true` with `section` "page N" shows a page.',
+      ),
     broken && notice('broken_pages', `The content of ${broken} is missing: the PDF is broken there.`),
     garbled &&
       notice('garbled_text', `The text of ${garbled} is garbled: its fonts do not say which characters they draw.`),
@@ -85,11 +71,14 @@ function noticesFor({ pages, isCut }: PdfContent): Notice[] {
   ].flatMap((each) => each || []);
 }
 
-export async function convertPdf({ url, bytes }: Source): Promise<Page> {
+export async function convertPdf({ url, bytes, recognised }: Source): Promise<Page> {
   const content = await readPdf(bytes, url);
   const { pages, bookmarks, info } = content;
-  if (pages.every((page) => page.runs.length === 0)) throw whyEmpty(content);
-  const { text, anchors } = layOut(pages, bookmarks);
+  const scans = addRecognised(pages, recognised ?? {});
+  const noText = pages.every((page) => page.runs.length === 0) ? whyEmpty(content) : undefined;
+  if (noText && !recognised) throw noText;
+  const laidOut = layOut(pages, bookmarks);
+  const { text, anchors } = scans ? markScans(laidOut, scans) : laidOut;
   const field = (name: string): string => (typeof info[name] === 'string' ? oneLine(info[name], 300) : '');
   const stated = PLACEHOLDER_TITLE.test(field('Title')) ? '' : field('Title');
   return newPage(url, 'pdf', {
@@ -105,6 +94,8 @@ export async function convertPdf({ url, bytes }: Source): Promise<Page> {
     links: uniqueLinks(
       findLinks(text, '').concat(pages.flatMap((page) => page.links).filter((link) => link.url.startsWith('http'))),
     ),
-    notices: noticesFor(content),
+    notices: [...ocrNotices(recognised ?? {}), ...noticesFor(content)],
+    ...(scans && { scans }),
+    ...(noText && { noText: noText.toJSON() }),
   });
 }

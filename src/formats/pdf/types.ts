@@ -86,3 +86,11 @@ export interface Bookmark {
   pageIndex: number;
   y?: number;
 }
+
+/** What OCR found on one page. Its lengths are in pixels of the picture that was read. */
+export interface RecognisedPage {
+  height: number;
+  runs: PdfRun[];
+  /** Of the median word, from 0 to 100. */
+  confidence: number;
+}
