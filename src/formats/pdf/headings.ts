@@ -1,169 +1,188 @@
-import { joinCells } from './lines.js';
-import { type Bookmark, OUT_OF_FLOW_ROTATION, type PageLines, type PdfLine } from './types.js';
+import { rankHeadings } from './heading-levels.js';
+import { HEADING_LABEL, headingLine, MAX_HEADING_LINES, SECTION_NUMBER } from './heading-line.js';
+import { couldBeHeading, isContentsEntry, isInCapitals, readsAsProse } from './heading-words.js';
+import type { PageLines, PdfLine } from './types.js';
 
 export interface BodyFont {
   size: number;
   font: string;
 }
 
-const MAX_LEVEL = 6;
-const MAX_LINES = 4;
-const MAX_LENGTH = 160;
+/** Consecutive lines that are set alike: a wrapped heading, or a piece of a paragraph. */
+interface Passage {
+  lines: PdfLine[];
+  first: PdfLine;
+  last: PdfLine;
+  text: string;
+  isHeading?: boolean;
+}
+
+interface Surroundings {
+  before?: Passage;
+  after?: Passage;
+  body: BodyFont;
+  pageHeight: number;
+  /** Bookmarks or tags name the document's headings, so only strong signs add more. */
+  isDeclared: boolean;
+}
+
+// As shares of the body's font size.
+const SMALLEST = 0.85;
 const LARGER = 1.12;
-const SECTION_NUMBER = /^(?:\d{1,2}|[A-Z](?=\.)|[IVX]+(?=\.))((?:\.\d{1,3})*)\.? +[^\s\d]/;
-/** What a page may print before a bookmark's title: "2.1", "IV.", "Chapter 3", "第3章". */
-const LABEL =
-  /^(?:\p{L}{1,12} ?(?:\d+|(?<= )[A-Z]|(?<= )[IVX]+)[.:]? ?[章部节節장]?|(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*[.):]?)$/u;
+const DISPLAY = 1.45;
 
-function lettersOnly(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
+/** As a share of the page's height. */
+const MARGIN = 0.085;
+const MIN_PROSE_LENGTH = 45;
+const MAX_PLAIN_LENGTH = 70;
+const MAX_BOLD_LENGTH = 130;
+
+function isAllBold(line: PdfLine): boolean {
+  return line.cells.every((cell) => cell.runs.every((run) => run.isBold || run.isMonospace || !/\p{L}/u.test(run.text)));
 }
 
-function heading(lines: PdfLine[], level: number): PdfLine {
-  return { ...joinCells(lines.flatMap((line) => line.cells)), level: Math.min(level, MAX_LEVEL) };
+const isBold = (line: PdfLine): boolean => Boolean(line.isBold) && isAllBold(line);
+const overlaps = (a: PdfLine, b: PdfLine): boolean => a.x < b.right && b.x < a.right;
+
+function isSetAlike(a: PdfLine, b: PdfLine): boolean {
+  if (Math.abs(a.size - b.size) > 0.03 * a.size || isBold(a) !== isBold(b)) return false;
+  return a.font === b.font || isBold(a) || !a.hasOneFont || !b.hasOneFont;
 }
 
-/** Whether `text` is `title`, perhaps after a label. */
-function isTitled(text: string, normalized: string, title: string): boolean {
-  if (!normalized.endsWith(title)) return false;
-  const extra = normalized.length - title.length;
-  if (extra === 0 || extra > 20) return extra === 0;
-  const label = new RegExp(`^(?:[^\\p{L}\\p{N}]*[\\p{L}\\p{N}]){${extra}}`, 'u').exec(text)?.[0] ?? '';
-  return LABEL.test(label);
+function continuesPassage({ last, lines }: Passage, line: PdfLine, body: BodyFont): boolean {
+  if (line.level || last.level || line.rotation !== last.rotation || line.table || last.table) return false;
+  const drop = (line.y - last.y) / line.size;
+  if (drop <= 0 || !overlaps(last, line) || !isSetAlike(last, line)) return false;
+  // A wrapped line may open with a figure too, but then the line above is no heading of a higher level.
+  if (SECTION_NUMBER.test(line.text) && lines.length < MAX_HEADING_LINES) return false;
+  const isUnfinished = /^\p{Ll}/u.test(line.text);
+  return drop <= (isUnfinished ? 2.1 : line.size >= body.size * LARGER ? 1.7 : 1.5);
 }
 
-/** The lines that print a bookmark's title. Of several matches, the nearest to the bookmark's target wins, or else the largest. */
-function findTitle(
-  lines: PdfLine[],
-  normalized: (line: PdfLine) => string,
-  bookmark: Bookmark,
-): { start: number; length: number } | undefined {
-  const title = lettersOnly(bookmark.title);
-  let best: { start: number; length: number; cost: number } | undefined;
-  for (const [start, first] of lines.entries()) {
-    if (start < (best ? best.start + best.length : 0)) continue;
-    let text = '';
-    let letters = '';
-    for (const [index, line] of lines.slice(start, start + MAX_LINES).entries()) {
-      if (line.level || line.rotation === OUT_OF_FLOW_ROTATION || !normalized(line) || (index > 0 && line.y < first.y))
-        break;
-      text += `${line.text} `;
-      letters += normalized(line);
-      if (!isTitled(text, letters, title)) continue;
-      const cost = Math.abs(first.y - (bookmark.y ?? first.y)) - 10 * line.size;
-      if (!best || cost < best.cost) best = { start, length: index + 1, cost };
-      break;
+function splitIntoPassages(lines: PdfLine[], body: BodyFont): Passage[] {
+  const passages: Passage[] = [];
+  for (const line of lines) {
+    const open = passages.at(-1);
+    if (open && continuesPassage(open, line, body)) {
+      open.lines.push(line);
+      open.last = line;
+      open.text += ` ${line.text}`;
+    } else passages.push({ lines: [line], first: line, last: line, text: line.text });
+  }
+  return passages;
+}
+
+/** The body of one page. Small print in tables, charts or notes may outnumber the prose, which is then the body still. */
+function bodyOfPage(passages: Passage[], body: BodyFont): BodyFont {
+  const longLines = new Map<number, number>();
+  let largest = body;
+  for (const { lines, text } of passages) {
+    for (const line of lines) {
+      if (line.text.length < MIN_PROSE_LENGTH || line.table || isBold(line) || !/[.。](?: |$)/.test(text)) continue;
+      const count = (longLines.get(line.size) ?? 0) + 1;
+      longLines.set(line.size, count);
+      if (count >= 4 && line.size > largest.size) largest = { size: line.size, font: line.font };
     }
   }
-  return best;
+  return largest;
 }
 
-/** Makes a heading of every bookmark: from the lines that print it, or else from its own title, where it points. */
-export function markBookmarks(pages: PageLines[], bookmarks: Bookmark[]): void {
-  const known = new Map<PdfLine, string>();
-  const normalized = (line: PdfLine): string =>
-    known.get(line) ?? (known.set(line, lettersOnly(line.text)).get(line) as string);
-  for (const bookmark of bookmarks) {
-    const lines = pages[bookmark.pageIndex]?.lines ?? [];
-    const found = findTitle(lines, normalized, bookmark);
-    const [model] = lines;
-    if (found) {
-      lines.splice(
-        found.start,
-        found.length,
-        heading(lines.slice(found.start, found.start + found.length), bookmark.level),
-      );
-    } else if (model) {
-      const below = lines.findIndex((line) => line.y >= (bookmark.y ?? 0) && line.size > 0);
-      const title = {
-        ...model,
-        text: bookmark.title,
-        spans: [{ text: bookmark.title }],
-        size: 0,
-        level: Math.min(bookmark.level, MAX_LEVEL),
-      };
-      lines.splice(below < 0 ? lines.length : below, 0, title);
-    }
-  }
+/** The distance between two passages' nearest baselines, in font sizes. A new column counts as far. */
+function distance(above: Passage | undefined, below: Passage | undefined): number {
+  if (!above || !below || above.last.rotation !== below.first.rotation) return Number.POSITIVE_INFINITY;
+  const drop = (below.first.y - above.last.y) / Math.min(above.last.size, below.first.size);
+  return drop < -1 ? Number.POSITIVE_INFINITY : drop;
 }
 
-/** The lines from `start` that are set alike and close together. */
-function groupAt(lines: PdfLine[], start: number, first: PdfLine): PdfLine[] {
-  const group = [first];
-  for (let index = start + 1; index < lines.length; index++) {
-    const line = lines[index] as PdfLine;
-    const drop = line.y - (group.at(-1) ?? first).y;
-    const isAlike = line.size === first.size && line.font === first.font && !line.level;
-    if (!isAlike || drop <= 0 || drop > 1.5 * line.size || SECTION_NUMBER.test(line.text)) break;
-    group.push(line);
-  }
-  return group;
+/** Whether more than the usual distance between lines parts `passage` from the text before. */
+function hasRoomAbove(passage: Passage, before: Passage | undefined): boolean {
+  if (!before || before.isHeading || before.last.level) return true;
+  const above = before.lines.at(-2);
+  const leading = above ? (before.last.y - above.y) / before.last.size : 1.25;
+  return distance(before, passage) > Math.min(1.9, leading * 1.15);
 }
 
-function looksLikeHeading(
-  group: PdfLine[],
-  around: { before?: PdfLine; after?: PdfLine },
-  body: BodyFont,
-  isSure: boolean,
-): boolean {
-  const { text, size, font, rotation, y, isMonospace, hasOneFont } = joinCells(group.flatMap((line) => line.cells));
-  if (group.length >= MAX_LINES || text.length > MAX_LENGTH || rotation !== 0 || !/\p{L}{2}/u.test(text)) return false;
+function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, isDeclared }: Surroundings): boolean {
+  const { lines, first, last, text } = passage;
+  const scale = first.size / body.size;
+  if (first.level || first.rotation !== 0 || scale < SMALLEST) return false;
+  if (lines.length > MAX_HEADING_LINES || !couldBeHeading(lines, text)) return false;
+  if (scale >= DISPLAY) return !(readsAsProse(text) && (lines.length > 2 || /^\p{Ll}.*\.$/u.test(text)));
   const isNumbered = SECTION_NUMBER.test(text);
-  // A row of a table, or an entry in the contents.
-  if (group.some((line, index) => line.cells.length > (index === 0 && isNumbered ? 2 : 1)) || /(?:\. ?){4}/.test(text))
+  const isHeavy = lines.every(isBold);
+  const isFooter = last.y > pageHeight * (1 - MARGIN) && !isNumbered;
+  if (lines.length === MAX_HEADING_LINES || isFooter || (isContentsEntry(before?.last) && isContentsEntry(after?.first)))
     return false;
-  if (size >= body.size * LARGER) return !/[,;]$/.test(text);
-  // At the body's size, only another font and room above tell a heading.
-  const { before, after } = around;
-  const hasRoom = !before || Boolean(before.level) || Math.abs((group[0]?.y ?? y) - before.y) > 1.6 * size;
-  if (size < body.size * 0.88 || font === body.font || !hasOneFont || isMonospace || !hasRoom || /[.,;:]$/.test(text))
+  if (readsAsProse(text) && !(isHeavy && lines.length === 1 && /^[^\p{Ll}]/u.test(text) && (isNumbered || scale >= LARGER)))
     return false;
-  if (isNumbered) return true;
-  const opensProse = after?.font === body.font && after.cells.length === 1 && after.y > y;
-  return (
-    !isSure &&
-    opensProse &&
-    group.length === 1 &&
-    text.length <= 60 &&
-    /^\p{Lu}/u.test(text) &&
-    !/^(?:table|fig)/i.test(text)
-  );
+  if (scale >= LARGER) return true;
+  // Near the body's size, a heading needs room above, and a type or a number that sets the heading off from the text below.
+  if (first.isMonospace || !hasRoomAbove(passage, before) || (isDeclared && !isNumbered)) return false;
+  const isHeader = !before && first.y < pageHeight * MARGIN && !isNumbered && distance(passage, after) > 2.5;
+  if (isHeader || (after && after.first.y > last.y - last.size && after.first.y < last.y + last.size / 2)) return false;
+  const opensText = after !== undefined && after.first.y > last.y && (overlaps(last, after.first) || after.first.x < last.x);
+  const opensProse = opensText && after.first.text.length >= MIN_PROSE_LENGTH * 0.6 && after.first.size <= first.size / SMALLEST;
+  if (isHeavy && first.font !== body.font)
+    return text.length <= MAX_BOLD_LENGTH && (isNumbered || (opensText && (scale > 0.95 || opensProse)));
+  if (text.endsWith(':') || !first.hasOneFont) return false;
+  const isDistinct = first.font !== body.font || scale > 1.04;
+  if (isNumbered && isDistinct) return text.length <= MAX_BOLD_LENGTH;
+  if (!opensProse || lines.length > 1 || text.length > MAX_PLAIN_LENGTH || after.first.cells.length > 1) return false;
+  if (isDistinct) return after.first.font === body.font && /^[\p{Lu}\p{Lo}]/u.test(text);
+  const isSubsection = Boolean(SECTION_NUMBER.exec(text)?.[1]) && !SECTION_NUMBER.test(after.text);
+  return (isInCapitals(text) || isSubsection) && after.text.length > MAX_PLAIN_LENGTH;
 }
 
-/** Finds headings by their font. A heading in a bookmarked heading's font takes that level; the rest rank by size. */
-export function markHeadingsByFont(pages: PageLines[], body: BodyFont): void {
-  const bookmarked = pages.flatMap((page) => page.lines).filter((line) => line.level && line.size > 0);
+/** Unmarks what has a heading's type but heads nothing: a list in large type, and a slide's topic over its title. */
+function unmarkEmptyHeadings(passages: Passage[]): void {
+  const marked = passages.map((passage) => passage.isHeading);
+  const isListed = (index: number): boolean => {
+    const [above, below] = [passages[index], passages[index + 1]];
+    if (!above || !below || !marked[index] || !marked[index + 1]) return false;
+    const depth = ({ text }: Passage): number | undefined => SECTION_NUMBER.exec(text)?.[1]?.length;
+    return isSetAlike(above.last, below.first) && below.first.y > above.last.y && depth(above) === depth(below);
+  };
+  for (const [index, passage] of passages.entries()) {
+    const next = passages[index + 1];
+    const isInList = [index - 2, index - 1, index].some((start) => isListed(start) && isListed(start + 1));
+    const isOverTitle =
+      next !== undefined &&
+      marked[index + 1] &&
+      next.first.size > passage.first.size * LARGER &&
+      next.first.y > passage.last.y &&
+      !SECTION_NUMBER.test(passage.text);
+    if (isInList || isOverTitle) passage.isHeading = false;
+  }
+}
+
+/** Whether `label`, such as "Chapter 3" or "IV.", is printed on a line of its own just over the heading `title`. */
+function isLabelOf(label: Passage | undefined, title: Passage, body: BodyFont): label is Passage {
+  if (!label || label.first.level || label.first.rotation !== 0 || !HEADING_LABEL.test(label.text)) return false;
+  const drop = (title.first.y - label.last.y) / Math.max(title.first.size, label.last.size);
+  const isDisplayed = Math.min(label.first.size, title.first.size) >= body.size * LARGER;
+  return isDisplayed && drop > -0.5 && drop < 2.6 && !SECTION_NUMBER.test(title.text);
+}
+
+/** Finds the headings that bookmarks and tags have not named, by their size, weight, capitals, numbers and the room around. */
+export function markHeadingsByFont(pages: PageLines[], documentBody: BodyFont): void {
+  const declared = pages.flatMap((page) => page.lines).filter((line) => line.level && line.size > 0);
   const found: PdfLine[] = [];
   for (const page of pages) {
-    const { lines } = page;
-    page.lines = [];
-    for (let start = 0; start < lines.length; ) {
-      const first = lines[start] as PdfLine;
-      let group = first.level ? [first] : groupAt(lines, start, first);
-      const around = { before: lines[start - 1], after: lines[start + group.length] };
-      start += group.length;
-      if (!first.level && looksLikeHeading(group, around, body, bookmarked.length > 0)) {
-        group = [heading(group, 1)];
-        found.push(...group);
-      }
-      for (const line of group) page.lines.push(line);
-    }
+    const passages = splitIntoPassages(page.lines, documentBody);
+    const body = bodyOfPage(passages, documentBody);
+    const setting = { body, pageHeight: page.height, isDeclared: declared.length > 0 };
+    for (const [index, passage] of passages.entries())
+      passage.isHeading = looksLikeHeading(passage, { ...setting, before: passages[index - 1], after: passages[index + 1] });
+    unmarkEmptyHeadings(passages);
+    page.lines = passages.flatMap((passage, index) => {
+      const [before, after] = [passages[index - 1], passages[index + 1]];
+      if (after?.isHeading && isLabelOf(passage, after, body)) return [];
+      if (!passage.isHeading) return passage.lines;
+      const label = isLabelOf(before, passage, body) ? before.lines : [];
+      const heading = { ...headingLine([...label, ...passage.lines], 1), size: passage.first.size };
+      found.push(heading);
+      return [heading];
+    });
   }
-  const levels = new Map(bookmarked.toReversed().map((line) => [line.size, line.level ?? 1]));
-  const uses = new Map<number, number>();
-  for (const { size } of found) uses.set(size, (uses.get(size) ?? 0) + 1);
-  let next = 1;
-  for (const size of [...new Set([...levels.keys(), ...uses.keys()])].sort((a, b) => b - a)) {
-    const level = levels.get(size) ?? next;
-    levels.set(size, level);
-    // The many sizes of a title page must not push the real sections down.
-    if (level === 1 || uses.get(size) !== 1) next = level + 1;
-  }
-  for (const line of found) {
-    const numbered = SECTION_NUMBER.exec(line.text)?.[1]?.split('.').length ?? 1;
-    line.level = Math.min(MAX_LEVEL, Math.max(levels.get(line.size) ?? 1, numbered));
-  }
+  rankHeadings(found, declared);
 }
