@@ -1,11 +1,11 @@
-import { SECTION_NUMBER } from './heading-line.js';
+import { HEADING_LABEL, SECTION_NUMBER } from './heading-line.js';
 import type { PdfLine } from './types.js';
 
 const MAX_LENGTH = 200;
 /** A caption's label in the commonest languages, with its number or a colon. */
 const CAPTION =
   /^(?:(?:tab(?:le|elle|leau|la|ela|ella|el)?|fig(?:ure|ura|uur)?|abb(?:ildung)?|diagram|chart|graph|gr[aá]fico|graphique|cuadro|map|photo|plate|listing|таблица|рис(?:унок)?|[図图圖表표]|그림)\.? ?(?:[A-Z]{0,2}[-.]?\d|[IVX]+\b|[A-Z][.:]|:)|(?:source|note)s? ?: ?\S)/iu;
-const BULLETED = /^[•◦▪▫●○‣⁃∙·–-] /;
+const BULLETED = /^[•◦▪▫●○‣⁃∙·–-] |^[*†‡]/;
 const FORMULA = /[=≤≥≈∑∫]/;
 
 /** Whether `line` is an entry of a table of contents: a title, then dots or a gap, then a page number. */
@@ -23,8 +23,15 @@ export function couldBeHeading(group: PdfLine[], text: string): boolean {
   if (CAPTION.test(text) || BULLETED.test(text) || FORMULA.test(text) || /^(?:https?:|www\.)|\S@\S+\./.test(text))
     return false;
   const isRow = (line: PdfLine, index: number): boolean =>
-    line.cells.length > (index === 0 && SECTION_NUMBER.test(text) ? 2 : 1) && !isJustified(line);
+    line.cells.length > 1 && !(index === 0 && isNumberAndTitle(line)) && !isJustified(line);
   return !group.some((line, index) => isRow(line, index) || isContentsEntry(line));
+}
+
+/** Whether `line` is a section's number and, a tab's width on, its title. A running header's page number stands further off. */
+function isNumberAndTitle({ cells, size, text }: PdfLine): boolean {
+  const [number, title, more] = cells;
+  if (!number || !title || more) return false;
+  return (SECTION_NUMBER.test(text) || HEADING_LABEL.test(number.text)) && number.text.length < 16 && title.x - number.right < 6 * size;
 }
 
 /** Whether the gaps in `line` are only stretched word spaces. */

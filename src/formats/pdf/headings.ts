@@ -102,6 +102,11 @@ function hasRoomAbove(passage: Passage, before: Passage | undefined): boolean {
   return distance(before, passage) > Math.min(1.9, leading * 1.15);
 }
 
+/** Whether `other` starts level with `passage`, as the next cell of a table's row does. */
+function isBeside({ first, last }: Passage, other: Passage | undefined): boolean {
+  return other !== undefined && other.first.y > first.y - first.size && other.first.y < last.y + last.size / 2;
+}
+
 function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, isDeclared }: Surroundings): boolean {
   const { lines, first, last, text } = passage;
   const scale = first.size / body.size;
@@ -119,7 +124,7 @@ function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, i
   // Near the body's size, a heading needs room above, and a type or a number that sets the heading off from the text below.
   if (first.isMonospace || !hasRoomAbove(passage, before) || (isDeclared && !isNumbered)) return false;
   const isHeader = !before && first.y < pageHeight * MARGIN && !isNumbered && distance(passage, after) > 2.5;
-  if (isHeader || (after && after.first.y > last.y - last.size && after.first.y < last.y + last.size / 2)) return false;
+  if (isHeader || isBeside(passage, after) || isBeside(passage, before)) return false;
   const opensText = after !== undefined && after.first.y > last.y && (overlaps(last, after.first) || after.first.x < last.x);
   const opensProse = opensText && after.first.text.length >= MIN_PROSE_LENGTH * 0.6 && after.first.size <= first.size / SMALLEST;
   if (isHeavy && first.font !== body.font)
@@ -129,7 +134,7 @@ function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, i
   if (isNumbered && isDistinct) return text.length <= MAX_BOLD_LENGTH;
   if (!opensProse || lines.length > 1 || text.length > MAX_PLAIN_LENGTH || after.first.cells.length > 1) return false;
   if (isDistinct) return after.first.font === body.font && /^[\p{Lu}\p{Lo}]/u.test(text);
-  const isSubsection = Boolean(SECTION_NUMBER.exec(text)?.[1]) && !SECTION_NUMBER.test(after.text);
+  const isSubsection = Boolean(SECTION_NUMBER.exec(text)?.[1]) && ![before, after].some((other) => SECTION_NUMBER.test(other?.text ?? ''));
   return (isInCapitals(text) || isSubsection) && after.text.length > MAX_PLAIN_LENGTH;
 }
 
