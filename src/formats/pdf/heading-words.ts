@@ -13,7 +13,8 @@ export function isContentsEntry(line: PdfLine | undefined): boolean {
   if (!line) return false;
   const [title, page] = line.cells.slice(-2);
   return (
-    /(?:[.·] ?){4}/.test(line.text) || (/^(?:\d{1,4}|[ivx]+)$/.test(page?.text ?? '') && /\p{L}/u.test(title?.text ?? ''))
+    /(?:[.·] ?){4}/.test(line.text) ||
+    (/^(?:\d{1,4}|[ivx]+)$/.test(page?.text ?? '') && /\p{L}/u.test(title?.text ?? ''))
   );
 }
 
@@ -31,12 +32,18 @@ export function couldBeHeading(group: PdfLine[], text: string): boolean {
 function isNumberAndTitle({ cells, size, text }: PdfLine): boolean {
   const [number, title, more] = cells;
   if (!number || !title || more) return false;
-  return (SECTION_NUMBER.test(text) || HEADING_LABEL.test(number.text)) && number.text.length < 16 && title.x - number.right < 6 * size;
+  return (
+    (SECTION_NUMBER.test(text) || HEADING_LABEL.test(number.text)) &&
+    number.text.length < 16 &&
+    title.x - number.right < 6 * size
+  );
 }
 
 /** Whether the gaps in `line` are only stretched word spaces. */
 function isJustified({ cells, size }: PdfLine): boolean {
-  return cells.every((cell, index) => cell.x - (cells[index - 1]?.right ?? cell.x) < 1.3 * size && !/\d/.test(cell.text));
+  return cells.every(
+    (cell, index) => cell.x - (cells[index - 1]?.right ?? cell.x) < 1.3 * size && !/\d/.test(cell.text),
+  );
 }
 
 /** Whether `text` starts in the middle of a sentence, or ends as a sentence does. */

@@ -38,7 +38,9 @@ const MAX_PLAIN_LENGTH = 70;
 const MAX_BOLD_LENGTH = 130;
 
 function isAllBold(line: PdfLine): boolean {
-  return line.cells.every((cell) => cell.runs.every((run) => run.isBold || run.isMonospace || !/\p{L}/u.test(run.text)));
+  return line.cells.every((cell) =>
+    cell.runs.every((run) => run.isBold || run.isMonospace || !/\p{L}/u.test(run.text)),
+  );
 }
 
 const isBold = (line: PdfLine): boolean => Boolean(line.isBold) && isAllBold(line);
@@ -116,17 +118,26 @@ function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, i
   const isNumbered = SECTION_NUMBER.test(text);
   const isHeavy = lines.every(isBold);
   const isFooter = last.y > pageHeight * (1 - MARGIN) && !isNumbered;
-  if (lines.length === MAX_HEADING_LINES || isFooter || (isContentsEntry(before?.last) && isContentsEntry(after?.first)))
+  if (
+    lines.length === MAX_HEADING_LINES ||
+    isFooter ||
+    (isContentsEntry(before?.last) && isContentsEntry(after?.first))
+  )
     return false;
-  if (readsAsProse(text) && !(isHeavy && lines.length === 1 && /^[^\p{Ll}]/u.test(text) && (isNumbered || scale >= LARGER)))
+  if (
+    readsAsProse(text) &&
+    !(isHeavy && lines.length === 1 && /^[^\p{Ll}]/u.test(text) && (isNumbered || scale >= LARGER))
+  )
     return false;
   if (scale >= LARGER) return true;
   // Near the body's size, a heading needs room above, and a type or a number that sets the heading off from the text below.
   if (first.isMonospace || !hasRoomAbove(passage, before) || (isDeclared && !isNumbered)) return false;
   const isHeader = !before && first.y < pageHeight * MARGIN && !isNumbered && distance(passage, after) > 2.5;
   if (isHeader || isBeside(passage, after) || isBeside(passage, before)) return false;
-  const opensText = after !== undefined && after.first.y > last.y && (overlaps(last, after.first) || after.first.x < last.x);
-  const opensProse = opensText && after.first.text.length >= MIN_PROSE_LENGTH * 0.6 && after.first.size <= first.size / SMALLEST;
+  const opensText =
+    after !== undefined && after.first.y > last.y && (overlaps(last, after.first) || after.first.x < last.x);
+  const opensProse =
+    opensText && after.first.text.length >= MIN_PROSE_LENGTH * 0.6 && after.first.size <= first.size / SMALLEST;
   if (isHeavy && first.font !== body.font)
     return text.length <= MAX_BOLD_LENGTH && (isNumbered || (opensText && (scale > 0.95 || opensProse)));
   if (text.endsWith(':') || !first.hasOneFont) return false;
@@ -134,7 +145,8 @@ function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, i
   if (isNumbered && isDistinct) return text.length <= MAX_BOLD_LENGTH;
   if (!opensProse || lines.length > 1 || text.length > MAX_PLAIN_LENGTH || after.first.cells.length > 1) return false;
   if (isDistinct) return after.first.font === body.font && /^[\p{Lu}\p{Lo}]/u.test(text);
-  const isSubsection = Boolean(SECTION_NUMBER.exec(text)?.[1]) && ![before, after].some((other) => SECTION_NUMBER.test(other?.text ?? ''));
+  const isSubsection =
+    Boolean(SECTION_NUMBER.exec(text)?.[1]) && ![before, after].some((other) => SECTION_NUMBER.test(other?.text ?? ''));
   return (isInCapitals(text) || isSubsection) && after.text.length > MAX_PLAIN_LENGTH;
 }
 
@@ -177,7 +189,11 @@ export function markHeadingsByFont(pages: PageLines[], documentBody: BodyFont): 
     const body = bodyOfPage(passages, documentBody);
     const setting = { body, pageHeight: page.height, isDeclared: declared.length > 0 };
     for (const [index, passage] of passages.entries())
-      passage.isHeading = looksLikeHeading(passage, { ...setting, before: passages[index - 1], after: passages[index + 1] });
+      passage.isHeading = looksLikeHeading(passage, {
+        ...setting,
+        before: passages[index - 1],
+        after: passages[index + 1],
+      });
     unmarkEmptyHeadings(passages);
     page.lines = passages.flatMap((passage, index) => {
       const [before, after] = [passages[index - 1], passages[index + 1]];
