@@ -29,9 +29,9 @@ function watchProcesses(onStart = (_child) => {}) {
 const REPORT = /^# Harbour report\n\nThe café .*~~\$9~~.*\(https:\/\/example.com\/tides\).*## Fees.*\| Ketch \| 40 \|/s;
 
 test.each([
-  ['report.odt', REPORT],
+  ['report.odt', /opens at dawn\.\[\^1\] \(comment: Commentword\) It was ~~\$9~~ for 10\^6 grains/],
   ['report.doc', REPORT],
-  ['report.rtf', REPORT],
+  ['report.rtf', /café ~~Deletedword~~.* for 10\^6 grains.*\| Ketch \| 40 \|/s],
   ['fees.ods', /## Fees.*\| Ketch \| 7.5% \| 2026-03-04 \|.*## Berths/s],
   ['fees.xls', /## Fees.*\| Ketch \| 0.075 \| 2026-03-04 \|.*## Berths/s],
   ['talk.odp', /Harbour plans.*> Noteword.*\| Dredging \| 900 \|/s],

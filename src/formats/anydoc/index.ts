@@ -1,6 +1,7 @@
 // OpenDocument, RTF and Office 97-2003 files, which the native library @firecrawl/anydoc reads. Ending a thread cannot
 // interrupt native code, and a crash in it would end the program, so each file gets a process: `run` starts and kills
-// it, `child` is its entry, and `read` calls the library there. This file is the check that comes first, in a thread.
+// it, `child` is its entry, and `read` calls the library there, after `prepare`.
+// This file is the check that comes first, in a thread.
 
 import { WebError } from '../../core/errors.js';
 import type { Page } from '../../core/page.js';

@@ -4,23 +4,23 @@ import { MAX_CHARACTERS } from '../../core/limits.js';
 import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { dropInvisible, dropTerminalEscapes, oneLine } from '../../core/text.js';
-import { asBuffer } from '../inflated-size.js';
 import { describeMarkdown } from '../markdown.js';
 import { newPage } from '../source.js';
+import { prepareOpenDocument, prepareRtf } from './prepare.js';
 import type { AnydocFormat, AnydocJob } from './protocol.js';
 
 const RAISED = 'Superscripts are not marked, so 10^6 reads as 106.';
-const SLIDES = `Pictures, charts, comments and slide numbers are left out. ${RAISED}`;
+const SLIDES = `Pictures, charts, comments and slide numbers are left out.`;
 
 /** What the library loses or changes in each format. The library does not say whether a given file is affected. */
 const LOSSES: Record<AnydocFormat, string> = {
-  odt: `Pictures, page headers and footers are left out. Comments and hidden text stand unmarked in the text. ${RAISED}`,
-  rtf: `Pictures, comments, page headers and footers are left out. Hidden text and tracked deletions stand unmarked in the text. ${RAISED}`,
+  odt: `Pictures, page headers and footers are left out. Hidden paragraphs may be included.`,
+  rtf: `Pictures, comments, page headers and footers are left out. Hidden text stands unmarked, and tracked deletions are struck through.`,
   doc: `Pictures, comments, text boxes, page headers and footers are left out. Hidden text and tracked deletions stand unmarked in the text. ${RAISED}`,
   ods: 'Pictures, charts and comments are left out.',
   xls: 'Pictures, charts and comments are left out. Numbers are as stored, without units or formats, so 7.5% reads as 0.075.',
   odp: SLIDES,
-  ppt: `${SLIDES} A table's cells come one after another.`,
+  ppt: `${SLIDES} ${RAISED} A table's cells come one after another.`,
 };
 
 async function loadLibrary(format: AnydocFormat): Promise<typeof import('@firecrawl/anydoc')> {
@@ -61,11 +61,19 @@ function failure(error: unknown, format: AnydocFormat): WebError {
   }
 }
 
+function prepare(bytes: Uint8Array, format: AnydocFormat): Uint8Array {
+  if (format === 'rtf') return prepareRtf(bytes);
+  try {
+    return format.startsWith('od') ? prepareOpenDocument(bytes) : bytes;
+  } catch (error) {
+    throw failure(error, format);
+  }
+}
+
 /** Runs native code, so only `child.ts` calls it. */
 export async function readWithAnydoc({ url, format: apparent, bytes }: AnydocJob): Promise<Page> {
   const library = await loadLibrary(apparent);
-  // The library refuses a byte order mark or blank line before an RTF file's first brace.
-  const file = apparent === 'rtf' ? bytes.subarray(asBuffer(bytes).indexOf('{')) : bytes;
+  const file = prepare(bytes, apparent);
   // A compound file may embed one of another kind, and the library tells which is the outer one. Its name for xls is xlsx.
   const found = library.formatFromBytes(file)?.replace('xlsx', 'xls');
   const format = found && found in LOSSES ? (found as AnydocFormat) : apparent;
