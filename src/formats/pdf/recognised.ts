@@ -33,6 +33,8 @@ export function addRecognised(pages: PageContent[], recognised: Recognised): Sca
       .map((run) => ({ ...run, size: Math.max(1, Math.round(run.size * scale)) }))
       .filter((run) => !page.runs.some((own) => repeats(run, own)));
     page.runs = runs.concat(page.runs);
+    // The picture is the page itself, so its words are no labels of a figure.
+    page.figures = [];
     for (const run of runs) added.push(run);
   }
   const sizeOf = (run: PdfRun): number => run.size;
