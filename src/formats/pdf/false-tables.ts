@@ -75,6 +75,11 @@ function isCode(rows: Row[]): boolean {
   return isTyped && (share(entries, (entry) => isFigure(entry.text)) < 0.6 || rows.length < 5);
 }
 
+/** Whether `rows` are too few or too empty to be a table, where they stand on a chart or a picture. */
+export function mayBeLabels(rows: Row[]): boolean {
+  return rows.length < 3 || share(rows.flat(), (cell) => cell.length > 0) < 0.85;
+}
+
 export function isFalseTable(rows: Row[], columns: Extent[], isRuled: boolean): boolean {
   const full = rows.filter((row) => row.filter((cell) => cell.length > 0).length > 1);
   if (full.length < (isRuled || columns.length > 2 ? 2 : 3) || isCode(rows) || isContents(rows) || isList(rows))

@@ -13,7 +13,7 @@ function sliceSpans(spans: StyledSpan[], start: number, end: number): StyledSpan
   });
 }
 
-function slice(run: PdfRun, start: number, end: number, x: number, right: number): PdfRun {
+export function sliceRun(run: PdfRun, start: number, end: number, x: number, right: number): PdfRun {
   return { ...run, text: run.text.slice(start, end), spans: run.spans && sliceSpans(run.spans, start, end), x, right };
 }
 
@@ -32,8 +32,8 @@ export function splitRun(run: PdfRun, positions: number[]): PdfRun[] {
     const [space] = spaces.sort((a, b) => Math.abs(a - estimate) - Math.abs(b - estimate));
     if (space === undefined || space === text.length - 1 || Math.abs(space - estimate) * advance > MAX_MISS * size)
       continue;
-    parts.push(slice(rest, 0, space, x, position - advance / 2));
-    rest = slice(rest, space + 1, text.length, position + advance / 2, right);
+    parts.push(sliceRun(rest, 0, space, x, position - advance / 2));
+    rest = sliceRun(rest, space + 1, text.length, position + advance / 2, right);
   }
   return [...parts, rest];
 }

@@ -1,5 +1,6 @@
 // Regroups a page's text by height alone, so that a table is found whatever the order in which its cells were drawn.
 import { groupIntoCells } from './lines.js';
+import { sliceRun } from './split-run.js';
 import type { PdfCell, PdfLine, PdfRun } from './types.js';
 
 export interface Extent {
@@ -36,6 +37,9 @@ const MAX_PROSE_LEADING = 2.2;
 /** A cell seldom has this many long lines. */
 const MIN_PROSE_LINES = 6;
 
+/** A longer run is no row of a table, and stays whole. */
+const MAX_CUT_LENGTH = 400;
+
 const FILLER = /^[\s.·…_]*$/;
 const CURRENCY = /^\p{Sc}$/u;
 const BULLET = /^[•◦▪▫‣⁃∙\ue000-\uf8ff]$/;
@@ -57,18 +61,18 @@ export function isFigure(text: string): boolean {
 }
 
 /** A run does not say where its letters stand, so the place of a part is estimated from rough letter widths. */
-function sliceRun(run: PdfRun, start: number, end: number): PdfRun {
+function partOf(run: PdfRun, start: number, end: number): PdfRun {
   const width = (text: string): number =>
     text.length - (run.isMonospace ? 0 : (text.match(/[ .,:;()ijlt]/g)?.length ?? 0) / 2);
   const at = (index: number): number =>
     run.x + ((run.right - run.x) * width(run.text.slice(0, index))) / width(run.text);
-  return { ...run, text: run.text.slice(start, end), x: at(start), right: at(end) };
+  return sliceRun(run, start, end, at(start), at(end));
 }
 
-/** The parts of `run` that match `pattern`. A run with a link or struck text stays whole. */
+/** The parts of `run` that match `pattern`. */
 function partsOf(run: PdfRun, pattern: RegExp): PdfRun[] {
-  if (run.spans || run.text.length > 300) return [run];
-  return [...run.text.matchAll(pattern)].map(({ 0: text, index }) => sliceRun(run, index, index + text.length));
+  if (run.text.length > MAX_CUT_LENGTH) return [run];
+  return [...run.text.matchAll(pattern)].map(({ 0: text, index }) => partOf(run, index, index + text.length));
 }
 
 export function wordsOf(entry: Entry): PdfRun[] {

@@ -98,7 +98,7 @@ function extend(
     const band = cutBand({ ...whole, entries: whole.entries.filter((entry) => !entry.isProse) }, columns);
     const gap = Math.abs(band.y - last.y) / Math.min(band.size, last.size);
     const isRuled = (step > 0 ? band : last).rulesAbove.some(
-      (rule) => rule.right - rule.x > (extent.right - extent.x) / 2,
+      (rule) => overlaps(rule, columns[0] ?? extent) && rule.right - rule.x > (extent.right - extent.x) / 2,
     );
     if (gap > (isRuled ? MAX_RULED_ROW_GAP : MAX_ROW_GAP)) break;
     if (step < 0 && endsParagraph(band, all[index - 1], gap, columns)) break;

@@ -1,11 +1,12 @@
 // Finds tables that have no grid of rules, by the alignment of their text.
-import { isFalseTable } from './false-tables.js';
+import { isFalseTable, mayBeLabels } from './false-tables.js';
 import { joinCells } from './lines.js';
 import { type Band, type Entry, type Extent, extentOf, toBands, toEntries } from './table-bands.js';
 import { type Alignment, alignAround, MAX_COLUMNS } from './table-columns.js';
 import { tableLine } from './table-line.js';
 import { toRows } from './table-rows.js';
-import type { PdfArea, PdfCell, PdfLine } from './types.js';
+import { turnClockwise } from './text-boxes.js';
+import type { PageShapes, PdfArea, PdfCell, PdfLine } from './types.js';
 
 /** The dots that lead to a page number in a table of contents. */
 export const LEADER = /(?: ?[.·]){5,} ?/;
@@ -98,16 +99,21 @@ function isInside(area: PdfArea, figure: PdfArea): boolean {
 }
 
 /** `lines`, with one line for each aligned table in the place of the table's text. */
-export function takeAlignedTables(lines: PdfLine[], ink: { runs?: unknown; rules?: PdfArea[]; figures?: PdfArea[] } = {}): PdfLine[] {
+export function takeAlignedTables(lines: PdfLine[], page?: { height: number } & Partial<PageShapes>): PdfLine[] {
+  // A picture as high as the page is a background or a scan, and says nothing of the text on it.
+  const charts = page?.figures?.filter(({ top, bottom }) => bottom - top < 0.8 * page.height) ?? [];
   const tableOf = new Map<PdfCell, PdfLine>();
   for (const rotation of [0, 1, 2, 3]) {
     const entries = toEntries(lines.filter((line) => line.rotation === rotation));
-    const rules = (rotation === 0 ? (ink.rules ?? []) : [])
+    if (entries.length === 0) continue;
+    const turn = (area: PdfArea): PdfArea => turnClockwise(area, (4 - rotation) % 4);
+    const rules = (page?.rules ?? [])
+      .map(turn)
       .filter((rule) => rule.right - rule.left > rule.bottom - rule.top)
       .map(({ left, right, top }) => ({ x: left, right, y: top }))
       .sort((a, b) => a.y - b.y);
     for (const { rows, area } of findCandidates(entries, rules)) {
-      if (rotation === 0 && ink.figures?.some((figure) => isInside(area, figure))) continue;
+      if (mayBeLabels(rows) && charts.some((chart) => isInside(area, turn(chart)))) continue;
       const line = tableLine({ rows, area, rotation });
       for (const entry of rows.flat(2)) for (const cell of entry.sources) tableOf.set(cell, line);
     }
