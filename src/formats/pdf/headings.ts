@@ -22,8 +22,10 @@ interface Surroundings {
   after?: Passage;
   body: BodyFont;
   pageHeight: number;
-  /** Bookmarks or tags name the document's headings, so only strong signs add more. */
-  isDeclared: boolean;
+  /** Bookmarks name the document's headings, so only strong signs add more. */
+  hasOutline: boolean;
+  /** The page has sound tags, so text with no tag is an artifact, such as a watermark. */
+  isTagged: boolean;
 }
 
 // As shares of the body's font size.
@@ -109,10 +111,13 @@ function isBeside({ first, last }: Passage, other: Passage | undefined): boolean
   return other !== undefined && other.first.y > first.y - first.size && other.first.y < last.y + last.size / 2;
 }
 
-function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, isDeclared }: Surroundings): boolean {
+function looksLikeHeading(
+  passage: Passage,
+  { before, after, body, pageHeight, hasOutline, isTagged }: Surroundings,
+): boolean {
   const { lines, first, last, text } = passage;
   const scale = first.size / body.size;
-  if (first.level || first.rotation !== 0 || scale < SMALLEST) return false;
+  if (first.level || first.rotation !== 0 || scale < SMALLEST || (isTagged && !first.tag)) return false;
   if (lines.length > MAX_HEADING_LINES || !couldBeHeading(lines, text)) return false;
   if (scale >= DISPLAY) return !(readsAsProse(text) && (lines.length > 2 || /^\p{Ll}.*\.$/u.test(text)));
   const isNumbered = SECTION_NUMBER.test(text);
@@ -131,7 +136,7 @@ function looksLikeHeading(passage: Passage, { before, after, body, pageHeight, i
     return false;
   if (scale >= LARGER) return true;
   // Near the body's size, a heading needs room above, and a type or a number that sets the heading off from the text below.
-  if (first.isMonospace || !hasRoomAbove(passage, before) || (isDeclared && !isNumbered)) return false;
+  if (first.isMonospace || !hasRoomAbove(passage, before) || (hasOutline && !isNumbered)) return false;
   const isHeader = !before && first.y < pageHeight * MARGIN && !isNumbered && distance(passage, after) > 2.5;
   if (isHeader || isBeside(passage, after) || isBeside(passage, before)) return false;
   const opensText =
@@ -181,13 +186,18 @@ function isLabelOf(label: Passage | undefined, title: Passage, body: BodyFont): 
 }
 
 /** Finds the headings that bookmarks and tags have not named, by their size, weight, capitals, numbers and the room around. */
-export function markHeadingsByFont(pages: PageLines[], documentBody: BodyFont): void {
+export function markHeadingsByFont(pages: PageLines[], documentBody: BodyFont, hasOutline: boolean): void {
   const declared = pages.flatMap((page) => page.lines).filter((line) => line.level && line.size > 0);
   const found: PdfLine[] = [];
   for (const page of pages) {
     const passages = splitIntoPassages(page.lines, documentBody);
     const body = bodyOfPage(passages, documentBody);
-    const setting = { body, pageHeight: page.height, isDeclared: declared.length > 0 };
+    const setting = {
+      body,
+      pageHeight: page.height,
+      hasOutline: hasOutline && declared.length > 0,
+      isTagged: page.lines.some((line) => line.tag),
+    };
     for (const [index, passage] of passages.entries())
       passage.isHeading = looksLikeHeading(passage, {
         ...setting,

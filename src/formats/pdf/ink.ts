@@ -25,7 +25,7 @@ export interface PaintedPath extends PdfArea {
 export interface PageInk {
   strings: PlacedString[];
   paths: PaintedPath[];
-  pictures: PdfArea[];
+  pictures: (PdfArea & { markedId?: number })[];
 }
 
 export interface InkContext {
@@ -117,7 +117,8 @@ class InkTracer {
     if (this.#isTransformUnused && !this.#isHidden) {
       const area = sharedArea(placeRectangle(this.#state.matrix, UNIT_SQUARE), this.#state.clip);
       const length = Math.max(area.right - area.left, area.bottom - area.top);
-      if (shortSide(area) > 0 && length >= MIN_IMAGE_LENGTH) this.ink.pictures.push(area);
+      if (shortSide(area) > 0 && length >= MIN_IMAGE_LENGTH)
+        this.ink.pictures.push({ ...area, markedId: this.#marks.at(-1)?.markedId });
     }
     this.#isTransformUnused = false;
   }

@@ -13,6 +13,7 @@ import { inReadingOrder } from './reading-order.js';
 import { linesWithRuledTables } from './ruled-tables.js';
 import { unscrambleLines } from './scrambled.js';
 import { takeAlignedTables } from './tables.js';
+import { inTaggedOrder, markTaggedHeadings, takeTaggedTables, withTaggedBullets } from './tagged-layout.js';
 import type { Bookmark, PageLines, PdfRun } from './types.js';
 import { Unwrapper } from './wrapping.js';
 
@@ -44,20 +45,24 @@ export function layOut(
   bookmarks: Bookmark[],
 ): { text: string; anchors: Anchor[] } {
   const body = findBodyFont(content.flatMap((page) => page.runs));
-  const pages: PageLines[] = content.map((page) => ({
-    height: page.height,
-    lines: unscrambleLines(linesWithRuledTables(page)),
-  }));
+  const pages: PageLines[] = content.map((page) => {
+    const { tables, rest } = takeTaggedTables(withTaggedBullets(page.runs));
+    return {
+      height: page.height,
+      lines: unscrambleLines(linesWithRuledTables({ ...page, runs: rest })).concat(tables),
+    };
+  });
   dropHeadersAndFooters(pages, body.size);
   for (const [index, page] of pages.entries()) page.lines = takeAlignedTables(page.lines, content[index]);
-  for (const page of pages) page.lines = inReadingOrder(page, body.size);
+  for (const page of pages) page.lines = inTaggedOrder(inReadingOrder(page, body.size));
   const style = {
     leading: measureLeading(pages.map((page) => page.lines)),
     tables: new ContinuedTables(),
     unwrapper: new Unwrapper(pages.flatMap((page) => page.lines.map((line) => line.text))),
   };
   markBookmarks(pages, bookmarks);
-  markHeadingsByFont(pages, body);
+  markTaggedHeadings(pages);
+  markHeadingsByFont(pages, body, bookmarks.length > 1);
   const anchors: Anchor[] = [];
   const listed = new Set<string>();
   let text = '';

@@ -25,7 +25,7 @@ export function joinStrips(pictures: PdfArea[]): PdfArea[] {
     for (let last = joined.at(-1); last && areasMeet(last, picture, 0.5); last = joined.at(-1)) {
       const isInColumn = isNear(last.left, picture.left) && isNear(last.right, picture.right);
       if (!isInColumn && !(isNear(last.top, picture.top) && isNear(last.bottom, picture.bottom))) break;
-      picture = areaAround(last, picture);
+      picture = { ...last, ...areaAround(last, picture) };
       joined.pop();
     }
     joined.push(picture);
@@ -40,8 +40,13 @@ export function showsPictureOfText({ pictures, paths }: PageInk, page: PdfArea, 
   return !hasText && paths.length >= MIN_OUTLINED_SHAPES;
 }
 
-function markerAt({ left, right }: PdfArea, y: number, { size, font }: PdfRun, rotation: number): PdfRun {
-  return { text: marker('image'), x: left, right, y, size, font, isMonospace: false, rotation };
+function markerAt(
+  { left, right, markedId }: PageInk['pictures'][number],
+  y: number,
+  { size, font }: PdfRun,
+  rotation: number,
+): PdfRun {
+  return { text: marker('image'), x: left, right, y, size, font, isMonospace: false, rotation, markedId };
 }
 
 /** Marks a small picture in the line of text that it is part of. False if it is part of none. */

@@ -6,6 +6,7 @@ import { describeFont, type LoadedFont, type PdfFont } from './fonts.js';
 import { type InkContext, type Operators, traceInk } from './ink.js';
 import type { PdfDocument } from './pdfjs.js';
 import { joinStrips, MAX_STAMP_LENGTH, MIN_PICTURE_SIDE, markPictures, showsPictureOfText } from './pictures.js';
+import { applyTags } from './read-tags.js';
 import { joinIntoRuns } from './runs.js';
 import { sortShapes } from './shapes.js';
 import { markStrikes } from './strikes.js';
@@ -47,6 +48,7 @@ export async function readPdfPage(
   page: PdfPage,
   url: string,
   isLayerShown: InkContext['isLayerShown'],
+  readsTags: boolean,
 ): Promise<PageContent> {
   const { width, height, transform } = page.getViewport({ scale: 1 });
   const toPage = transform as Matrix;
@@ -73,6 +75,9 @@ export async function readPdfPage(
     url,
     toArea: (corners) => placeRectangle(toPage, corners),
   });
+  // A broken structure tree leaves the page to geometry.
+  if (readsTags && runs.some((run) => run.markedId !== undefined))
+    applyTags(runs, await page.getStructTree().catch(() => undefined));
   for (const run of runs) run.middles = undefined;
   const figures = [...ink.pictures.filter((picture) => shortSide(picture) >= MIN_PICTURE_SIDE), ...drawings];
   const hasBrokenFont = fonts.size < loaded.size;

@@ -4,6 +4,7 @@ import { asBuffer, inflatesPast, pdfStreams } from '../inflated-size.js';
 import { readBookmarks } from './bookmarks.js';
 import { openDocument } from './pdfjs.js';
 import { type PageContent, readPdfPage } from './read-page.js';
+import { MAX_TAGGED_PAGES } from './read-tags.js';
 import type { Bookmark } from './types.js';
 
 const MAX_PAGES = 3000;
@@ -60,7 +61,7 @@ export async function readPdf(bytes: Uint8Array, url = ''): Promise<PdfContent> 
       pages.push(
         await document
           .getPage(number)
-          .then((page) => readPdfPage(page, url, isLayerShown))
+          .then((page) => readPdfPage(page, url, isLayerShown, document.numPages <= MAX_TAGGED_PAGES))
           .catch(() => broken),
       );
     }

@@ -20,12 +20,28 @@ export interface PdfRun {
   isItalic?: boolean;
   /** The id (MCID) by which a tagged PDF's structure names the content that this run is part of. */
   markedId?: number;
+  /** Set where a tagged PDF's structure is sound enough to use. */
+  tag?: PdfTag;
   /** The file has a space character before this run, however narrow the gap is. */
   followsSpace?: boolean;
   /** The x of the middle of each UTF-16 unit of `text`. Only kept while the page is read. */
   middles?: number[];
   /** Quarter turns from upright, or `OUT_OF_FLOW_ROTATION`. */
   rotation: number;
+}
+
+/** The place of some text in a tagged PDF's structure. */
+export interface PdfTag {
+  /** Numbers the page's paragraphs, headings, tables and figures in reading order. */
+  block: number;
+  /** Set in a heading. */
+  level?: number;
+  /** Set in a list: a number that only this item has. */
+  item?: number;
+  /** Set in a rectangular table. */
+  cell?: { row: number; column: number };
+  /** Set in a figure that has a description. */
+  alt?: string;
 }
 
 /** Runs on one line with no more than a word space between them. */
