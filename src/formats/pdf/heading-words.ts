@@ -4,7 +4,7 @@ import type { PdfLine } from './types.js';
 const MAX_LENGTH = 200;
 /** A caption's label in the commonest languages, with its number or a colon. */
 const CAPTION =
-  /^(?:(?:tab(?:le|elle|leau|la|ela|ella|el)?|fig(?:ure|ura|uur)?|abb(?:ildung)?|diagram|chart|graph|gr[aá]fico|graphique|cuadro|map|photo|plate|listing|таблица|рис(?:унок)?|[図图圖表표]|그림)\.? ?(?:[A-Z]{0,2}[-.]?\d|[IVX]+\b|[A-Z][.:]|:)|(?:source|note)s? ?: ?\S)/iu;
+  /^(?:(?:tab(?:le|elle|leau|la|ela|ella|el)?|fig(?:ure|ura|uur)?|abb(?:ildung)?|diagram|chart|graph|gr[aá]fico|graphique|cuadro|map|photo|plate|listing|таблица|рис(?:унок)?|[図图圖表표]|그림)\.? ?(?:[A-Z]{0,2}[-.]?\d|[IVX]+\b|[A-Z][.:]|:)|exhibit [A-Z]?[-.]?\d[\d.:-]* \S|(?:source|note)s? ?: ?\S)/iu;
 const BULLETED = /^[•◦▪▫●○‣⁃∙·–-] |^[*†‡]/;
 const FORMULA = /[=≤≥≈∑∫]/;
 

@@ -1,7 +1,7 @@
 import { rankHeadings } from './heading-levels.js';
 import { HEADING_LABEL, headingLine, MAX_HEADING_LINES, SECTION_NUMBER } from './heading-line.js';
 import { couldBeHeading, isContentsEntry, isInCapitals, readsAsProse } from './heading-words.js';
-import type { PageLines, PdfLine } from './types.js';
+import type { PageLines, PdfArea, PdfLine } from './types.js';
 
 export interface BodyFont {
   size: number;
@@ -22,6 +22,8 @@ interface Surroundings {
   after?: Passage;
   body: BodyFont;
   pageHeight: number;
+  /** The page's charts and pictures, but not its backgrounds and banners. */
+  figures: PdfArea[];
   /** Bookmarks name the document's headings, so only strong signs add more. */
   hasOutline: boolean;
   /** The page has sound tags, so text with no tag is an artifact, such as a watermark. */
@@ -38,6 +40,7 @@ const MARGIN = 0.085;
 const MIN_PROSE_LENGTH = 45;
 const MAX_PLAIN_LENGTH = 70;
 const MAX_BOLD_LENGTH = 130;
+const MAX_FIGURES = 100;
 
 function isAllBold(line: PdfLine): boolean {
   return line.cells.every((cell) =>
@@ -47,6 +50,11 @@ function isAllBold(line: PdfLine): boolean {
 
 const isBold = (line: PdfLine): boolean => Boolean(line.isBold) && isAllBold(line);
 const overlaps = (a: PdfLine, b: PdfLine): boolean => a.x < b.right && b.x < a.right;
+
+const isWithin = ({ x, right, y }: PdfLine, area: PdfArea): boolean =>
+  x >= area.left && right <= area.right && y > area.top && y < area.bottom;
+const isChartSized = ({ top, bottom }: PdfArea, pageHeight: number): boolean =>
+  bottom - top > 0.12 * pageHeight && bottom - top < 0.6 * pageHeight;
 
 function isSetAlike(a: PdfLine, b: PdfLine): boolean {
   if (Math.abs(a.size - b.size) > 0.03 * a.size || isBold(a) !== isBold(b)) return false;
@@ -59,7 +67,8 @@ function continuesPassage({ last, lines }: Passage, line: PdfLine, body: BodyFon
   if (drop <= 0 || !overlaps(last, line) || !isSetAlike(last, line)) return false;
   // A wrapped line may open with a figure too, but then the line above is no heading of a higher level.
   if (SECTION_NUMBER.test(line.text) && lines.length < MAX_HEADING_LINES) return false;
-  const isUnfinished = /^\p{Ll}/u.test(line.text);
+  const isFull = last.text.length > MIN_PROSE_LENGTH && isBold(last) && !/[.?!:]$/.test(last.text);
+  const isUnfinished = isFull || /^\p{Ll}/u.test(line.text);
   return drop <= (isUnfinished ? 2.1 : line.size >= body.size * LARGER ? 1.7 : 1.5);
 }
 
@@ -113,7 +122,7 @@ function isBeside({ first, last }: Passage, other: Passage | undefined): boolean
 
 function looksLikeHeading(
   passage: Passage,
-  { before, after, body, pageHeight, hasOutline, isTagged }: Surroundings,
+  { before, after, body, pageHeight, figures, hasOutline, isTagged }: Surroundings,
 ): boolean {
   const { lines, first, last, text } = passage;
   const scale = first.size / body.size;
@@ -134,15 +143,18 @@ function looksLikeHeading(
     !(isHeavy && lines.length === 1 && /^[^\p{Ll}]/u.test(text) && (isNumbered || scale >= LARGER))
   )
     return false;
+  const opensText =
+    after !== undefined && after.first.y > last.y && (overlaps(last, after.first) || after.first.x < last.x);
+  const opensProse =
+    opensText && after.first.text.length >= MIN_PROSE_LENGTH * 0.6 && after.first.size <= first.size / SMALLEST;
+  const isChartLabel = !opensProse && !isNumbered && figures.some((figure) => isWithin(first, figure));
+  const isInRow = [before, after].some((other) => other && isBeside(passage, other) && isSetAlike(first, other.first));
+  if (isChartLabel || isInRow) return false;
   if (scale >= LARGER) return true;
   // Near the body's size, a heading needs room above, and a type or a number that sets the heading off from the text below.
   if (first.isMonospace || !hasRoomAbove(passage, before) || (hasOutline && !isNumbered)) return false;
   const isHeader = !before && first.y < pageHeight * MARGIN && !isNumbered && distance(passage, after) > 2.5;
   if (isHeader || isBeside(passage, after) || isBeside(passage, before)) return false;
-  const opensText =
-    after !== undefined && after.first.y > last.y && (overlaps(last, after.first) || after.first.x < last.x);
-  const opensProse =
-    opensText && after.first.text.length >= MIN_PROSE_LENGTH * 0.6 && after.first.size <= first.size / SMALLEST;
   if (isHeavy && first.font !== body.font)
     return text.length <= MAX_BOLD_LENGTH && (isNumbered || (opensText && (scale > 0.95 || opensProse)));
   if (text.endsWith(':') || !first.hasOneFont) return false;
@@ -195,6 +207,7 @@ export function markHeadingsByFont(pages: PageLines[], documentBody: BodyFont, h
     const setting = {
       body,
       pageHeight: page.height,
+      figures: (page.figures ?? []).filter((figure) => isChartSized(figure, page.height)).slice(0, MAX_FIGURES),
       hasOutline: hasOutline && declared.length > 0,
       isTagged: page.lines.some((line) => line.tag),
     };

@@ -14,7 +14,7 @@ import { linesWithRuledTables } from './ruled-tables.js';
 import { unscrambleLines } from './scrambled.js';
 import { takeAlignedTables } from './tables.js';
 import { inTaggedOrder, markTaggedHeadings, takeTaggedTables, withTaggedBullets } from './tagged-layout.js';
-import type { Bookmark, PageLines, PdfRun } from './types.js';
+import type { Bookmark, PageLines, PdfArea, PdfRun } from './types.js';
 import { Unwrapper } from './wrapping.js';
 
 function findBodyFont(runs: PdfRun[]): BodyFont {
@@ -41,7 +41,7 @@ function listUnwrittenLinks(links: Link[], markdown: string, listed: Set<string>
 
 /** Positioned text to Markdown, with a marker and an anchor for each page. */
 export function layOut(
-  content: { height: number; runs: PdfRun[]; links?: Link[] }[],
+  content: { height: number; runs: PdfRun[]; links?: Link[]; figures?: PdfArea[] }[],
   bookmarks: Bookmark[],
 ): { text: string; anchors: Anchor[] } {
   const body = findBodyFont(content.flatMap((page) => page.runs));
@@ -49,6 +49,7 @@ export function layOut(
     const { tables, rest } = takeTaggedTables(withTaggedBullets(page.runs));
     return {
       height: page.height,
+      figures: page.figures,
       lines: unscrambleLines(linesWithRuledTables({ ...page, runs: rest })).concat(tables),
     };
   });

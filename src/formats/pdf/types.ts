@@ -93,6 +93,7 @@ export interface PageShapes {
 
 export interface PageLines {
   height: number;
+  figures?: PdfArea[];
   lines: PdfLine[];
 }
 
