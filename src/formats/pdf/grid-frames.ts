@@ -18,6 +18,8 @@ export interface GridFrame {
 
 /** In points. Edges this close are one edge, as the two strokes of a double rule are. */
 export const EDGE_TOLERANCE = 3.5;
+/** In points. An upright rule may break off for this long around each level rule. */
+const MAX_BREAK = 6;
 /** In points. A word processor shades a cell, and then each line of the cell again within this padding. */
 const MAX_CELL_PADDING = 15;
 /** Only the longest edges of each direction and the largest fills count, as each is compared with all others. */
@@ -38,7 +40,7 @@ function joinEdges(edges: GridEdge[]): GridEdge[] {
   for (const [at, parts] of byPosition) {
     for (const { from, to } of parts.sort((a, b) => a.from - b.from)) {
       const last = joined.at(-1);
-      if (last?.at === at && from < last.to + EDGE_TOLERANCE) last.to = Math.max(last.to, to);
+      if (last?.at === at && from < last.to + MAX_BREAK) last.to = Math.max(last.to, to);
       else joined.push({ at, from, to });
     }
   }
@@ -99,6 +101,21 @@ function connect(allLevels: GridEdge[], allUprights: GridEdge[]): GridFrame[] {
   return frames;
 }
 
+/** Where rules alone draw a frame's columns, shading is decoration, except for stripes across all columns. */
+function preferRules(shaded: GridFrame, ruled: GridFrame[]): GridFrame {
+  const sides = ['left', 'right', 'top', 'bottom'] as const;
+  const same = ruled.find(({ area }) =>
+    sides.every((side) => Math.abs(area[side] - shaded.area[side]) < 2 * EDGE_TOLERANCE),
+  );
+  if (!same || same.uprights.length < 3) return shaded;
+  const isStripe = (edge: GridEdge): boolean => covers(edge, same.area.left) && covers(edge, same.area.right);
+  return { ...same, levels: joinEdges(same.levels.concat(shaded.levels.filter(isStripe))) };
+}
+
+function bySize(a: GridFrame, b: GridFrame): number {
+  return sizeOf(a.area) - sizeOf(b.area);
+}
+
 /** The frames that `rules` and the sides of `fills` make, the smallest first, so that a table precedes a border around it. */
 export function findFrames(rules: PdfArea[], fills: PdfArea[]): GridFrame[] {
   const levels = rules
@@ -107,9 +124,13 @@ export function findFrames(rules: PdfArea[], fills: PdfArea[]): GridFrame[] {
   const uprights = rules
     .filter((rule) => !isLevel(rule))
     .map(({ left, right, top, bottom }) => ({ at: (left + right) / 2, from: top, to: bottom }));
+  const ruled = connect(joinEdges(levels), joinEdges(uprights));
+  if (fills.length === 0) return ruled.sort(bySize);
   for (const { left, right, top, bottom } of cellFills(fills)) {
     for (const at of [top, bottom]) levels.push({ at, from: left, to: right });
     for (const at of [left, right]) uprights.push({ at, from: top, to: bottom });
   }
-  return connect(joinEdges(levels), joinEdges(uprights)).sort((a, b) => sizeOf(a.area) - sizeOf(b.area));
+  return connect(joinEdges(levels), joinEdges(uprights))
+    .map((shaded) => preferRules(shaded, ruled))
+    .sort(bySize);
 }

@@ -8,6 +8,8 @@ import type { PdfCell, PdfLine } from './types.js';
 const MIN_ALIGNED_LINES = 3;
 /** The share of lines, such as headings over several columns, that may cross the gap between two columns. */
 const MAX_CROSSING = 0.2;
+/** In font sizes. Two lines of print this far apart have a blank line between them. */
+const MIN_BLANK_DROP = 2.1;
 const FIGURE = /^[^\p{L}(]*\d[^\p{L}]*\p{L}?$/u;
 /** A bullet or a currency sign stands apart from its text, but is no column. */
 const SIGN = /^[^\p{L}\p{N}]$/u;
@@ -119,6 +121,12 @@ function findRowStarts(printed: BandLine[][], isBody: boolean): boolean[] {
     });
   }
   const starts = labels.map((label, index) => label !== undefined && !runsOn(label) && hasValue[index] === true);
+  const followsBlank = printed.map(([line], index) => {
+    const above = printed[index - 1]?.[0];
+    return line !== undefined && above !== undefined && line.y - above.y > MIN_BLANK_DROP * line.size;
+  });
+  const spaced = starts.map((opens, index) => opens && followsBlank[index] === true);
+  if (spaced.some(Boolean)) return spaced;
   return isBody && starts.filter(Boolean).length >= MIN_ALIGNED_LINES ? starts : [];
 }
 

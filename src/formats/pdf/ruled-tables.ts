@@ -1,10 +1,10 @@
 // Reads the tables whose cells are drawn, as rules or as shaded boxes.
 import { sumBy } from '../../core/collections.js';
 import { spanReference } from '../../markdown/table.js';
-import { divideFrame, type GridCell, type PlacedRun, type RuledGrid } from './grid.js';
-import { findFrames, type GridFrame } from './grid-frames.js';
+import { byBaseline, divideFrame, type GridCell, indexAt, type PlacedRun, type RuledGrid } from './grid.js';
+import { EDGE_TOLERANCE, findFrames, type GridFrame } from './grid-frames.js';
 import { extendFloors, extendWalls, findUndrawnFloors, findUndrawnWalls } from './grid-gaps.js';
-import { commonest, groupIntoLines, isRightToLeft } from './lines.js';
+import { commonest, groupIntoCells, groupIntoLines, isRightToLeft } from './lines.js';
 import { splitRun } from './split-run.js';
 import { tableLine } from './table-line.js';
 import { turnClockwise } from './text-boxes.js';
@@ -19,12 +19,14 @@ import {
 
 /** Each frame costs a pass over the page's text, so only this many are tried, the largest ones. */
 const MAX_FRAMES = 100;
-/** The share of a table's cells that hold text. A chart's grid and a blank form have less. */
-const MIN_FILLED = 0.3;
+/** The share of a table's area that is in cells with text. A chart's grid and a blank form have less. */
+const MIN_FILLED = 0.4;
 /** The share of the positions in a table's rows and columns at which a cell starts. A form's boxes do not line up. */
 const MIN_REGULAR = 0.4;
 /** A cell with more lines is a column of the page. */
 const MAX_CELL_LINES = 40;
+/** In font sizes. How far above a frame the middle of an unruled header may stand. */
+const MAX_HEADER_RISE = 2;
 
 interface SourcedRun extends PlacedRun {
   /** The run of the page that `run` is, or is a part of. */
@@ -42,14 +44,15 @@ function holds({ left, right, top, bottom }: PdfArea, { x, y }: PlacedRun): bool
   return x > left && x < right && y > top && y < bottom;
 }
 
-function cutAtWalls(placed: SourcedRun, { uprights }: GridFrame, rotation: number): SourcedRun[] {
+function cutAtWalls(placed: SourcedRun, { uprights, area }: GridFrame, rotation: number): SourcedRun[] {
   const { run, y } = placed;
   if (run.rotation !== rotation || !run.text.includes(' ') || isRightToLeft(run.text)) return [placed];
   const walls = uprights.filter(
     (wall) => wall.at > run.x + run.size / 2 && wall.at < run.right - run.size / 2 && wall.from < y && y < wall.to,
   );
   const positions = walls.map(({ at }) => at).sort((a, b) => a - b);
-  return splitRun(run, positions).map((part) => place(part, rotation, run));
+  const parts = splitRun(run, positions).map((part) => place(part, rotation, run));
+  return parts.every((part) => holds(area, part)) ? parts : [placed];
 }
 
 function hasText(cell: GridCell): boolean {
@@ -70,7 +73,9 @@ function isDivided(row: GridCell[]): boolean {
 function isTable(rows: GridCell[][], grid: RuledGrid): boolean {
   const cells = [...new Set(rows.flat())];
   const relating = rows.filter((row) => new Set(row.filter(hasText)).size > 1);
-  const isWorksheet = rows.length > 2 && rows[0]?.every(hasText) && rows.every(([stub]) => stub && hasText(stub));
+  // A table with a heading for each column and a label for each row may be nearly empty.
+  const labels = [...(rows[0]?.slice(1) ?? []), ...rows.slice(1).flatMap((row) => row.slice(0, 1))];
+  const isWorksheet = rows.length > 2 && labels.every(hasText);
   if (relating.length < (isWorksheet ? 1 : 2) || cells.some(({ lines }) => lines.length > MAX_CELL_LINES)) return false;
   if (cells.length < MIN_REGULAR * rows.flat().length) return false;
   const sizeOf = ({ left, right, top, bottom }: GridCell): number => (right - left) * (bottom - top);
@@ -122,6 +127,33 @@ function completeGrid(frame: GridFrame, text: PlacedRun[]): RuledGrid | undefine
   return grid;
 }
 
+/** `frame` with a row added for the headings that stand over its columns, outside the rules, if there are such. */
+function withOpenHeader(frame: GridFrame, text: PlacedRun[]): GridFrame {
+  const { area, levels, uprights } = frame;
+  const above = text.filter((placed) =>
+    holds({ ...area, top: area.top - MAX_HEADER_RISE * placed.run.size, bottom: area.top }, placed),
+  );
+  const lines = byBaseline(above.map(({ run }) => run));
+  const nearest = lines.at(-1) ?? [];
+  const headings = groupIntoCells(nearest.sort((a, b) => a.x - b.x));
+  const walls = uprights.filter(
+    ({ at, from }) =>
+      at > area.left + EDGE_TOLERANCE && at < area.right - EDGE_TOLERANCE && from < area.top + EDGE_TOLERANCE,
+  );
+  const xs = walls.map(({ at }) => at).sort((a, b) => a - b);
+  const columns = new Set(headings.map(({ x }) => indexAt(xs, x + 1)));
+  const fits = ({ x, right }: PdfCell): boolean => indexAt(xs, x + 1) === indexAt(xs, right - 1);
+  if (columns.size < Math.max(2, xs.length * 0.75) || columns.size < headings.length || !headings.every(fits))
+    return frame;
+  const top = nearest.reduce((least, { y, size }) => Math.min(least, y - size), area.top);
+  const floor = levels.find(({ at }) => Math.abs(at - area.top) <= EDGE_TOLERANCE)?.at ?? area.top;
+  return {
+    area: { ...area, top },
+    levels: [...levels, { at: floor, from: area.left, to: area.right }],
+    uprights: [...uprights, ...xs.map((at) => ({ at, from: top, to: floor }))],
+  };
+}
+
 function readTable(
   frame: GridFrame,
   text: SourcedRun[],
@@ -162,7 +194,11 @@ export function linesWithRuledTables(page: { runs: PdfRun[]; rules?: PdfArea[]; 
   const turn = (area: PdfArea): PdfArea => turnClockwise(area, (4 - rotation) % 4);
   const tables = new Map<PdfRun, FoundTable>();
   let free = runs.map((run) => place(run, rotation));
-  for (const frame of findFrames(rules.map(turn), fills.map(turn)).slice(-MAX_FRAMES)) {
+  for (const drawn of findFrames(rules.map(turn), fills.map(turn)).slice(-MAX_FRAMES)) {
+    const frame = withOpenHeader(
+      drawn,
+      free.filter(({ run }) => run.rotation === rotation),
+    );
     const found = readTable(
       frame,
       free.filter((placed) => holds(frame.area, placed)),
