@@ -18,11 +18,22 @@ export const PDF_SCAN = 'q 612 0 0 792 0 0 cm /Picture Do Q';
 
 /**
  * A PDF with one list of drawing commands for each page. `bookmarks` are `{ title, page, y }`;
- * `pageEntries`, `streamEntries` and `trailer` are added to those dictionaries.
+ * `trailer` and each of the `…Entries` are added to those dictionaries, and `objects` follow the file's own.
  */
 export function makePdf(
   pages,
-  { bookmarks = [], title = '', pageEntries = '', streamEntries = '', trailer = '' } = {},
+  {
+    bookmarks = [],
+    title = '',
+    pageEntries = '',
+    streamEntries = '',
+    trailer = '',
+    catalogEntries = '',
+    resourceEntries = '',
+    fontEntries = '',
+    formEntries = '',
+    objects: extraObjects = [],
+  } = {},
 ) {
   const stream = (entries, data) => `<<${entries}/Length ${data.length}>>\nstream\n${data}\nendstream`;
   const font = (name) => `<</Type/Font/Subtype/Type1/BaseFont/${name}/Encoding/WinAnsiEncoding>>`;
@@ -32,11 +43,11 @@ export function makePdf(
   const page = (index) => `${7 + index * 2} 0 R`;
   const bookmark = (index) => `${7 + pages.length * 2 + index} 0 R`;
   const objects = [
-    '<</Type/Catalog/Pages 2 0 R/Outlines 3 0 R>>',
+    `<</Type/Catalog/Pages 2 0 R/Outlines 3 0 R${catalogEntries}>>`,
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => page(index)).join(' ')}]>>`,
     bookmarks.length > 0 ? `<</First ${bookmark(0)}>>` : '<<>>',
     `<</Title(${title})>>`,
-    `<</Font<</Body${font('Helvetica')}/Bold${font('Helvetica-Bold')}/Mono${font('Courier')}/Japanese${japanese}>>/XObject<</Picture 6 0 R>>>>`,
+    `<</Font<</Body${font('Helvetica')}/Bold${font('Helvetica-Bold')}/Mono${font('Courier')}/Japanese${japanese}${fontEntries}>>/XObject<</Picture 6 0 R${formEntries}>>${resourceEntries}>>`,
     stream('/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8', 'x'),
     ...pages.flatMap((commands, index) => [
       `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources 5 0 R/Contents ${8 + index * 2} 0 R${pageEntries}>>`,
@@ -46,6 +57,7 @@ export function makePdf(
       const next = index + 1 < bookmarks.length ? `/Next ${bookmark(index + 1)}` : '';
       return `<</Title(${entry.title})/Parent 3 0 R/Dest[${page(entry.page - 1)}/XYZ 0 ${792 - entry.y} 0]${next}>>`;
     }),
+    ...extraObjects,
   ];
   let file = '%PDF-1.4\n';
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;

@@ -3,6 +3,18 @@ import type { PdfArea } from './types.js';
 /** A PDF transform: x' = ax + cy + e, y' = bx + dy + f. */
 export type Matrix = [a: number, b: number, c: number, d: number, e: number, f: number];
 
+/** The transform that applies `inner`, then `outer`. */
+export function multiply(outer: Matrix, inner: Matrix): Matrix {
+  return [
+    outer[0] * inner[0] + outer[2] * inner[1],
+    outer[1] * inner[0] + outer[3] * inner[1],
+    outer[0] * inner[2] + outer[2] * inner[3],
+    outer[1] * inner[2] + outer[3] * inner[3],
+    outer[0] * inner[4] + outer[2] * inner[5] + outer[4],
+    outer[1] * inner[4] + outer[3] * inner[5] + outer[5],
+  ];
+}
+
 /** The box around a rectangle of the PDF, given by two corners, once `matrix` has placed it. */
 export function placeRectangle([a, b, c, d, e, f]: Matrix, corners: ArrayLike<number>): PdfArea {
   const [x0, y0, x1, y1] = [corners[0] ?? 0, corners[1] ?? 0, corners[2] ?? 0, corners[3] ?? 0];

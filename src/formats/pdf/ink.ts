@@ -1,7 +1,7 @@
 // Follows a page's drawing operators, as a renderer would, and records where each string, shape and picture lands.
 
-import { OPS, Util } from 'unpdf/pdfjs';
-import { areasMeet, type Matrix, placeRectangle, sharedArea, shortSide } from './areas.js';
+import { OPS } from 'unpdf/pdfjs';
+import { areasMeet, type Matrix, multiply, placeRectangle, sharedArea, shortSide } from './areas.js';
 import type { PdfFont } from './fonts.js';
 import { type Glyph, type PlacedString, placeString, type TextState } from './strings.js';
 import type { PdfArea } from './types.js';
@@ -61,6 +61,11 @@ const STROKES = new Set<number>([OPS.stroke, OPS.closeStroke, ...FILLS_AND_STROK
 /** Whether a colour cannot be told from blank paper. */
 export function isPaperWhite(colour: string): boolean {
   return /^#(?:f[89a-f]){3}$/.test(colour);
+}
+
+/** Copies a typed array, as arithmetic is much faster on arrays that are all of one kind. */
+function toMatrix(m: Matrix): Matrix {
+  return [m[0], m[1], m[2], m[3], m[4], m[5]];
 }
 
 class InkTracer {
@@ -133,8 +138,8 @@ class InkTracer {
     this.#state = this.#saved.pop() ?? this.#state;
   }
 
-  #transform(matrix: ArrayLike<number>): void {
-    this.#state.matrix = Util.transform(this.#state.matrix, matrix) as Matrix;
+  #transform(matrix: Matrix): void {
+    this.#state.matrix = multiply(this.#state.matrix, matrix);
     this.#isTransformUnused = true;
   }
 
@@ -210,7 +215,7 @@ class InkTracer {
         this.#startLine(IDENTITY);
         break;
       case OPS.setTextMatrix:
-        this.#startLine(Array.from(args[0]) as Matrix);
+        this.#startLine(toMatrix(args[0]));
         break;
       case OPS.moveText:
         this.#moveLine(args[0], args[1]);
@@ -256,16 +261,14 @@ class InkTracer {
         break;
       case OPS.paintFormXObjectBegin:
         this.#save();
-        if (args[0]) this.#transform(args[0]);
+        if (args[0]) this.#transform(toMatrix(args[0]));
         if (args[1]) this.#clipTo(placeRectangle(this.#state.matrix, args[1]));
         break;
       case OPS.beginGroup:
         this.#save();
         Object.assign(this.#state, { groupAlpha: state.groupAlpha * state.fillAlpha, fillAlpha: 1, strokeAlpha: 1 });
         if (args[0].bbox)
-          this.#clipTo(
-            placeRectangle(Util.transform(state.matrix, args[0].matrix ?? IDENTITY) as Matrix, args[0].bbox),
-          );
+          this.#clipTo(placeRectangle(multiply(state.matrix, toMatrix(args[0].matrix ?? IDENTITY)), args[0].bbox));
         if (args[0].smask) {
           this.notePicture();
           this.#maskDepth++;

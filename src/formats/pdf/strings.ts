@@ -1,7 +1,6 @@
 // Places the glyphs of one text-showing operator on the page.
 
-import { Util } from 'unpdf/pdfjs';
-import { type Matrix, placeRectangle } from './areas.js';
+import { type Matrix, multiply, placeRectangle } from './areas.js';
 import type { PdfFont } from './fonts.js';
 import type { PdfArea } from './types.js';
 
@@ -64,7 +63,7 @@ const TURNS = [
 export function placeString(glyphs: (Glyph | number)[], state: TextState): PlacedString | undefined {
   const { font, fontSize, characterSpacing, wordSpacing, stretch, textMatrix, rise } = state;
   if (!font) return undefined;
-  const matrix = Util.transform(state.matrix, textMatrix) as Matrix;
+  const matrix = multiply(state.matrix, textMatrix);
   const [a, b, c, d, e, f] = matrix;
   // The pen's step in text space for each unit that it advances, and the same step on the page.
   const [stepX, stepY] = font.isVertical ? [0, -1] : [stretch, 0];

@@ -11,6 +11,13 @@ const MAX_OVERPRINT_SHIFT = 0.1;
 /** In points. A thinner line is no background for text. */
 const MIN_BACKGROUND_LINE = 3;
 
+/** In points. Letters that are both lower and narrower than this show as specks. */
+const MIN_LETTER_SIZE = 0.5;
+
+function isSpeck({ size, edges }: PlacedString): boolean {
+  return size < MIN_LETTER_SIZE && Math.abs((edges[1] ?? 0) - (edges[0] ?? 0)) < MIN_LETTER_SIZE;
+}
+
 function countLetters(strings: PlacedString[]): number {
   return strings.reduce((sum, string) => sum + string.letters.length, 0);
 }
@@ -64,7 +71,7 @@ function dropOverprints(strings: PlacedString[], page: PdfArea): PlacedString[] 
   });
 }
 
-/** Drops text that is out of sight, unpainted, or white on blank paper. A scan's text layer stays. */
+/** Drops text that is out of sight, unpainted, too small to see, or white on blank paper. A scan's text layer stays. */
 export function keepVisibleText(ink: PageInk, page: PdfArea): { strings: PlacedString[]; hasHiddenText: boolean } {
   const inSight = ink.strings.filter((string) => !string.isOutOfSight);
   const textLayer = findTextLayer(inSight, ink, page);
@@ -73,6 +80,7 @@ export function keepVisibleText(ink: PageInk, page: PdfArea): { strings: PlacedS
   const shows = (string: PlacedString): boolean => {
     if (string.isOutOfSight) return false;
     if (!string.colour) return textLayer.has(string);
+    if (isSpeck(string)) return false;
     if (!isPaperWhite(string.colour)) return true;
     backgrounds ??= findBackgrounds(ink, page);
     return backgrounds.find(midline(string)) !== undefined;
