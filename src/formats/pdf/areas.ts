@@ -57,6 +57,8 @@ export function shortSide({ left, right, top, bottom }: PdfArea): number {
 }
 
 const GRID_SIDE = 40;
+/** A square is about as large as two letters. Items past this many are not filed there, which bounds a look-up. */
+const MAX_ITEMS_PER_SQUARE = 500;
 
 /** Areas filed under the squares of a grid over the page, so that a look-up reads only those nearby. */
 export class AreaGrid<Item extends PdfArea> {
@@ -82,8 +84,8 @@ export class AreaGrid<Item extends PdfArea> {
   add(item: Item): void {
     for (const square of this.squaresOf(item)) {
       const items = this.#squares.get(square);
-      if (items) items.push(item);
-      else this.#squares.set(square, [item]);
+      if (!items) this.#squares.set(square, [item]);
+      else if (items.length < MAX_ITEMS_PER_SQUARE) items.push(item);
     }
   }
 

@@ -7,6 +7,8 @@ export type PdfDocument = Awaited<ReturnType<typeof getDocument>['promise']>;
 
 interface Message {
   action?: string;
+  /** For the action `commonobj`: an id, a type such as `Font`, and the object. */
+  data?: [string, string, { extra?: { attached?: boolean } } | null];
   chunk?: { fnArray?: unknown[]; argsArray: unknown[] };
 }
 type Listener = (event: { data: Message }) => void;
@@ -38,6 +40,9 @@ class SharingPort {
     if (chunk?.fnArray)
       data = { ...message, chunk: { ...chunk, fnArray: [...chunk.fnArray], argsArray: [...chunk.argsArray] } };
     else if (action !== 'commonobj') data = structuredClone(message, { transfer: transfer ?? [] });
+    // A font that passes for installed is left alone. Otherwise PDF.js works out the outline of every glyph.
+    const font = action === 'commonobj' ? message.data?.[2]?.extra : undefined;
+    if (font) font.attached = true;
     queueMicrotask(() => {
       for (const listener of this.#listeners) listener({ data });
     });
@@ -48,12 +53,6 @@ class SharingPort {
     options?.signal?.addEventListener('abort', () => this.#listeners.delete(listener));
   }
 }
-
-/** Takes fonts and does nothing with them. With nowhere to install a font, PDF.js works out the outline of every glyph. */
-const FONT_SINK = {
-  createElement: () => ({ sheet: { cssRules: [], insertRule(): void {} }, remove(): void {} }),
-  documentElement: { getElementsByTagName: () => [{ append(): void {} }] },
-};
 
 /** PDF.js's bundle puts its parser here as it loads. */
 declare const pdfjsWorker: { WorkerMessageHandler: { initializeFromPort(port: SharingPort): void } };
@@ -72,7 +71,6 @@ export function openDocument(bytes: Uint8Array): Promise<PdfDocument> {
     useSystemFonts: true,
     disableFontFace: false,
     fontExtraProperties: true,
-    ownerDocument: FONT_SINK as never,
     maxImageSize: 0,
     BinaryDataFactory: CharacterMapLoader,
   };
