@@ -146,3 +146,8 @@ test("a single page's footer joins no table", async () => {
   ]);
   expect(text).toMatch(/\| Plum \| 2 \|\n\nAnnual report 19$/);
 });
+
+test('a hyphen after a whole word stays in a document that breaks no words', async () => {
+  const page = lines(['The Danish author of these many long pages is a Danish-', 'born writer of plays.'], 72, 200);
+  expect(await textOf(page)).toContain('Danish-born');
+});

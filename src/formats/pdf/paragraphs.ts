@@ -4,7 +4,7 @@ import { drop, runsOn } from './leading.js';
 import { isRightToLeft } from './lines.js';
 import { bulletOf, type ListNesting } from './lists.js';
 import { LEADER, LIST_MARKER } from './tables.js';
-import type { PdfLine } from './types.js';
+import { OUT_OF_FLOW_ROTATION, type PdfLine } from './types.js';
 import type { Unwrapper } from './wrapping.js';
 
 /** In font sizes. */
@@ -84,6 +84,7 @@ export function renderProse(lines: PdfLine[], unwrapper: Unwrapper, nesting: Lis
 /** Whether `line` belongs to the paragraph of `above`. `below` is the line after both. */
 export function continuesProse(above: PdfLine, line: PdfLine, below: PdfLine | undefined, leading: number): boolean {
   if (line.table || line.rotation !== above.rotation) return false;
+  if (line.rotation === OUT_OF_FLOW_ROTATION && Math.abs(drop(above, line)) > 0.5) return false;
   if (headsNextColumn(above, line)) return runsOn(above, line) && below !== undefined && drop(line, below) > 0;
   const distance = drop(above, line);
   if (distance < -0.5 || distance > leading * 1.25 || Math.abs(line.size - above.size) > 0.15 * line.size) return false;

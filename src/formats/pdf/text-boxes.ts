@@ -18,6 +18,8 @@ const LETTER_HEIGHT = 0.7;
 const MAX_LINE_GAP = 1.3;
 /** How far the next cell of a table's row may start above the last line of the cell before. */
 const MAX_CELL_HEIGHT = 8;
+/** Past a wider gap, another column may stand between the two. */
+const MAX_CELL_GAP = 11;
 
 export function turnClockwise({ left, right, top, bottom }: PdfArea, quarters: number): PdfArea {
   if (quarters === 0) return { left, right, top, bottom };
@@ -35,7 +37,8 @@ function adjoins(box: TextBox, last: TextBox, next: TextBox): boolean {
   const size = Math.min(last.size, next.size);
   if (next.top - box.bottom > MAX_LINE_GAP * size) return false;
   if (next.bottom > last.bottom + size / 2 && sharesColumn(box, next)) return true;
-  const isBeside = next.left > last.right - size && next.bottom > box.top - size;
+  const isBeside =
+    next.left > last.right - size && next.left - box.right < MAX_CELL_GAP * size && next.bottom > box.top - size;
   return isBeside && last.bottom - next.bottom < MAX_CELL_HEIGHT * size && next.size < 2 * size && last.size < 2 * size;
 }
 

@@ -1,20 +1,29 @@
 import { type StyledSpan, spaceBetween } from '../../markdown/spans.js';
 
 const UNSPACED = /[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]/;
+/** Shorter words, such as "in" and "for", are first syllables too. */
+const MIN_WHOLE_WORD = 4;
 const WORD = /\p{L}+(?:-\p{L}+)*/gu;
 
 /** Joins wrapped lines. The document's own spelling elsewhere decides whether a hyphen at a line's end is the word's. */
 export class Unwrapper {
   readonly #words = new Set<string>();
+  /** The document breaks words at line ends: some word that it broke stands whole elsewhere. */
+  readonly #breaksWords: boolean;
 
   constructor(texts: string[]) {
+    const rejoined: string[] = [];
     let isBroken = false;
+    let lastWord = '';
     for (const text of texts) {
       const words = text.toLowerCase().match(WORD) ?? [];
       const whole = words.slice(isBroken ? 1 : 0, text.endsWith('-') ? -1 : undefined);
       for (const word of whole) this.#words.add(word);
+      if (isBroken) rejoined.push(lastWord + (words[0] ?? '-'));
       isBroken = text.endsWith('-');
+      lastWord = words.at(-1) ?? '-';
     }
+    this.#breaksWords = rejoined.some((word) => this.#words.has(word));
   }
 
   join(lines: { text: string; spans: StyledSpan[] }[]): StyledSpan[] {
@@ -45,6 +54,8 @@ export class Unwrapper {
     const after = printedAfter.toLowerCase();
     if (this.#words.has(`${before}-${after}`)) return false;
     if (this.#words.has(before + after)) return true;
+    // Word processors break no words unless told to, so there a hyphen after a whole word is a compound's.
+    if (!this.#breaksWords && before.length >= MIN_WHOLE_WORD && this.#words.has(before)) return false;
     return after === printedAfter && !(this.#words.has(before) && this.#words.has(after));
   }
 }
