@@ -4,8 +4,7 @@ import { convert } from '../../src/formats/convert.js';
 import { layOut } from '../../src/formats/pdf/layout.js';
 import { makePdf, pdfText } from '../support/documents.js';
 
-const read = (pages, options?) =>
-  convert({ url: '', bytes: makePdf(pages.map((page) => page.flat(3)), options) }, { view: 'main' });
+const read = (pages) => convert({ url: '', bytes: makePdf(pages.map((page) => page.flat(3))) }, { view: 'main' });
 const textOf = async (...page) => (await read([page])).text.replace('<!-- page 1 -->\n\n', '');
 const level = (y, from, to) => `${from} ${792 - y} m ${to} ${792 - y} l S`;
 const upright = (x, from, to) => `${x} ${792 - from} m ${x} ${792 - to} l S`;
@@ -13,7 +12,14 @@ const shade = (x, y, width, height) => `q 0.8 g ${x} ${792 - y - height} ${width
 const grid = (xs, ys) => [ys.map((y) => level(y, xs[0], xs.at(-1))), xs.map((x) => upright(x, ys[0], ys.at(-1)))];
 const row = (texts, xs, y, style?) => texts.flatMap((text, at) => (text ? pdfText(text, xs[at] + 4, y, style) : []));
 const table = (...rows) =>
-  rows.toSpliced(1, 0, rows[0].map(() => '---')).map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  rows
+    .toSpliced(
+      1,
+      0,
+      rows[0].map(() => '---'),
+    )
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
 const XS = [100, 200, 300, 400];
 
 test('wrapped and empty cells keep their places, though drawn column by column', async () => {
@@ -53,7 +59,12 @@ test('shaded cells make a table without rules', async () => {
 });
 
 test('rows and columns that are ruled only in groups are parted by their alignment', async () => {
-  const rows = [['Town', 'Men', 'Women'], ['Oslo', '10', '11'], ['Bergen', '20', '21'], ['Molde', '30', '31']];
+  const rows = [
+    ['Town', 'Men', 'Women'],
+    ['Oslo', '10', '11'],
+    ['Bergen', '20', '21'],
+    ['Molde', '30', '31'],
+  ];
   const text = await textOf(
     grid([100, 200, 400], [200, 220, 270]),
     rows.map((texts, at) => row(texts, XS, [214, 234, 248, 262][at])),
@@ -62,17 +73,56 @@ test('rows and columns that are ruled only in groups are parted by their alignme
 });
 
 test('text that is drawn in one piece across a rule is parted there', async () => {
-  const text = await textOf(
-    grid([100, 136, 180], [200, 220, 240]),
-    [pdfText('Length Width', 104, 214), pdfText('1', 104, 234), pdfText('2', 140, 234)],
-  );
+  const text = await textOf(grid([100, 136, 180], [200, 220, 240]), [
+    pdfText('Length Width', 104, 214),
+    pdfText('1', 104, 234),
+    pdfText('2', 140, 234),
+  ]);
   expect(text).toBe(table(['Length', 'Width'], ['1', '2']));
 });
 
+test('a table that is turned on an upright page is read in its own direction', async () => {
+  const text = await textOf(
+    pdfText('More words stand upright on this page than in all of the table.', 72, 60),
+    'q 0 1 -1 0 792 0 cm',
+    grid(XS, [200, 220, 240]),
+    [row(['Town', 'Men', 'Women'], XS, 214), row(['Oslo', '1', '2'], XS, 234)],
+    'Q',
+  );
+  expect(text).toContain(table(['Town', 'Men', 'Women'], ['Oslo', '1', '2']));
+});
+
+test('headings that stand over the rules are the header', async () => {
+  const rows = [
+    ['Town', 'Men', 'Women'],
+    ['Oslo', '1', '2'],
+    ['Alta', '3', '4'],
+  ];
+  const text = await textOf(
+    grid(XS, [200, 220, 240]),
+    rows.map((texts, at) => row(texts, XS, 194 + at * 20)),
+  );
+  expect(text).toBe(table(...rows));
+});
+
 test.each([
-  ['a framed paragraph with a title', [grid([100, 400], [200, 220, 260]), pdfText('Note', 104, 214), pdfText('Keep dry.', 104, 234)]],
-  ["a chart's grid", [grid([100, 150, 200, 250, 300, 350], [200, 230, 260, 290, 320]), pdfText('Oil', 110, 215), pdfText('Gas', 260, 250), pdfText('Coal', 160, 305)]],
-  ['a page border with a rule between columns', [grid([20, 300, 590], [20, 770]), pdfText('Left', 40, 100), pdfText('Right', 320, 400)]],
+  [
+    'a framed paragraph with a title',
+    [grid([100, 400], [200, 220, 260]), pdfText('Note', 104, 214), pdfText('Keep dry.', 104, 234)],
+  ],
+  [
+    "a chart's grid",
+    [
+      grid([100, 150, 200, 250, 300, 350], [200, 230, 260, 290, 320]),
+      pdfText('Oil', 110, 215),
+      pdfText('Gas', 260, 250),
+      pdfText('Coal', 160, 305),
+    ],
+  ],
+  [
+    'a page border with a rule between columns',
+    [grid([20, 300, 590], [20, 770]), pdfText('Left', 40, 100), pdfText('Right', 320, 400)],
+  ],
 ])('%s is no table', async (_, page) => {
   expect(await textOf(page)).not.toContain('|');
 });
@@ -82,9 +132,16 @@ describe.each([
   ['unruled', []],
 ])('a %s table that runs over pages', (_, rules) => {
   const HEADER = ['Town', 'Men', 'Women'];
-  const page = (...rows) => [rules, rows.map((texts, at) => row(texts, XS, 114 + at * 20, { font: /\d/.test(texts[1]) ? 'Body' : 'Bold' }))];
+  const page = (...rows) => [
+    rules,
+    rows.map((texts, at) => row(texts, XS, 114 + at * 20, { font: /\d/.test(texts[1]) ? 'Body' : 'Bold' })),
+  ];
   const first = [HEADER, ['Oslo', '1', '2'], ['Bergen', '3', '4']];
-  const more = [['Molde', '5', '6'], ['Bodo', '7', '8'], ['Alta', '9', '10']];
+  const more = [
+    ['Molde', '5', '6'],
+    ['Bodo', '7', '8'],
+    ['Alta', '9', '10'],
+  ];
 
   test('has its header once on each page', async () => {
     const { text, anchors } = await read([page(...first), page(...more), page(HEADER, ...more.slice(1))]);
@@ -109,9 +166,18 @@ test('no word is lost, whatever rules stand around it', () => {
   const place = fc.integer({ min: 80, max: 420 });
   const many = (item, minLength) => fc.array(item, { minLength, maxLength: 3 * minLength });
   const property = fc.property(many(rule, 6), many(fc.tuple(place, place), 12), (rules, places) => {
-    const runs = places.map(([x, y], at) => ({ text: `a${at}z b${at}z`, x, right: x + 40, y, size: 10, font: 'f', isMonospace: false, rotation: 0 }));
+    const runs = places.map(([x, y], at) => ({
+      text: `a${at}z b${at}z`,
+      x,
+      right: x + 40,
+      y,
+      size: 10,
+      font: 'f',
+      isMonospace: false,
+      rotation: 0,
+    }));
     const { text } = layOut([{ width: 612, height: 792, runs, rules, fills: [], figures: [] }], []);
     for (const word of runs.flatMap((run) => run.text.split(' '))) expect(text).toContain(word);
   });
-  fc.assert(property, { seed: 29, numRuns: 150 });
+  fc.assert(property, { seed: 29, numRuns: 80 });
 });

@@ -32,6 +32,10 @@ const MAX_POSITIONS = 20_000;
 /** In font sizes. */
 const SAME_BASELINE = 0.5;
 
+export function holdsRun({ left, right, top, bottom }: PdfArea, { x, y }: PlacedRun): boolean {
+  return x > left && x < right && y > top && y < bottom;
+}
+
 /** The index of the last of the ascending `borders` that is not past `position`, or -1. */
 export function indexAt(borders: number[], position: number): number {
   let [low, high] = [0, borders.length];

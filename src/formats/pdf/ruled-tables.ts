@@ -1,10 +1,11 @@
 // Reads the tables whose cells are drawn, as rules or as shaded boxes.
 import { sumBy } from '../../core/collections.js';
 import { spanReference } from '../../markdown/table.js';
-import { byBaseline, divideFrame, type GridCell, indexAt, type PlacedRun, type RuledGrid } from './grid.js';
-import { EDGE_TOLERANCE, findFrames, type GridFrame } from './grid-frames.js';
+import { divideFrame, type GridCell, holdsRun, type PlacedRun, type RuledGrid } from './grid.js';
+import { findFrames, type GridFrame } from './grid-frames.js';
 import { extendFloors, extendWalls, findUndrawnFloors, findUndrawnWalls } from './grid-gaps.js';
-import { commonest, groupIntoCells, groupIntoLines, isRightToLeft } from './lines.js';
+import { commonest, groupIntoLines, isRightToLeft } from './lines.js';
+import { withOpenHeader } from './open-header.js';
 import { splitRun } from './split-run.js';
 import { tableLine } from './table-line.js';
 import { turnClockwise } from './text-boxes.js';
@@ -25,8 +26,6 @@ const MIN_FILLED = 0.4;
 const MIN_REGULAR = 0.4;
 /** A cell with more lines is a column of the page. */
 const MAX_CELL_LINES = 40;
-/** In font sizes. How far above a frame the middle of an unruled header may stand. */
-const MAX_HEADER_RISE = 2;
 
 interface SourcedRun extends PlacedRun {
   /** The run of the page that `run` is, or is a part of. */
@@ -40,10 +39,6 @@ function place(run: PdfRun, rotation: number, source = run): SourcedRun {
   return { run, source, x: left, y: top };
 }
 
-function holds({ left, right, top, bottom }: PdfArea, { x, y }: PlacedRun): boolean {
-  return x > left && x < right && y > top && y < bottom;
-}
-
 function cutAtWalls(placed: SourcedRun, { uprights, area }: GridFrame, rotation: number): SourcedRun[] {
   const { run, y } = placed;
   if (run.rotation !== rotation || !run.text.includes(' ') || isRightToLeft(run.text)) return [placed];
@@ -52,7 +47,7 @@ function cutAtWalls(placed: SourcedRun, { uprights, area }: GridFrame, rotation:
   );
   const positions = walls.map(({ at }) => at).sort((a, b) => a - b);
   const parts = splitRun(run, positions).map((part) => place(part, rotation, run));
-  return parts.every((part) => holds(area, part)) ? parts : [placed];
+  return parts.every((part) => holdsRun(area, part)) ? parts : [placed];
 }
 
 function hasText(cell: GridCell): boolean {
@@ -127,33 +122,6 @@ function completeGrid(frame: GridFrame, text: PlacedRun[]): RuledGrid | undefine
   return grid;
 }
 
-/** `frame` with a row added for the headings that stand over its columns, outside the rules, if there are such. */
-function withOpenHeader(frame: GridFrame, text: PlacedRun[]): GridFrame {
-  const { area, levels, uprights } = frame;
-  const above = text.filter((placed) =>
-    holds({ ...area, top: area.top - MAX_HEADER_RISE * placed.run.size, bottom: area.top }, placed),
-  );
-  const lines = byBaseline(above.map(({ run }) => run));
-  const nearest = lines.at(-1) ?? [];
-  const headings = groupIntoCells(nearest.sort((a, b) => a.x - b.x));
-  const walls = uprights.filter(
-    ({ at, from }) =>
-      at > area.left + EDGE_TOLERANCE && at < area.right - EDGE_TOLERANCE && from < area.top + EDGE_TOLERANCE,
-  );
-  const xs = walls.map(({ at }) => at).sort((a, b) => a - b);
-  const columns = new Set(headings.map(({ x }) => indexAt(xs, x + 1)));
-  const fits = ({ x, right }: PdfCell): boolean => indexAt(xs, x + 1) === indexAt(xs, right - 1);
-  if (columns.size < Math.max(2, xs.length * 0.75) || columns.size < headings.length || !headings.every(fits))
-    return frame;
-  const top = nearest.reduce((least, { y, size }) => Math.min(least, y - size), area.top);
-  const floor = levels.find(({ at }) => Math.abs(at - area.top) <= EDGE_TOLERANCE)?.at ?? area.top;
-  return {
-    area: { ...area, top },
-    levels: [...levels, { at: floor, from: area.left, to: area.right }],
-    uprights: [...uprights, ...xs.map((at) => ({ at, from: top, to: floor }))],
-  };
-}
-
 function readTable(
   frame: GridFrame,
   text: SourcedRun[],
@@ -180,34 +148,49 @@ function readTable(
   };
 }
 
-/** A page's lines in the order that they were drawn, with one line in place of the text of each ruled table. */
-export function linesWithRuledTables(page: { runs: PdfRun[]; rules?: PdfArea[]; fills?: PdfArea[] }): PdfLine[] {
-  const { runs, rules = [], fills = [] } = page;
-  const rotation = Math.max(
-    0,
-    commonest(
-      runs,
-      (run) => run.rotation,
-      (run) => run.text.length,
-    ) ?? 0,
-  );
+interface DrawnPage {
+  runs: PdfRun[];
+  rules?: PdfArea[];
+  fills?: PdfArea[];
+}
+
+/** Finds the tables whose text mostly has `rotation`, and adds the table of each of their runs to `tables`. */
+function findTables(
+  { runs, rules = [], fills = [] }: DrawnPage,
+  rotation: number,
+  tables: Map<PdfRun, FoundTable>,
+): void {
   const turn = (area: PdfArea): PdfArea => turnClockwise(area, (4 - rotation) % 4);
-  const tables = new Map<PdfRun, FoundTable>();
-  let free = runs.map((run) => place(run, rotation));
+  const isFree = ({ run }: PlacedRun): boolean => !tables.has(run);
+  let free = runs.map((run) => place(run, rotation)).filter(isFree);
   for (const drawn of findFrames(rules.map(turn), fills.map(turn)).slice(-MAX_FRAMES)) {
     const frame = withOpenHeader(
       drawn,
       free.filter(({ run }) => run.rotation === rotation),
     );
-    const found = readTable(
-      frame,
-      free.filter((placed) => holds(frame.area, placed)),
-      rotation,
-    );
+    const text = free.filter((placed) => holdsRun(frame.area, placed));
+    // Runs are counted, not letters, as the turned headings of an upright table are few but long.
+    if (
+      commonest(
+        text,
+        ({ run }) => run.rotation,
+        () => 1,
+      ) !== rotation
+    )
+      continue;
+    const found = readTable(frame, text, rotation);
     if (!found) continue;
     for (const run of found.runs) tables.set(run, found.table);
-    free = free.filter(({ run }) => !tables.has(run));
+    free = free.filter(isFree);
   }
+}
+
+/** A page's lines in the order that they were drawn, with one line in place of the text of each ruled table. */
+export function linesWithRuledTables(page: DrawnPage): PdfLine[] {
+  const { runs } = page;
+  const tables = new Map<PdfRun, FoundTable>();
+  for (const rotation of new Set(runs.map((run) => run.rotation)))
+    if (rotation !== OUT_OF_FLOW_ROTATION) findTables(page, rotation, tables);
   const parts: PdfLine[][] = [];
   const written = new Set<FoundTable>();
   let loose: PdfRun[] = [];
