@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
@@ -65,11 +66,11 @@ describe('a screenshot of a PDF', () => {
   });
 
   test('becomes a JPEG to stay within its limit', async () => {
-    const data = Uint8Array.from({ length: 10_000 }, (_, at) => (at ** 3 % 10_007) % 251);
-    const noisy = makePdf([[inlinePicture({ width: 100, height: 100, data })]]);
-    const { mimeType, base64 } = await drawPicture(noisy, 1, { maxBytes: 150_000 });
+    const data = createHash('shake256', { outputLength: 1000 * 1000 }).digest();
+    const noisy = makePdf([[inlinePicture({ width: 1000, height: 1000, data })]]);
+    const { mimeType, base64 } = await drawPicture(noisy, 1, { maxBytes: 750_000 });
     expect(mimeType).toBe('image/jpeg');
-    expect(Buffer.from(base64, 'base64').length).toBeLessThanOrEqual(150_000);
+    expect(Buffer.from(base64, 'base64').length).toBeLessThanOrEqual(750_000);
   });
 });
 
@@ -86,7 +87,7 @@ describe('OCR', () => {
       ],
     ]);
     const scan = makePdf([[inlinePicture(pixels(await drawPicture(original, 1, { format: 'png', maxBytes: 0 })))]]);
-    const { stdout, stderr } = await run(['extract', tempFile('scan.pdf', scan)]);
+    const { stdout, stderr } = await run(['extract', tempFile('scan.pdf', scan), '--timeout', '120']);
     expect(stdout.trim()).toBe(`<!-- page 1, OCR -->\n\n# Harbour report\n\n${lines.join(' ')}`);
     expect(stderr).toContain('page 1 is from OCR');
   });

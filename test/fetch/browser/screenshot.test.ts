@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { hasBrowser, shareBrowser } from '../../support/browser.js';
-import { makePdf, PNG, pdfText } from '../../support/documents.js';
+import { PNG } from '../../support/documents.js';
 import { run } from '../../support/program.js';
 import { toolsOf } from '../../support/tools.js';
 import { failureOf, html, openWeb, page, reply, site, tempFolder } from '../../support/web.js';
@@ -33,12 +33,12 @@ describe('a screenshot that needs no browser, or cannot have one', () => {
     const { origin } = await site({
       '/': page('Plain'),
       '/a.png': reply(200, {}, PNG),
-      '/a.pdf': reply(200, {}, makePdf([[pdfText('Minutes', 72, 72)]])),
+      '/a.json': reply(200, { 'content-type': 'application/json' }, '[1]'),
     });
     const web = openWeb();
     const messageOf = async (call) => (await failureOf(call)).message;
     expect((await web.fetch(`${origin}/a.png`, SHOT)).image.base64).toBe(PNG.toString('base64'));
-    expect(await messageOf(web.fetch(`${origin}/a.pdf`, SHOT))).toMatch(/format is pdf\. Leave it out/);
+    expect(await messageOf(web.fetch(`${origin}/a.json`, SHOT))).toMatch(/format is json\. Leave it out/);
     expect(await messageOf(web.fetch(origin, SHOT))).toMatch(/render setting is "never"/);
     expect(await messageOf(rendering({ browserPath: '/absent' }).fetch(origin, SHOT))).toMatch(/install Chrome/);
     expect(await messageOf(web.fetch(origin, { ...SHOT, changes: true }))).toMatch(/cannot be combined/);
