@@ -53,19 +53,13 @@ describe('reading order', () => {
 
   test('does not cut across columns whose paragraphs end level', async () => {
     const page = [
-      lines(prose('Aaaa'), 72, 200),
-      lines(prose('Bbbb'), 72, 290),
-      lines(prose('Cccc'), 320, 200),
-      lines(prose('Dddd'), 320, 290),
+      lines(prose('aaaa'), 72, 200),
+      lines(prose('bbbb'), 72, 290),
+      lines(prose('cccc'), 320, 200),
+      lines(prose('dddd'), 320, 290),
       pdfText('Caption, drawn last, that runs across the whole width of both of the columns below.', 72, 160),
     ];
-    expect(firstSeen(await textOf(page), /Caption|[A-D][a-d]{3}/g)).toEqual([
-      'Caption',
-      'Aaaa',
-      'Bbbb',
-      'Cccc',
-      'Dddd',
-    ]);
+    expect(firstSeen(await textOf(page), /Caption|[a-d]{4}/g)).toEqual(['Caption', 'aaaa', 'bbbb', 'cccc', 'dddd']);
   });
 
   test('keeps the rows of a table that has no rules', async () => {

@@ -49,12 +49,18 @@ function isContents(rows: Row[]): boolean {
   );
 }
 
+/** Arabic, Hebrew and CJK have no lower case to show that a sentence runs on, but the lines of prose fill their column. */
+function isCaselessProse(column: Entry[]): boolean {
+  const width = column.reduce((widest, entry) => Math.max(widest, entry.right - entry.x), 0);
+  return share(column, (entry) => /^\p{Lo}/u.test(entry.text) && entry.right - entry.x > 0.9 * width) > 0.5;
+}
+
 /** Columns of prose side by side, or the stretched word spaces of justified lines. */
 function isRunningText(rows: Row[], columns: Extent[]): boolean {
   const entries = rows.flat(2);
   const runOn = share(entries, (entry) => /^\p{Ll}/u.test(entry.text));
   const byColumn = columns.map((_, column) => rows.flatMap((row) => row[column] ?? []));
-  if (byColumn.every((column) => share(column, isLong) > 0.5)) return runOn > 0.25;
+  if (byColumn.every((column) => share(column, isLong) > 0.5)) return runOn > 0.25 || byColumn.every(isCaselessProse);
   const isFlush = (column: Entry[]): boolean =>
     [(entry: Entry) => entry.x, (entry: Entry) => entry.right, (entry: Entry) => (entry.x + entry.right) / 2].some(
       (edge) => {
