@@ -68,7 +68,8 @@ export async function readPdfPage(
   const { rules: lines, fills, drawings } = sortShapes(ink.paths, bounds);
   const rules = markStrikes(runs, lines, drawings, bounds);
   const length = runs.reduce((sum, run) => sum + run.text.length, 0);
-  const isScanned = length <= MAX_STAMP_LENGTH && showsPictureOfText(ink, bounds, length > 0);
+  const hasTextLayer = strings.some((string) => !string.colour);
+  const isScanned = !hasTextLayer && length <= MAX_STAMP_LENGTH && showsPictureOfText(ink, bounds, length > 0);
   const hasPictures = !isScanned && markPictures(runs, ink.pictures, bounds);
   const links = applyAnnotations(runs, annotations, {
     height,
