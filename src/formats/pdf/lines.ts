@@ -68,6 +68,12 @@ function findScript(run: PdfRun, base: PdfRun | undefined): Script | undefined {
   return isMovedNumber && Math.abs(rise) > MIN_RISE ? (rise > 0 ? 'sup' : 'sub') : undefined;
 }
 
+function startsWord(run: PdfRun, previous: PdfRun | undefined, gap: number): boolean {
+  if (run.followsSpace || gap > WORD_GAP * Math.min(run.size, previous?.size ?? 0)) return true;
+  // Text that overflows its table cell runs under the next cell's words.
+  return gap < -run.size && run.size === previous?.size;
+}
+
 /** Runs that belong together, each with its distance from the one before. */
 function toCell(members: { run: PdfRun; gap: number }[]): PdfCell {
   const runs = members.map(({ run }) => run);
@@ -84,8 +90,7 @@ function toCell(members: { run: PdfRun; gap: number }[]): PdfCell {
     if (first && last && accent) {
       last.text = last.text.slice(0, -1);
       first.text = (first.text.charAt(0).replace('ı', 'i') + accent).normalize() + first.text.slice(1);
-    } else if (last && (run.followsSpace || gap > WORD_GAP * Math.min(run.size, runs[index - 1]?.size ?? 0)))
-      spans.push(spaceBetween(last, first));
+    } else if (last && startsWord(run, runs[index - 1], gap)) spans.push(spaceBetween(last, first));
     for (const piece of pieces) spans.push(piece);
   }
   const x = runs.reduce((least, run) => Math.min(least, run.x), Number.POSITIVE_INFINITY);
