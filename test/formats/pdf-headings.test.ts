@@ -56,3 +56,9 @@ test('a size has one level on every page', async () => {
     '# Roads',
   ]);
 });
+
+test('a numbered heading is no row of the columns above', async () => {
+  const row = (cells, y, style?) => cells.map((text, column) => pdfText(text, 72 + column * 45, y, style));
+  const rows = [row(['Oak', '12'], 202), row(['Ash', '30'], 214), row(['Elm', '7'], 226)];
+  expect(await between(...rows, row(['2.4', 'Prices'], 246, BOLD))).toEqual(['## 2.4 Prices']);
+});

@@ -126,7 +126,8 @@ function looksLikeHeading(
 ): boolean {
   const { lines, first, last, text } = passage;
   const scale = first.size / body.size;
-  if (first.level || first.rotation !== 0 || scale < SMALLEST || (isTagged && !first.tag)) return false;
+  if (first.level || first.rotation !== 0 || scale < SMALLEST || first.tag?.isInTable || (isTagged && !first.tag))
+    return false;
   if (lines.length > MAX_HEADING_LINES || !couldBeHeading(lines, text)) return false;
   if (scale >= DISPLAY) return !(readsAsProse(text) && (lines.length > 2 || /^\p{Ll}.*\.$/u.test(text)));
   const isNumbered = SECTION_NUMBER.test(text);

@@ -28,7 +28,7 @@ function hasDescendant(node: StructureNode, role: RegExp, depth = 0): boolean {
   return depth < MAX_DEPTH && (node.children ?? []).some(matches);
 }
 
-/** The cells of a table of data, by row. A table with merged or untagged cells, or one that lays out a page, gives none. */
+/** The cells of a table of data, by row. A table with merged or untagged cells gives none. */
 function gridOf(table: StructureNode): StructureNode[][] | undefined {
   const rows = (table.children ?? [])
     .flatMap((child) => (ROW_GROUP.test(child.role ?? '') ? (child.children ?? []) : [child]))
@@ -36,7 +36,7 @@ function gridOf(table: StructureNode): StructureNode[][] | undefined {
     .map((row) => row.children ?? []);
   const width = rows[0]?.length ?? 0;
   const isRectangular = rows.length > 1 && width > 1 && rows.every((row) => row.length === width);
-  return isRectangular && !hasDescendant(table, /^(?:Table|H[1-6]?)$/) ? rows : undefined;
+  return isRectangular ? rows : undefined;
 }
 
 /** The tag of each piece of marked content, by its id. */
@@ -54,11 +54,13 @@ function tagsById(root: StructureNode): Map<number, PdfTag> {
     if (heading) tag.level = Number(heading[1] ?? 1);
     if (role === 'Figure') tag.alt = node.alt;
     if (role === 'LI' && !isInsideBlock) tag.item = ++blocks;
-    if (role === 'Table') {
+    // A table that holds headings or tables lays out the page.
+    if (role === 'Table' && !hasDescendant(node, /^(?:Table|H[1-6]?)$/)) {
+      tag.isInTable = true;
       for (const [row, members] of (gridOf(node) ?? []).entries())
         for (const [column, cell] of members.entries()) cells.set(cell, { row, column });
     }
-    const isWhole = isInsideBlock || heading !== null || role === 'Table' || role === 'Figure';
+    const isWhole = isInsideBlock || heading !== null || tag.isInTable || role === 'Figure';
     for (const child of children) {
       const opensBlock = !isWhole && !child.id && !INLINE.test(child.role ?? '');
       const count = blocks;

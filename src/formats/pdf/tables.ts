@@ -1,5 +1,6 @@
 // Finds tables that have no grid of rules, by the alignment of their text.
 import { isFalseTable, mayBeLabels } from './false-tables.js';
+import { SECTION_NUMBER } from './heading-line.js';
 import { joinCells } from './lines.js';
 import { type Band, type Entry, type Extent, extentOf, toBands, toEntries } from './table-bands.js';
 import { type Alignment, alignAround, MAX_COLUMNS } from './table-columns.js';
@@ -98,6 +99,14 @@ function isInside(area: PdfArea, figure: PdfArea): boolean {
   return x > figure.left && x < figure.right && y > figure.top && y < figure.bottom;
 }
 
+/** Whether the last row is the next section's heading, whose number and title line up with the rows above by chance. */
+function endsInHeading(rows: Entry[][][]): boolean {
+  const [above = [], last = []] = rows.slice(-2).map((row) => row.flat());
+  const isBold = (row: Entry[]): boolean => row.every((entry) => entry.runs.every((run) => run.isBold));
+  const text = last.map((entry) => entry.text).join(' ');
+  return last.length === 2 && SECTION_NUMBER.test(text) && isBold(last) && !isBold(above);
+}
+
 /** `lines`, with one line for each aligned table in the place of the table's text. */
 export function takeAlignedTables(lines: PdfLine[], page?: { height: number } & Partial<PageShapes>): PdfLine[] {
   // A picture as high as the page is a background or a scan, and says nothing of the text on it.
@@ -112,7 +121,9 @@ export function takeAlignedTables(lines: PdfLine[], page?: { height: number } & 
       .filter((rule) => rule.right - rule.left > rule.bottom - rule.top)
       .map(({ left, right, top }) => ({ x: left, right, y: top }))
       .sort((a, b) => a.y - b.y);
-    for (const { rows, area } of findCandidates(entries, rules)) {
+    for (const { rows: aligned, area } of findCandidates(entries, rules)) {
+      const rows = endsInHeading(aligned) ? aligned.slice(0, -1) : aligned;
+      if (rows.length < 2) continue;
       if (mayBeLabels(rows) && charts.some((chart) => isInside(area, turn(chart)))) continue;
       const line = tableLine({ rows, area, rotation });
       for (const entry of rows.flat(2)) for (const cell of entry.sources) tableOf.set(cell, line);

@@ -38,6 +38,7 @@ export interface PdfTag {
   level?: number;
   /** Set in a list: a number that only this item has. */
   item?: number;
+  isInTable?: boolean;
   /** Set in a rectangular table. */
   cell?: { row: number; column: number };
   /** Set in a figure that has a description. */
