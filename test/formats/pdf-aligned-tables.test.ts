@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { convert } from '../../src/formats/convert.js';
+import { layOut } from '../../src/formats/pdf/layout.js';
 import { makePdf, pdfText } from '../support/documents.js';
 
 const textOf = async (...page) =>
@@ -59,6 +61,16 @@ test('a heading covers the columns that its rule does, and the lines of a header
   ]);
 });
 
+test('rows of words in lower case are not taken for wrapped lines', async () => {
+  const rows = [
+    ['Distribution', 'Name', 'Arguments'],
+    ['beta', 'beta', 'two shapes'],
+    ['chi-squared', 'chisq', 'df'],
+    ['uniform', 'unif', 'min, max'],
+  ];
+  expect(rowsOf(await textOf(drawn(rows, [72, 140, 200])))).toEqual(rows);
+});
+
 test('a table takes nothing from the prose beside it', async () => {
   const prose = Array.from({ length: 8 }, (_, index) => [`and the story goes on in line number ${index} of it`]);
   const text = await textOf(drawn(prose, [72], 174), drawn(HARVEST, [330, 420, 480]));
@@ -74,6 +86,7 @@ test('two tables side by side stay two', async () => {
 describe('no table is made of', () => {
   test.each([
     ['contents', [72, 400], ['Preface|iv', 'Soil|1', 'Seed|12', 'Harvest|30']],
+    ['an index', [72, 200], ['Oats . . . . . . . .|40', 'Rye . . . . . . . .|7, 12', 'Soil . . . . . . . .|3']],
     ['footnotes', [72, 100], ['7|See the first book.', '8|As above, page 4.', '9|A letter of 1802.']],
     ['a numbered list', [72, 100], ['1.|Plough', '2.|Sow', '3.|Reap']],
     ['numbered formulas', [200, 400], ['a = b + c|(1)', 'd = a - e|(2)', 'f = 2d|(3)']],
@@ -82,4 +95,34 @@ describe('no table is made of', () => {
     const cells = rows.map((row) => row.split('|'));
     expect(rowsOf(await textOf(drawn(cells, lefts)))).toEqual([]);
   });
+});
+
+test('no word or figure is lost, however the cells span, crowd or are drawn', () => {
+  const cell = fc.record({
+    row: fc.nat(7),
+    column: fc.nat(5),
+    width: fc.constantFrom(30, 30, 30, 55, 100, 170),
+    isFigure: fc.boolean(),
+  });
+  const cells = fc.uniqueArray(cell, {
+    minLength: 12,
+    maxLength: 40,
+    selector: ({ row, column }) => `${row} ${column}`,
+  });
+  const property = fc.property(cells, fc.boolean(), (places, isRowByRow) => {
+    if (isRowByRow) places.sort((a, b) => a.row - b.row || a.column - b.column);
+    const runs = places.map(({ row, column, width, isFigure }, index) => ({
+      text: isFigure ? `7${index}7 8${index}8` : `Word${index}s`,
+      x: 72 + column * 60,
+      right: 72 + column * 60 + width,
+      y: 200 + row * 12,
+      size: 10,
+      font: 'a',
+      isMonospace: false,
+      rotation: 0,
+    }));
+    const { text } = layOut([{ height: 792, runs }], []);
+    expect(runs.flatMap((run) => run.text.split(' ')).filter((word) => !text.includes(word))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });

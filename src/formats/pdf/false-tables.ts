@@ -1,12 +1,14 @@
 // Text that lines up in columns and is still no table.
-import { type Entry, type Extent, isFigure } from './table-bands.js';
+import { type Entry, type Extent, HAS_LEADER, isFigure } from './table-bands.js';
 import type { Row } from './table-rows.js';
 
 const MARKER = /^(?:[^\p{L}\p{N}]|[oO]|\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]|\[\w{1,12}\]|\^.{1,5})$/u;
-const PAGE_NUMBER = /^(?:\d{1,4}|[ivxlc]+)$/;
+const PAGE_NUMBERS = /^(?:\d{1,4}(?:, \d{1,4})*|[ivxlc]+)$/;
 const FORMULA_NUMBER = /^\([A-Z]?[\d.]+[a-z]?\)$/;
 /** In font sizes. */
 const MIN_PROSE_WIDTH = 11;
+/** Figures in a typewriter font are a table from this many rows. Fewer are more often a program's output. */
+const MIN_TYPED_ROWS = 8;
 
 function share<Item>(items: Item[], test: (item: Item) => boolean): number {
   return items.filter(test).length / (items.length || 1);
@@ -36,17 +38,16 @@ function isList(rows: Row[]): boolean {
 
 /** Titles, perhaps numbered, then rising page numbers with no heading over them but a word such as "Page". */
 function isContents(rows: Row[]): boolean {
-  const pages = textsOf(rows.slice(rows[0]?.[0]?.length ? 0 : 1), -1);
-  const titles = rows.flatMap((row) => row.slice(0, -1).flat());
-  const figures = rows.flatMap((row) => row.slice(1, -1).flat()).filter((entry) => /^[\d,]+$/.test(entry.text));
-  return (
-    (rows[0]?.length ?? 0) <= 4 &&
-    figures.length === 0 &&
-    titles.some((entry) => /\p{L}/u.test(entry.text)) &&
-    PAGE_NUMBER.test(pages[0] ?? '') &&
-    share(pages, (text) => PAGE_NUMBER.test(text)) > 0.9 &&
-    rises(pages)
-  );
+  const listed = rows.slice(rows[0]?.slice(0, -1).some((cell) => cell.length > 0) ? 0 : 1);
+  const pages = textsOf(listed, -1);
+  const titles = listed.map((row) => row.slice(0, -1).flat()).filter((title) => title.length > 0);
+  const endsInWords = share(titles, (title) => /\p{L}/u.test(title.at(-1)?.text ?? '')) > 0.9;
+  if (!endsInWords || !PAGE_NUMBERS.test(pages[0] ?? '') || share(pages, (text) => PAGE_NUMBERS.test(text)) < 0.9)
+    return false;
+  // An index has leaders too, and its numbers in no order.
+  const isLed =
+    share(titles, (title) => title.some(({ sources }) => sources.some(({ text }) => HAS_LEADER.test(text)))) > 0.5;
+  return isLed || rises(pages);
 }
 
 /** Arabic, Hebrew and CJK have no lower case to show that a sentence runs on, but the lines of prose fill their column. */
@@ -75,10 +76,24 @@ function isRunningText(rows: Row[], columns: Extent[]): boolean {
 }
 
 /** Code is aligned with spaces, and keeps them in a fenced block. */
-function isCode(rows: Row[]): boolean {
+function isCode(rows: Row[], isRuled: boolean): boolean {
+  const isTyped = (entry: Entry): boolean =>
+    entry.runs.some((run) => run.isMonospace) && entry.runs.every((run) => run.isMonospace || !/\p{L}/u.test(run.text));
   const entries = rows.flat(2);
-  const isTyped = share(entries, (entry) => entry.runs.every((run) => run.isMonospace)) > 0.9;
-  return isTyped && (share(entries, (entry) => isFigure(entry.text)) < 0.6 || rows.length < 5);
+  const hasComments = share(textsOf(rows, -1), (text) => /^(?:#|\/\/|\/\*) /.test(text)) > 0.5;
+  if (hasComments) return entries.some(isTyped);
+  const isTypedTable = rows.length >= MIN_TYPED_ROWS && share(entries, (entry) => isFigure(entry.text)) > 0.7;
+  const hasOwnHeader = isRuled && !rows[0]?.flat().some(isTyped);
+  return share(entries, isTyped) > 0.75 && !isTypedTable && !hasOwnHeader;
+}
+
+/** Whether the first column counts down in even steps, as the scale of a chart does. */
+function startsWithScale(rows: Row[]): boolean {
+  const values = textsOf(rows, 0)
+    .map((text) => Number(text.replace(/[,%\p{Sc}]/gu, '').replace('−', '-')))
+    .filter(Number.isFinite);
+  const steps = values.slice(1).map((value, index) => (values[index] ?? 0) - value);
+  return steps.length > 1 && steps.every((step) => step > 0 && Math.abs(step - (steps[0] ?? 0)) < 1e-6);
 }
 
 /** Whether `rows` are too few or too empty to be a table, where they stand on a chart or a picture. */
@@ -87,14 +102,15 @@ export function mayBeLabels(rows: Row[]): boolean {
 }
 
 export function isFalseTable(rows: Row[], columns: Extent[], isRuled: boolean): boolean {
-  const full = rows.filter((row) => row.filter((cell) => cell.length > 0).length > 1);
-  if (full.length < (isRuled || columns.length > 2 ? 2 : 3) || isCode(rows) || isContents(rows) || isList(rows))
-    return true;
+  const isFilled = (cell: Entry[]): boolean => cell.length > 0;
+  const full = rows.filter((row) => row.filter(isFilled).length > 1);
+  if (full.length < (columns.length > 2 ? 2 : 3)) return true;
+  if (isCode(rows, isRuled) || isContents(rows) || isList(rows)) return true;
   if (share(textsOf(rows, -1), (text) => FORMULA_NUMBER.test(text)) > 0.9) return true;
-  // The labels of a chart or a diagram are scattered, and leave most cells empty.
-  const filled = share(full.flat(), (cell) => cell.length > 0);
-  if (!rows.flat(2).some((entry) => /\p{L}/u.test(entry.text)))
-    return share(rows.flat(), (cell) => cell.length > 0) < 0.85;
-  if (isRuled) return filled < 0.3;
-  return filled < (full.length > 3 ? 0.55 : 0.8) || isRunningText(rows, columns);
+  // The labels of a chart or a diagram are scattered, and leave many cells empty.
+  const hasWords = rows.flat(2).some((entry) => /\p{L}/u.test(entry.text));
+  if (!hasWords || startsWithScale(rows)) return share(rows.flat(), isFilled) < 0.85;
+  if (full.length <= 3 && share(rows.flat(), isFilled) < 0.8) return true;
+  const filled = share(full.flat(), isFilled);
+  return isRuled ? filled < 0.3 : filled < 0.55 || isRunningText(rows, columns);
 }

@@ -40,7 +40,8 @@ const MIN_PROSE_LINES = 6;
 /** A longer run is no row of a table, and stays whole. */
 const MAX_CUT_LENGTH = 400;
 
-const FILLER = /^[\s.·…_]*$/;
+export const HAS_LEADER = /(?:[.·] ?){5}|………/;
+const ONLY_DOTS = /^[\s.·…]*$/;
 const CURRENCY = /^\p{Sc}$/u;
 const BULLET = /^[•◦▪▫‣⁃∙\ue000-\uf8ff]$/;
 
@@ -86,12 +87,12 @@ export function regroup(entry: Entry, runs: PdfRun[]): Entry[] {
 
 /** Cuts an entry at dot leaders, which are dropped, and between figures that are set close. */
 function cutEntry(entry: Entry): Entry[] {
-  const hasLeader = /(?:[.·] ?){4}|……/.test(entry.text);
+  const hasLeader = HAS_LEADER.test(entry.text);
   if (entry.runs.length === 1 && !hasLeader) return [entry];
   const runs = hasLeader
     ? entry.runs
         .flatMap((run) => partsOf(run, /(?:[.·…] ?){3,}|(?:(?!(?:[.·…] ?){3}).)+/g))
-        .filter((run) => !FILLER.test(run.text))
+        .filter((run) => !ONLY_DOTS.test(run.text))
     : entry.runs;
   const groups: PdfRun[][] = [];
   for (const [index, run] of runs.entries()) {
@@ -125,15 +126,27 @@ function findProse(lines: PdfLine[]): Set<PdfLine> {
   return new Set(prose.flatMap((flow) => flow.slice(0, flow.findLastIndex(isLong) + 1)));
 }
 
-export function toEntries(lines: PdfLine[]): Entry[] {
+/** `leaders` are the cells that hold nothing but a dot leader. */
+export function toEntries(lines: PdfLine[]): { entries: Entry[]; leaders: Entry[] } {
   const prose = findProse(lines);
-  return lines
-    .flatMap((line) =>
-      line.cells.flatMap((cell) =>
-        cutEntry({ ...cell, y: line.y, size: line.size, sources: [cell], order: 0, isProse: prose.has(line) }),
-      ),
-    )
-    .map((entry, order) => ({ ...entry, order }));
+  const entries: Entry[] = [];
+  const leaders: Entry[] = [];
+  for (const line of lines) {
+    for (const cell of line.cells) {
+      const whole = {
+        ...cell,
+        y: line.y,
+        size: line.size,
+        sources: [cell],
+        order: entries.length,
+        isProse: prose.has(line),
+      };
+      const parts = cutEntry(whole);
+      if (parts.length === 0) leaders.push(whole);
+      for (const part of parts) entries.push(part);
+    }
+  }
+  return { entries, leaders };
 }
 
 /** Whether two neighbours are one entry: a currency sign and its figure, a bullet and its item, or a broken word. */

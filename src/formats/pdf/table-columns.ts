@@ -42,6 +42,7 @@ function cutAtGutters(entry: Entry, columns: Extent[], isCrowded: boolean): Entr
     const extent = extentOf(part);
     if (!first || covered.some((other) => other !== column && overlaps(other, extent))) return false;
     if (!before || (isFigure(before.text) && isFigure(first.text))) return true;
+    if (before.isMonospace && first.isMonospace) return false;
     const isFlush = Math.min(Math.abs(extent.x - column.x), Math.abs(extent.right - column.right)) < 0.15 * entry.size;
     return first.x - before.right > 0.45 * entry.size || (isCrowded && (isFlush || covered.length > 2));
   });
@@ -90,7 +91,8 @@ function extend(
   // Bands that count only if a row follows, as the prose around a table may fit its first column by chance.
   let pending: Band[] = [];
   for (let index = from + step; isFree(index) && columns.length <= MAX_COLUMNS; index += step) {
-    const [whole, last] = [all[index], all[index - step] as Band];
+    const whole = all[index];
+    const last = pending.at(-1) ?? taken.at(-1) ?? (all[from] as Band);
     if (!whole || whole.entries.length > MAX_COLUMNS) break;
     const extent = extentOf(columns);
     const inside = whole.entries.filter((entry) => overlaps(entry, extent));
@@ -101,6 +103,8 @@ function extend(
       (rule) => overlaps(rule, columns[0] ?? extent) && rule.right - rule.x > (extent.right - extent.x) / 2,
     );
     if (gap > (isRuled ? MAX_RULED_ROW_GAP : MAX_ROW_GAP)) break;
+    // Larger type is a heading of the page, though a table's own header may be a little larger than its body.
+    if (band.entries.length > 0 && band.size > (step > 0 ? 1.15 : 1.4) * (all[from] as Band).size) break;
     if (step < 0 && endsParagraph(band, all[index - 1], gap, columns)) break;
     const [first] = band.entries;
     const under = first ? columnsUnder(first, columns) : [];
@@ -124,13 +128,9 @@ function extend(
       pending = [];
     } else {
       const isWide = spans && startsAtLeft && (columns.length < 3 || under.length > 0.7 * columns.length);
-      if (
-        isWide ||
-        (spans && pending.length > 1) ||
-        pending.filter((each) => each.entries.length > 0).length >= MAX_LABELS
-      )
-        break;
-      pending.push(band);
+      if (isWide || (spans && pending.length > 1) || pending.length >= MAX_LABELS) break;
+      // The bands of a column of prose beside the table hold nothing of the table's.
+      if (band.entries.length > 0) pending.push(band);
     }
   }
   // The last row's label may wrap.
@@ -169,6 +169,8 @@ export function alignAround(all: Band[], seed: number, isFree: (index: number) =
   widen(columns, band);
   const below = extend(all, seed, 1, columns, isFree);
   const above = extend(all, seed, -1, columns, isFree);
-  const bands = [...above.toReversed(), band, ...below].filter(({ entries }) => entries.length > 0);
-  return { bands, columns: mergeColumns(columns, bands), start: seed - above.length };
+  const bands = [...above.toReversed(), band, ...below];
+  let start = seed;
+  while ((all[start] as Band).y > (bands[0] as Band).y) start--;
+  return { bands, columns: mergeColumns(columns, bands), start };
 }

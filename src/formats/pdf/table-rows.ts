@@ -68,7 +68,7 @@ function headerLength(strips: Strip[]): number {
   };
   const data = top.findIndex(isData);
   const ruled = top.findIndex((strip, index) => index > 0 && strip.isRuled);
-  if (ruled > 0 && (data < 0 ? ruled <= strips.length / 2 : ruled <= data)) return ruled;
+  if (ruled > 0 && (data < 0 ? ruled <= strips.length / 2 : ruled <= data + Number(data > 1))) return ruled;
   if (data < 0) return 0;
   const length = top.slice(0, data).findLastIndex(({ cells }) => hasValues(cells)) + 1;
   const labels = top.slice(1, length).filter(({ cells, runsOn }) => hasLabel(cells) && !runsOn);
@@ -104,6 +104,13 @@ function headerRows(strips: Strip[], columns: Extent[]): Row[] {
         continue;
       }
       const depth = Math.max(...span.map((column) => depths[column] ?? 0));
+      const last = tiers[depth - 1];
+      const upper = last?.[span[0] ?? 0];
+      // A heading over the same columns as the heading above is its next line.
+      if (last && upper && last.every((cell, column) => (cell.at(-1) === upper.at(-1)) === span.includes(column))) {
+        for (const column of span) last[column] = [...(last[column] ?? []), ...(own[column]?.splice(0) ?? []), entry];
+        continue;
+      }
       const tier = tiers[depth] ?? columns.map(() => []);
       tiers[depth] = tier;
       for (const column of span) {
@@ -113,15 +120,18 @@ function headerRows(strips: Strip[], columns: Extent[]): Row[] {
       }
     }
   }
-  return strips.length > 0 ? [...tiers, own] : [];
+  return own.some((cell) => cell.length > 0) ? [...tiers, own] : tiers;
 }
 
 /** Whether the text of `strip` reads as the next lines of the cells of `row`. */
-function carriesOn(row: Row, { cells, entries, runsOn }: Strip): boolean {
+function carriesOn(row: Row, { cells, runsOn }: Strip): boolean {
   if (!hasLabel(cells)) return true;
-  // Among labels that all start in lower case, one with every cell filled is a row.
-  if (/^\p{Ll}/u.test(row[0]?.[0]?.text ?? '') && cells.every((cell) => cell.length > 0)) return false;
-  return runsOn && (!hasValues(row) || entries.every((entry) => entry === cells[0]?.[0] || !isFigure(entry.text)));
+  // A label in lower case may as well open a row, so the cells beside the label must be broken phrases too.
+  const isBroken = (above: Entry | undefined, next: Entry): boolean =>
+    !above || (!isFigure(next.text) && (/[^ ] .* |[\u3000-\u9fff]/.test(above.text) || next.text.startsWith('(')));
+  const values = cells.flatMap(([next], column) => (column > 0 && next ? [isBroken(row[column]?.at(-1), next)] : []));
+  const isNameAbove = /^\p{Ll}\S*$/u.test(row[0]?.[0]?.text ?? '');
+  return runsOn && !isNameAbove && values.every(Boolean);
 }
 
 function bodyRows(strips: Strip[]): Row[] {
@@ -129,7 +139,7 @@ function bodyRows(strips: Strip[]): Row[] {
   const tightest = rest.reduce((least, { gap }) => (gap < MIN_LINE_GAP ? least : Math.min(least, gap)), MAX_WRAP_GAP);
   const isParted = (strip: Strip): boolean => strip.isRuled || strip.gap > ROW_SPACING * tightest;
   // Where rules or space part most full rows, the bands that are not parted are wrapped lines.
-  const full = rest.filter(({ cells, runsOn }) => hasLabel(cells) && hasValues(cells) && !runsOn);
+  const full = rest.filter((strip, index) => hasValues(strip.cells) && !carriesOn(strips[index]?.cells ?? [], strip));
   const isSpaced = rest.filter(isParted).length >= Math.max(1, 0.7 * full.length);
   const rows: Row[] = [];
   for (const strip of strips) {

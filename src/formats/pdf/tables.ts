@@ -25,6 +25,12 @@ const MAX_TRIES = 3;
 /** How often a page is parted into sides that stand next to each other. */
 const MAX_DEPTH = 3;
 
+/** Whether the text that `entry` was cut from lies on both sides of `x`. Such text goes into one table or none. */
+function crosses(entry: Entry, x: number): boolean {
+  const whole = extentOf(entry.sources);
+  return whole.x < x && whole.right > x;
+}
+
 /**
  * The place of a gutter that parts two things side by side, such as a table and the page's other column.
  * The pen crosses a table's own gutter once a row, or else the two sides share their baselines.
@@ -40,7 +46,7 @@ function findDivide({ bands, columns }: Alignment): number | undefined {
     ];
     const shared = left.length + right.length - bands.length;
     const isStub = index === 0 && shared >= 0.8 * right.length;
-    return { x, crossings, isStub, isSpanned: drawn.some((entry) => entry.x < x && entry.right > x) };
+    return { x, crossings, isStub, isSpanned: drawn.some((entry) => crosses(entry, x)) };
   });
   const most = Math.max(...gutters.map((gutter) => gutter.crossings));
   return gutters.find(({ crossings, isStub, isSpanned }) => crossings === 1 && most > 3 && !isStub && !isSpanned)?.x;
@@ -72,7 +78,7 @@ function findCandidates(entries: Entry[], rules: LevelRule[], depth = 0): Candid
     const divide = depth < MAX_DEPTH ? findDivide(alignment) : undefined;
     if (divide !== undefined) {
       const isParted = (index: number): boolean =>
-        isFree(index) && !bands[index]?.entries.some((entry) => entry.x < divide && entry.right > divide);
+        isFree(index) && !bands[index]?.entries.some((entry) => crosses(entry, divide));
       while (isParted(start - 1)) start--;
       while (isParted(end)) end++;
       const both = bands.slice(start, end).flatMap((band) => band.entries);
@@ -113,7 +119,7 @@ export function takeAlignedTables(lines: PdfLine[], page?: { height: number } & 
   const charts = page?.figures?.filter(({ top, bottom }) => bottom - top < 0.8 * page.height) ?? [];
   const tableOf = new Map<PdfCell, PdfLine>();
   for (const rotation of [0, 1, 2, 3]) {
-    const entries = toEntries(lines.filter((line) => line.rotation === rotation));
+    const { entries, leaders } = toEntries(lines.filter((line) => line.rotation === rotation));
     if (entries.length === 0) continue;
     const turn = (area: PdfArea): PdfArea => turnClockwise(area, (4 - rotation) % 4);
     const rules = (page?.rules ?? [])
@@ -126,7 +132,10 @@ export function takeAlignedTables(lines: PdfLine[], page?: { height: number } & 
       if (rows.length < 2) continue;
       if (mayBeLabels(rows) && charts.some((chart) => isInside(area, turn(chart)))) continue;
       const line = tableLine({ rows, area, rotation });
-      for (const entry of rows.flat(2)) for (const cell of entry.sources) tableOf.set(cell, line);
+      const isLeaderInside = (leader: Entry): boolean =>
+        isInside({ left: leader.x, right: leader.right, top: leader.y - leader.size, bottom: leader.y }, area);
+      for (const entry of rows.flat(2).concat(leaders.filter(isLeaderInside)))
+        for (const cell of entry.sources) tableOf.set(cell, line);
     }
   }
   const placed = new Set<PdfLine>();
