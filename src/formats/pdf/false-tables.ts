@@ -56,12 +56,22 @@ function isCaselessProse(column: Entry[]): boolean {
   return share(column, (entry) => /^\p{Lo}/u.test(entry.text) && entry.right - entry.x > 0.9 * width) > 0.5;
 }
 
+/** Whether the pen changes column in every row. Blocks of text are drawn one after the other. */
+function isDrawnAcross(rows: Row[]): boolean {
+  const drawn = rows
+    .flatMap((row) => row.flatMap((cell, column) => cell.map(({ order }) => ({ order, column }))))
+    .sort((a, b) => a.order - b.order);
+  const changes = drawn.filter(({ column }, index) => index > 0 && column !== drawn[index - 1]?.column).length;
+  return changes >= Math.max(rows.length, 4);
+}
+
 /** Columns of prose side by side, or the stretched word spaces of justified lines. */
 function isRunningText(rows: Row[], columns: Extent[]): boolean {
   const entries = rows.flat(2);
   const runOn = share(entries, (entry) => /^\p{Ll}/u.test(entry.text));
   const byColumn = columns.map((_, column) => rows.flatMap((row) => row[column] ?? []));
-  if (byColumn.every((column) => share(column, isLong) > 0.5)) return runOn > 0.25 || byColumn.every(isCaselessProse);
+  if (byColumn.every((column) => share(column, isLong) > 0.5))
+    return runOn > 0.25 || byColumn.every(isCaselessProse) || !isDrawnAcross(rows);
   const isFlush = (column: Entry[]): boolean =>
     [(entry: Entry) => entry.x, (entry: Entry) => entry.right, (entry: Entry) => (entry.x + entry.right) / 2].some(
       (edge) => {

@@ -1,7 +1,7 @@
 // Finds tables that have no grid of rules, by the alignment of their text.
 import { isFalseTable, mayBeLabels } from './false-tables.js';
 import { SECTION_NUMBER } from './heading-line.js';
-import { joinCells } from './lines.js';
+import { commonest, isRightToLeft, joinCells } from './lines.js';
 import { type Band, type Entry, type Extent, extentOf, toBands, toEntries } from './table-bands.js';
 import { type Alignment, alignAround, MAX_COLUMNS } from './table-columns.js';
 import { tableLine } from './table-line.js';
@@ -131,7 +131,12 @@ export function takeAlignedTables(lines: PdfLine[], page?: { height: number } & 
       const rows = endsInHeading(aligned) ? aligned.slice(0, -1) : aligned;
       if (rows.length < 2) continue;
       if (mayBeLabels(rows) && charts.some((chart) => isInside(area, turn(chart)))) continue;
-      const line = tableLine({ rows, area, rotation });
+      const isMirrored = commonest(
+        rows.flat(2),
+        ({ text }) => isRightToLeft(text),
+        ({ text }) => text.match(/\p{L}/gu)?.length ?? 0,
+      );
+      const line = tableLine({ rows: isMirrored ? rows.map((row) => row.toReversed()) : rows, area, rotation });
       const isLeaderInside = (leader: Entry): boolean =>
         isInside({ left: leader.x, right: leader.right, top: leader.y - leader.size, bottom: leader.y }, area);
       for (const entry of rows.flat(2).concat(leaders.filter(isLeaderInside)))
