@@ -1,6 +1,6 @@
 // Text that lines up in columns and is still no table.
-import { type Entry, type Extent, HAS_LEADER, isFigure } from './table-bands.js';
-import type { Row } from './table-rows.js';
+import { type CellLine, type Extent, HAS_LEADER, isFigure } from './table-bands.js';
+import type { AlignedRow } from './table-rows.js';
 
 const MARKER = /^(?:[^\p{L}\p{N}]|[oO]|\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]|\[\w{1,12}\]|\^.{1,5})$/u;
 const PAGE_NUMBERS = /^(?:\d{1,4}(?:, \d{1,4})*|[ivxlc]+)$/;
@@ -14,7 +14,7 @@ function share<Item>(items: Item[], test: (item: Item) => boolean): number {
   return items.filter(test).length / (items.length || 1);
 }
 
-function textsOf(rows: Row[], column: number): string[] {
+function textsOf(rows: AlignedRow[], column: number): string[] {
   return rows.flatMap((row) => row.at(column)?.map((entry) => entry.text) ?? []);
 }
 
@@ -23,10 +23,10 @@ function rises(texts: string[]): boolean {
   return numbers.filter((number, index) => number < (numbers[index - 1] ?? 0)).length <= numbers.length / 10;
 }
 
-const isLong = (entry: Entry): boolean => entry.right - entry.x > MIN_PROSE_WIDTH * entry.size;
+const isLong = (entry: CellLine): boolean => entry.right - entry.x > MIN_PROSE_WIDTH * entry.size;
 
 /** Bullets, numbered items, footnotes or references: a marker, then text. */
-function isList(rows: Row[]): boolean {
+function isList(rows: AlignedRow[]): boolean {
   const width = rows[0]?.length ?? 0;
   const markers = rows.flatMap((row) => row.slice(0, -1).flat()).map((entry) => entry.text);
   if (width <= 3 && share(markers, (text) => MARKER.test(text)) > 0.7) return true;
@@ -37,7 +37,7 @@ function isList(rows: Row[]): boolean {
 }
 
 /** Titles, perhaps numbered, then rising page numbers with no heading over them but a word such as "Page". */
-function isContents(rows: Row[]): boolean {
+function isContents(rows: AlignedRow[]): boolean {
   const listed = rows.slice(rows[0]?.slice(0, -1).some((cell) => cell.length > 0) ? 0 : 1);
   const pages = textsOf(listed, -1);
   const titles = listed.map((row) => row.slice(0, -1).flat()).filter((title) => title.length > 0);
@@ -51,13 +51,13 @@ function isContents(rows: Row[]): boolean {
 }
 
 /** Arabic, Hebrew and CJK have no lower case to show that a sentence runs on, but the lines of prose fill their column. */
-function isCaselessProse(column: Entry[]): boolean {
+function isCaselessProse(column: CellLine[]): boolean {
   const width = column.reduce((widest, entry) => Math.max(widest, entry.right - entry.x), 0);
   return share(column, (entry) => /^\p{Lo}/u.test(entry.text) && entry.right - entry.x > 0.9 * width) > 0.5;
 }
 
 /** Whether the pen changes column in every row. Blocks of text are drawn one after the other. */
-function isDrawnAcross(rows: Row[]): boolean {
+function isDrawnAcross(rows: AlignedRow[]): boolean {
   const drawn = rows
     .flatMap((row) => row.flatMap((cell, column) => cell.map(({ order }) => ({ order, column }))))
     .sort((a, b) => a.order - b.order);
@@ -66,19 +66,21 @@ function isDrawnAcross(rows: Row[]): boolean {
 }
 
 /** Columns of prose side by side, or the stretched word spaces of justified lines. */
-function isRunningText(rows: Row[], columns: Extent[]): boolean {
+function isRunningText(rows: AlignedRow[], columns: Extent[]): boolean {
   const entries = rows.flat(2);
   const runOn = share(entries, (entry) => /^\p{Ll}/u.test(entry.text));
   const byColumn = columns.map((_, column) => rows.flatMap((row) => row[column] ?? []));
   if (byColumn.every((column) => share(column, isLong) > 0.5))
     return runOn > 0.25 || byColumn.every(isCaselessProse) || !isDrawnAcross(rows);
-  const isFlush = (column: Entry[]): boolean =>
-    [(entry: Entry) => entry.x, (entry: Entry) => entry.right, (entry: Entry) => (entry.x + entry.right) / 2].some(
-      (edge) => {
-        const middle = column.map(edge).sort((a, b) => a - b)[column.length >> 1] ?? 0;
-        return column.length > 1 && share(column, (entry) => Math.abs(edge(entry) - middle) < 0.2 * entry.size) > 0.6;
-      },
-    );
+  const isFlush = (column: CellLine[]): boolean =>
+    [
+      (entry: CellLine) => entry.x,
+      (entry: CellLine) => entry.right,
+      (entry: CellLine) => (entry.x + entry.right) / 2,
+    ].some((edge) => {
+      const middle = column.map(edge).sort((a, b) => a - b)[column.length >> 1] ?? 0;
+      return column.length > 1 && share(column, (entry) => Math.abs(edge(entry) - middle) < 0.2 * entry.size) > 0.6;
+    });
   return (
     share(entries, (entry) => isFigure(entry.text)) < 0.3 &&
     share(byColumn.slice(1), isFlush) < (runOn > 0.5 ? 0.6 : 0.3)
@@ -86,8 +88,8 @@ function isRunningText(rows: Row[], columns: Extent[]): boolean {
 }
 
 /** Code is aligned with spaces, and keeps them in a fenced block. */
-function isCode(rows: Row[], isRuled: boolean): boolean {
-  const isTyped = (entry: Entry): boolean =>
+function isCode(rows: AlignedRow[], isRuled: boolean): boolean {
+  const isTyped = (entry: CellLine): boolean =>
     entry.runs.some((run) => run.isMonospace) && entry.runs.every((run) => run.isMonospace || !/\p{L}/u.test(run.text));
   const entries = rows.flat(2);
   const hasComments = share(textsOf(rows, -1), (text) => /^(?:#|\/\/|\/\*) /.test(text)) > 0.5;
@@ -98,7 +100,7 @@ function isCode(rows: Row[], isRuled: boolean): boolean {
 }
 
 /** Whether the first column counts down in even steps, as the scale of a chart does. */
-function startsWithScale(rows: Row[]): boolean {
+function startsWithScale(rows: AlignedRow[]): boolean {
   const values = textsOf(rows, 0)
     .map((text) => Number(text.replace(/[,%\p{Sc}]/gu, '').replace('−', '-')))
     .filter(Number.isFinite);
@@ -107,12 +109,12 @@ function startsWithScale(rows: Row[]): boolean {
 }
 
 /** Whether `rows` are too few or too empty to be a table, where they stand on a chart or a picture. */
-export function mayBeLabels(rows: Row[]): boolean {
+export function mayBeLabels(rows: AlignedRow[]): boolean {
   return rows.length < 3 || share(rows.flat(), (cell) => cell.length > 0) < 0.85;
 }
 
-export function isFalseTable(rows: Row[], columns: Extent[], isRuled: boolean): boolean {
-  const isFilled = (cell: Entry[]): boolean => cell.length > 0;
+export function isFalseTable(rows: AlignedRow[], columns: Extent[], isRuled: boolean): boolean {
+  const isFilled = (cell: CellLine[]): boolean => cell.length > 0;
   const full = rows.filter((row) => row.filter(isFilled).length > 1);
   if (full.length < (columns.length > 2 ? 2 : 3)) return true;
   if (isCode(rows, isRuled) || isContents(rows) || isList(rows)) return true;

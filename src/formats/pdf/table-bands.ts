@@ -9,7 +9,7 @@ export interface Extent {
 }
 
 /** One line of what may be a table's cell. */
-export interface Entry extends PdfCell {
+export interface CellLine extends PdfCell {
   y: number;
   size: number;
   /** The cells of the page's lines that the entry was made from. */
@@ -24,7 +24,7 @@ export interface Entry extends PdfCell {
 export interface Band {
   y: number;
   size: number;
-  entries: Entry[];
+  entries: CellLine[];
   /** The level rules between this band and the one above. */
   rulesAbove: Extent[];
 }
@@ -76,17 +76,17 @@ function partsOf(run: PdfRun, pattern: RegExp): PdfRun[] {
   return [...run.text.matchAll(pattern)].map(({ 0: text, index }) => partOf(run, index, index + text.length));
 }
 
-export function wordsOf(entry: Entry): PdfRun[] {
+export function wordsOf(entry: CellLine): PdfRun[] {
   return entry.runs.flatMap((run) => partsOf(run, /\S+/g));
 }
 
 /** The entries that `runs` make, in the place of `entry`. */
-export function regroup(entry: Entry, runs: PdfRun[]): Entry[] {
+export function regroup(entry: CellLine, runs: PdfRun[]): CellLine[] {
   return groupIntoCells(runs).map((cell) => ({ ...entry, ...cell }));
 }
 
 /** Cuts an entry at dot leaders, which are dropped, and between figures that are set close. */
-function cutEntry(entry: Entry): Entry[] {
+function cutEntry(entry: CellLine): CellLine[] {
   const hasLeader = HAS_LEADER.test(entry.text);
   if (entry.runs.length === 1 && !hasLeader) return [entry];
   const runs = hasLeader
@@ -127,10 +127,10 @@ function findProse(lines: PdfLine[]): Set<PdfLine> {
 }
 
 /** `leaders` are the cells that hold nothing but a dot leader. */
-export function toEntries(lines: PdfLine[]): { entries: Entry[]; leaders: Entry[] } {
+export function toEntries(lines: PdfLine[]): { entries: CellLine[]; leaders: CellLine[] } {
   const prose = findProse(lines);
-  const entries: Entry[] = [];
-  const leaders: Entry[] = [];
+  const entries: CellLine[] = [];
+  const leaders: CellLine[] = [];
   for (const line of lines) {
     for (const cell of line.cells) {
       const whole = {
@@ -150,15 +150,15 @@ export function toEntries(lines: PdfLine[]): { entries: Entry[]; leaders: Entry[
 }
 
 /** Whether two neighbours are one entry: a currency sign and its figure, a bullet and its item, or a broken word. */
-function belongTogether(left: Entry, right: Entry): boolean {
+function belongTogether(left: CellLine, right: CellLine): boolean {
   if (CURRENCY.test(left.text)) return isFigure(right.text);
   const gap = (right.x - left.right) / right.size;
   if (BULLET.test(left.text)) return gap < 2.5 && /^\p{L}/u.test(right.text);
   return /^[%)]+$/.test(right.text) ? gap < 2 && isFigure(left.text) : gap < 0.15;
 }
 
-function joinNeighbours(entries: Entry[]): Entry[] {
-  const joined: Entry[] = [];
+function joinNeighbours(entries: CellLine[]): CellLine[] {
+  const joined: CellLine[] = [];
   for (const entry of entries.sort((a, b) => a.x - b.x)) {
     const left = joined.at(-1);
     if (!left || left.runs.length > 50 || !belongTogether(left, entry)) joined.push(entry);
@@ -178,7 +178,7 @@ function joinNeighbours(entries: Entry[]): Entry[] {
 }
 
 /** `rules` are sorted from the top. */
-export function toBands(entries: Entry[], rules: (Extent & { y: number })[]): Band[] {
+export function toBands(entries: CellLine[], rules: (Extent & { y: number })[]): Band[] {
   const bands: Band[] = [];
   for (const entry of entries.toSorted((a, b) => a.y - b.y)) {
     const band = bands.at(-1);

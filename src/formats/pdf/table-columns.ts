@@ -1,5 +1,14 @@
 // Grows a table up and down from one band, for as long as the bands keep to one set of columns.
-import { type Band, type Entry, type Extent, extentOf, isFigure, overlaps, regroup, wordsOf } from './table-bands.js';
+import {
+  type Band,
+  type CellLine,
+  type Extent,
+  extentOf,
+  isFigure,
+  overlaps,
+  regroup,
+  wordsOf,
+} from './table-bands.js';
 import type { PdfRun } from './types.js';
 
 export interface Alignment {
@@ -26,7 +35,7 @@ export function columnsUnder(entry: Extent, columns: Extent[]): number[] {
 }
 
 /** Cuts an entry that covers several columns into one part for each, if the words allow it. */
-function cutAtGutters(entry: Entry, columns: Extent[], isCrowded: boolean): Entry[] {
+function cutAtGutters(entry: CellLine, columns: Extent[], isCrowded: boolean): CellLine[] {
   const covered = columns.filter((column) => overlaps(column, entry));
   if (covered.length < 2) return [entry];
   const words = wordsOf(entry);
@@ -147,7 +156,7 @@ function extend(
 function mergeColumns(columns: Extent[], bands: Band[]): Extent[] {
   const merged: (Extent & { used: Set<number> })[] = [];
   for (const column of columns) {
-    const holds = (entry: Entry): boolean => overlaps(entry, column) && columnsUnder(entry, columns).length === 1;
+    const holds = (entry: CellLine): boolean => overlaps(entry, column) && columnsUnder(entry, columns).length === 1;
     const used = new Set(bands.flatMap((band, index) => (band.entries.some(holds) ? [index] : [])));
     const left = merged.at(-1);
     const isHeadingOf = (a: Set<number>, b: Set<number>): boolean =>

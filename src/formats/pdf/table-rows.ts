@@ -1,12 +1,12 @@
 // Decides which of a table's bands are the header, which open a row, and which carry on wrapped cells.
-import { type Band, type Entry, type Extent, extentOf, isFigure, overlaps } from './table-bands.js';
+import { type Band, type CellLine, type Extent, extentOf, isFigure, overlaps } from './table-bands.js';
 import { type Alignment, columnsUnder, MAX_WRAP_GAP } from './table-columns.js';
 
 /** Each cell as its lines. */
-export type Row = Entry[][];
+export type AlignedRow = CellLine[][];
 
 interface Strip extends Band {
-  cells: Row;
+  cells: AlignedRow;
   /** The first column's text reads as the rest of the text above. */
   runsOn: boolean;
   /** A rule runs over most of the table's width, just above. */
@@ -23,7 +23,7 @@ const MAX_GUTTER = 5;
 const ROW_SPACING = 1.2;
 
 /** Whether `next` goes on with the phrase of `above`, which had no room before `limit` for another word. */
-function wrapsTo(above: Entry | undefined, next: Entry | undefined, limit: number): boolean {
+function wrapsTo(above: CellLine | undefined, next: CellLine | undefined, limit: number): boolean {
   if (!above || !next) return false;
   if (/[,&/]$|\p{L}-$/u.test(above.text) || /^(?:&|\((?!\w{1,3}\)))/.test(next.text)) return true;
   const word = ((next.right - next.x) * (next.text.split(' ')[0]?.length ?? 0)) / next.text.length;
@@ -37,9 +37,9 @@ function nearestColumn(entry: Extent, columns: Extent[]): number {
 
 function toStrips({ bands, columns }: Alignment): Strip[] {
   const table = extentOf(columns);
-  let label: Entry | undefined;
+  let label: CellLine | undefined;
   return bands.map((band, index) => {
-    const cells: Row = columns.map(() => []);
+    const cells: AlignedRow = columns.map(() => []);
     for (const entry of band.entries) cells[nearestColumn(entry, columns)]?.push(entry);
     const ruled = band.rulesAbove.reduce(
       (sum, rule) => sum + Math.max(0, Math.min(rule.right, table.right) - Math.max(rule.x, columns[0]?.x ?? 0)),
@@ -53,9 +53,9 @@ function toStrips({ bands, columns }: Alignment): Strip[] {
   });
 }
 
-const hasLabel = (row: Row): boolean => (row[0]?.length ?? 0) > 0;
-const hasValues = (row: Row): boolean => row.some((cell, column) => column > 0 && cell.length > 0);
-const holdsFigure = (cell: Entry[] | undefined): boolean => cell?.length === 1 && isFigure(cell[0]?.text ?? '');
+const hasLabel = (row: AlignedRow): boolean => (row[0]?.length ?? 0) > 0;
+const hasValues = (row: AlignedRow): boolean => row.some((cell, column) => column > 0 && cell.length > 0);
+const holdsFigure = (cell: CellLine[] | undefined): boolean => cell?.length === 1 && isFigure(cell[0]?.text ?? '');
 
 /** How many strips the header takes: those above the first rule, or else above the first row of figures. */
 function headerLength(strips: Strip[]): number {
@@ -78,7 +78,7 @@ function headerLength(strips: Strip[]): number {
 }
 
 /** The columns that a heading stands over: those that the rule under the heading covers, or else those around it. */
-function spanOf(entry: Entry, strip: Strip, below: Strip[], columns: Extent[]): number[] {
+function spanOf(entry: CellLine, strip: Strip, below: Strip[], columns: Extent[]): number[] {
   const rule = below[0]?.rulesAbove.find((each) => overlaps(each, entry));
   if (rule && !below[0]?.isRuled && strip.entries.filter((other) => overlaps(other, rule)).length === 1) {
     const ruled = columnsUnder(rule, columns);
@@ -92,9 +92,9 @@ function spanOf(entry: Entry, strip: Strip, below: Strip[], columns: Extent[]): 
 }
 
 /** A heading over several columns is repeated over each, in a row above the columns' own headings. */
-function headerRows(strips: Strip[], columns: Extent[]): Row[] {
-  const own: Row = columns.map(() => []);
-  const tiers: Row[] = [];
+function headerRows(strips: Strip[], columns: Extent[]): AlignedRow[] {
+  const own: AlignedRow = columns.map(() => []);
+  const tiers: AlignedRow[] = [];
   const depths = columns.map(() => 0);
   for (const [index, strip] of strips.entries()) {
     for (const entry of strip.entries) {
@@ -124,24 +124,24 @@ function headerRows(strips: Strip[], columns: Extent[]): Row[] {
 }
 
 /** Whether the text of `strip` reads as the next lines of the cells of `row`. */
-function carriesOn(row: Row, { cells, runsOn }: Strip): boolean {
+function carriesOn(row: AlignedRow, { cells, runsOn }: Strip): boolean {
   if (!hasLabel(cells)) return true;
   // A label in lower case may as well open a row, so the cells beside the label must be broken phrases too.
-  const isBroken = (above: Entry | undefined, next: Entry): boolean =>
+  const isBroken = (above: CellLine | undefined, next: CellLine): boolean =>
     !above || (!isFigure(next.text) && (/[^ ] .* |[\u3000-\u9fff]/.test(above.text) || next.text.startsWith('(')));
   const values = cells.flatMap(([next], column) => (column > 0 && next ? [isBroken(row[column]?.at(-1), next)] : []));
   const isNameAbove = /^\p{Ll}\S*$/u.test(row[0]?.[0]?.text ?? '');
   return runsOn && !isNameAbove && values.every(Boolean);
 }
 
-function bodyRows(strips: Strip[]): Row[] {
+function bodyRows(strips: Strip[]): AlignedRow[] {
   const rest = strips.slice(1);
   const tightest = rest.reduce((least, { gap }) => (gap < MIN_LINE_GAP ? least : Math.min(least, gap)), MAX_WRAP_GAP);
   const isParted = (strip: Strip): boolean => strip.isRuled || strip.gap > ROW_SPACING * tightest;
   // Where rules or space part most full rows, the bands that are not parted are wrapped lines.
   const full = rest.filter((strip, index) => hasValues(strip.cells) && !carriesOn(strips[index]?.cells ?? [], strip));
   const isSpaced = rest.filter(isParted).length >= Math.max(1, 0.7 * full.length);
-  const rows: Row[] = [];
+  const rows: AlignedRow[] = [];
   for (const strip of strips) {
     const row = rows.at(-1);
     const repeatsFigure = strip.cells.some(
@@ -160,7 +160,7 @@ function bodyRows(strips: Strip[]): Row[] {
 }
 
 /** `isRuled` says that a rule parts the table's bands somewhere. */
-export function toRows(alignment: Alignment): { rows: Row[]; isRuled: boolean } {
+export function toAlignedRows(alignment: Alignment): { rows: AlignedRow[]; isRuled: boolean } {
   const strips = toStrips(alignment);
   const length = headerLength(strips);
   return {

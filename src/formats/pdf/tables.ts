@@ -2,10 +2,10 @@
 import { isFalseTable, mayBeLabels } from './false-tables.js';
 import { SECTION_NUMBER } from './heading-line.js';
 import { commonest, isRightToLeft, joinCells } from './lines.js';
-import { type Band, type Entry, type Extent, extentOf, toBands, toEntries } from './table-bands.js';
+import { type Band, type CellLine, type Extent, extentOf, toBands, toEntries } from './table-bands.js';
 import { type Alignment, alignAround, MAX_COLUMNS } from './table-columns.js';
 import { tableLine } from './table-line.js';
-import { toRows } from './table-rows.js';
+import { toAlignedRows } from './table-rows.js';
 import { turnClockwise } from './text-boxes.js';
 import type { PageShapes, PdfArea, PdfCell, PdfLine } from './types.js';
 
@@ -16,7 +16,7 @@ export const LIST_MARKER = /^(?:[•◦▪▫■□●○‣⁃∙·*–\ue000-\
 type LevelRule = Extent & { y: number };
 
 interface Candidate {
-  rows: Entry[][][];
+  rows: CellLine[][][];
   area: PdfArea;
 }
 
@@ -26,7 +26,7 @@ const MAX_TRIES = 3;
 const MAX_DEPTH = 3;
 
 /** Whether the text that `entry` was cut from lies on both sides of `x`. Such text goes into one table or none. */
-function crosses(entry: Entry, x: number): boolean {
+function crosses(entry: CellLine, x: number): boolean {
   const whole = extentOf(entry.sources);
   return whole.x < x && whole.right > x;
 }
@@ -64,7 +64,7 @@ function seedsOf(bands: Band[]): number[] {
     .sort((a, b) => weight(b) - weight(a) || b - a);
 }
 
-function findCandidates(entries: Entry[], rules: LevelRule[], depth = 0): Candidate[] {
+function findCandidates(entries: CellLine[], rules: LevelRule[], depth = 0): Candidate[] {
   const bands = toBands(entries, rules);
   const tries = bands.map(() => 0);
   const isFree = (index: number): boolean => (tries[index] ?? MAX_TRIES) < MAX_TRIES;
@@ -90,7 +90,7 @@ function findCandidates(entries: Entry[], rules: LevelRule[], depth = 0): Candid
       tries.fill(MAX_TRIES, start, end);
       continue;
     }
-    const { rows, isRuled } = toRows(alignment);
+    const { rows, isRuled } = toAlignedRows(alignment);
     const isTable = !isFalseTable(rows, alignment.columns, isRuled);
     for (let index = start; index < end; index++) tries[index] = isTable ? MAX_TRIES : (tries[index] ?? 0) + 1;
     const { x, right } = extentOf(rows.flat(2));
@@ -106,9 +106,9 @@ function isInside(area: PdfArea, figure: PdfArea): boolean {
 }
 
 /** Whether the last row is the next section's heading, whose number and title line up with the rows above by chance. */
-function endsInHeading(rows: Entry[][][]): boolean {
+function endsInHeading(rows: CellLine[][][]): boolean {
   const [above = [], last = []] = rows.slice(-2).map((row) => row.flat());
-  const isBold = (row: Entry[]): boolean => row.every((entry) => entry.runs.every((run) => run.isBold));
+  const isBold = (row: CellLine[]): boolean => row.every((entry) => entry.runs.every((run) => run.isBold));
   const text = last.map((entry) => entry.text).join(' ');
   return last.length === 2 && SECTION_NUMBER.test(text) && isBold(last) && !isBold(above);
 }
@@ -137,7 +137,7 @@ export function takeAlignedTables(lines: PdfLine[], page?: { height: number } & 
         ({ text }) => text.match(/\p{L}/gu)?.length ?? 0,
       );
       const line = tableLine({ rows: isMirrored ? rows.map((row) => row.toReversed()) : rows, area, rotation });
-      const isLeaderInside = (leader: Entry): boolean =>
+      const isLeaderInside = (leader: CellLine): boolean =>
         isInside({ left: leader.x, right: leader.right, top: leader.y - leader.size, bottom: leader.y }, area);
       for (const entry of rows.flat(2).concat(leaders.filter(isLeaderInside)))
         for (const cell of entry.sources) tableOf.set(cell, line);
