@@ -121,6 +121,33 @@ describe('OCR', () => {
     expect(readdirSync(dir, { recursive: true, withFileTypes: true }).filter((each) => each.isFile())).toEqual([]);
   });
 
+  test('says how to install tesseract where there is none', async () => {
+    const { origin } = await site({ '/a.pdf': pdf(scans(1)) });
+    const web = openWeb();
+    // Only tesseract.exe is sought there, which hides this machine's program.
+    vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+    const { message } = await failureOf(web.fetch(`${origin}/a.pdf`));
+    expect(message).toMatch(/`screenshot: true`.*apt install tesseract-ocr/);
+  });
+
+  test('reads a signed-in scan for a crawl and for the index, and for no one else', async () => {
+    fakeTesseract();
+    const scan = pdf(scans(2));
+    const { origin } = await site({
+      '/': reply(200, { 'content-type': 'text/html' }, '<h1>Files</h1><p>See <a href="/a.pdf">the minutes</a>.</p>'),
+      '/a.pdf': (request, response) => (request.headers.authorization ? scan : reply(403))(request, response),
+    });
+    const stores = { cache: { dir: tempFolder() }, index: { dir: tempFolder() } };
+    const member = openWeb({ ...stores, headers: { [origin]: { authorization: 'Bearer k' } } });
+    expect((await member.grep(`${origin}/`, 'walrus', { maxPages: 5 })).matches).toHaveLength(2);
+    await member.index.add(`${origin}/`);
+    expect(JSON.stringify(await member.recall('walrus'))).toContain('/a.pdf');
+    await member.close();
+    const stranger = openWeb(stores);
+    expect(await failureOf(stranger.fetch(`${origin}/a.pdf`))).toMatchObject({ status: 403 });
+    expect(JSON.stringify(await stranger.recall('walrus').catch(String))).not.toContain('/a.pdf');
+  });
+
   test('kills tesseract on abort', async () => {
     const readings = fakeTesseract('exec /bin/sleep 100');
     const { origin } = await site({ '/a.pdf': pdf(scans(1)) });

@@ -38,6 +38,12 @@ const line = (x, y, toX, toY) => `${x} ${792 - y} m ${toX} ${792 - toY} l S`;
 const body = pdfText(PROSE, 72, 100);
 const word = pdfText('Secret', 72, 200);
 
+test('a page that an error ends early says so', async () => {
+  const { text, notices } = await read(body, '/Pattern cs /Missing scn', word);
+  expect(text).toContain(PROSE);
+  expect(notices).toMatchObject([{ code: 'broken_pages', text: expect.stringContaining('page 1') }]);
+});
+
 describe('a drawn line', () => {
   // In Helvetica of 10 points, "Now " is 22.8 points wide, and each of the other characters 5.56.
   const price = pdfText('Now $90$75', 72, 200);

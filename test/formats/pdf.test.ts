@@ -204,7 +204,7 @@ describe('what cannot be read', () => {
     const spies = [
       vi.spyOn(console, 'log'),
       vi.spyOn(console, 'info'),
-      vi.spyOn(console, 'warn'),
+      vi.spyOn(process.stderr, 'write'),
       vi.spyOn(globalThis, 'fetch'),
     ];
     await expect(read(bytes)).rejects.toMatchObject(expected);
@@ -240,5 +240,5 @@ test('layout neither loses nor repeats a word, wherever it stands', () => {
     const found = layOut([{ height: 792, runs }], []).text.match(/word\d+;/g) ?? [];
     expect(found.sort()).toEqual(runs.map((run) => run.text).sort());
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -58,7 +58,7 @@ function noticesFor({ pages, isCut }: PdfContent): Notice[] {
         'objects_omitted',
         'Pictures cannot be read as text; [image] stands for each. `screenshot: true` with `section` "page N" shows a page.',
       ),
-    broken && notice('broken_pages', `The content of ${broken} is missing: the PDF is broken there.`),
+    broken && notice('broken_pages', `Some or all of ${broken} is missing: the PDF is broken there.`),
     garbled &&
       notice('garbled_text', `The text of ${garbled} is garbled: its fonts do not say which characters they draw.`),
     fontless &&

@@ -1,9 +1,11 @@
 // Sets PDF.js up to read drawing operators on this thread, without the work that only drawing them needs.
 
-import { getDocument, PDFWorker } from 'unpdf/pdfjs';
+import { AnnotationMode, getDocument, PDFWorker, VerbosityLevel } from 'unpdf/pdfjs';
 import { CharacterMapLoader } from './character-maps.js';
+import type { Operators } from './ink.js';
 
 export type PdfDocument = Awaited<ReturnType<typeof getDocument>['promise']>;
+export type PdfPage = Awaited<ReturnType<PdfDocument['getPage']>>;
 
 interface Message {
   action?: string;
@@ -24,6 +26,22 @@ if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
       return moved.buffer;
     },
   });
+}
+
+// At an error in a page, such as a missing pattern, PDF.js ends the operators and tells of it only in a warning. So its
+// warnings are turned on, and counted here instead of printed. This module loads only in our own threads.
+let abandonedStreams = 0;
+const printWarning = console.warn;
+console.warn = (message: unknown, ...rest: unknown[]): void => {
+  if (!String(message).startsWith('Warning: ')) printWarning(message, ...rest);
+  else if (String(message).includes('getOperatorList - ignoring errors')) abandonedStreams++;
+};
+
+/** A page's drawing operators, and whether an error cut them short. A thread reads one page at a time. */
+export async function readOperators(page: PdfPage): Promise<{ operators: Operators; isBroken: boolean }> {
+  const before = abandonedStreams;
+  const operators = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
+  return { operators, isBroken: abandonedStreams > before };
 }
 
 /**
@@ -60,11 +78,11 @@ declare const pdfjsWorker: { WorkerMessageHandler: { initializeFromPort(port: Sh
 export function openDocument(bytes: Uint8Array): Promise<PdfDocument> {
   const port = new SharingPort();
   pdfjsWorker.WorkerMessageHandler.initializeFromPort(port);
-  // PDF.js takes the buffer over, hence the copy. Its warnings would go to stdout.
+  // PDF.js takes the buffer over, hence the copy.
   const options = {
     data: new Uint8Array(bytes),
-    worker: PDFWorker.create({ port: port as never, verbosity: 0 }),
-    verbosity: 0,
+    worker: PDFWorker.create({ port: port as never, verbosity: VerbosityLevel.WARNINGS }),
+    verbosity: VerbosityLevel.WARNINGS,
     isEvalSupported: false,
     useWorkerFetch: false,
     useWasm: false,

@@ -1,10 +1,10 @@
-import { AnnotationMode, OPS } from 'unpdf/pdfjs';
+import { OPS } from 'unpdf/pdfjs';
 import type { Link } from '../../core/page.js';
 import { applyAnnotations } from './annotations.js';
 import { type Matrix, placeRectangle, shortSide } from './areas.js';
 import { describeFont, type LoadedFont, type PdfFont } from './fonts.js';
 import { type InkContext, type Operators, traceInk } from './ink.js';
-import type { PdfDocument } from './pdfjs.js';
+import { type PdfDocument, type PdfPage, readOperators } from './pdfjs.js';
 import { joinStrips, MAX_STAMP_LENGTH, MIN_PICTURE_SIDE, markPictures, showsPictureOfText } from './pictures.js';
 import { applyTags } from './read-tags.js';
 import { joinIntoRuns } from './runs.js';
@@ -14,8 +14,6 @@ import type { PageShapes, PdfArea, PdfRun } from './types.js';
 import { keepVisibleText } from './visible-text.js';
 
 export type { PdfDocument };
-
-type PdfPage = Awaited<ReturnType<PdfDocument['getPage']>>;
 
 export interface PageContent extends PageShapes {
   width: number;
@@ -29,6 +27,8 @@ export interface PageContent extends PageShapes {
   hasHiddenText?: boolean;
   /** Text is set in a font that PDF.js could not load, and is missing. */
   hasBrokenFont?: boolean;
+  /** An error ended the page, so the rest of its content is missing. */
+  isBroken?: boolean;
 }
 
 /** The fonts that a page sets. PDF.js gives the reason, as a string, in place of a font that it cannot load. */
@@ -53,10 +53,7 @@ export async function readPdfPage(
   const { width, height, transform } = page.getViewport({ scale: 1 });
   const toPage = transform as Matrix;
   const bounds: PdfArea = { left: 0, top: 0, right: width, bottom: height };
-  const [operators, annotations] = await Promise.all([
-    page.getOperatorList({ annotationMode: AnnotationMode.DISABLE }),
-    page.getAnnotations(),
-  ]);
+  const [{ operators, isBroken }, annotations] = await Promise.all([readOperators(page), page.getAnnotations()]);
   const loaded = await loadFonts(page, operators);
   const fonts = new Map<string, PdfFont>();
   for (const [id, font] of loaded) if (typeof font !== 'string') fonts.set(id, describeFont(id, font));
@@ -82,5 +79,18 @@ export async function readPdfPage(
   for (const run of runs) run.middles = undefined;
   const figures = [...ink.pictures.filter((picture) => shortSide(picture) >= MIN_PICTURE_SIDE), ...drawings];
   const hasBrokenFont = fonts.size < loaded.size;
-  return { width, height, runs, links, rules, fills, figures, isScanned, hasPictures, hasHiddenText, hasBrokenFont };
+  return {
+    width,
+    height,
+    runs,
+    links,
+    rules,
+    fills,
+    figures,
+    isScanned,
+    hasPictures,
+    hasHiddenText,
+    hasBrokenFont,
+    isBroken,
+  };
 }

@@ -12,7 +12,7 @@ const TRAILER_BYTES = 8192;
 const MAX_INFLATED_BYTES = 300_000_000;
 
 export interface PdfContent {
-  pages: (PageContent & { isBroken?: boolean })[];
+  pages: PageContent[];
   bookmarks: Bookmark[];
   info: Record<string, unknown>;
   /** The file lacks its end mark. PDF.js reads what it can of such a file, without a word. */
