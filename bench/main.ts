@@ -1,4 +1,4 @@
-// npm run bench -- [NAME…] [--corpus DIR] [--manuals DIR]. docs/benchmarks.md says what each one measures.
+// npm run bench -- [NAME…] [--corpus DIR] [--manuals DIR] [--baseline DIR]. docs/benchmarks.md says what each one measures.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../dist/core/errors.js';
@@ -27,7 +27,16 @@ const NEEDS = {
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { corpus: text, manuals: text, chart: text, sample: text, only: text, worst: text, peers: text },
+  options: {
+    corpus: text,
+    manuals: text,
+    chart: text,
+    sample: text,
+    only: text,
+    worst: text,
+    peers: text,
+    baseline: text,
+  },
 });
 
 async function runOne(name: string): Promise<void> {
