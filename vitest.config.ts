@@ -5,7 +5,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/environment.ts'],
     // Tests of the public surface run the built package as Node would, worker threads included.
-    server: { deps: { external: [/\/dist\//] } },
+    server: { deps: { external: [/\/(dist|build)\//] } },
     // Files share a process, so that dist/ loads and its threads start once. A test restores what it changes.
     isolate: false,
     unstubEnvs: true,

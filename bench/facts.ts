@@ -2,13 +2,13 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode } from '../dist/formats/decode.js';
-import { parse } from '../dist/html/dom/parse.js';
-import { extract, extractPage } from '../dist/html/extract.js';
-import { type Metadata, readMetadata } from '../dist/html/metadata/metadata.js';
-import { isUnavailable } from '../dist/html/metadata/product/declared.js';
-import { segmentPage } from '../dist/html/segmented-page.js';
-import { toKey, toWords } from '../dist/html/values/page-text.js';
+import { decode } from '../build/formats/decode.js';
+import { parse } from '../build/html/dom/parse.js';
+import { extract, extractPage } from '../build/html/extract.js';
+import { type Metadata, readMetadata } from '../build/html/metadata/metadata.js';
+import { isUnavailable } from '../build/html/metadata/product/declared.js';
+import { segmentPage } from '../build/html/segmented-page.js';
+import { toKey, toWords } from '../build/html/values/page-text.js';
 import { readPlainOrGzipped, readWcxb } from '../training/corpus.js';
 import { printTable } from './extraction/table.js';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { extract } from '../dist/html/extract.js';
+import { extract } from '../build/html/extract.js';
 import { readWcxb } from '../training/corpus.js';
 import { CONTENDERS, type Converter, convertEach, DEFUDDLE, OURS, READABILITY } from './extraction/contenders.js';
 import { renderedText } from './extraction/text.js';

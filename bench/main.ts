@@ -1,7 +1,7 @@
 // npm run bench -- [NAME…] [--corpus DIR] [--manuals DIR] [--baseline DIR]. docs/benchmarks.md says what each one measures.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../dist/core/errors.js';
+import { messageOf } from '../build/core/errors.js';
 
 /** The folder that each benchmark cannot run without. */
 const NEEDS = {

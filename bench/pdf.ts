@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { extractText, getDocumentProxy } from 'unpdf';
-import { convert } from '../dist/formats/convert.js';
-import { layOut } from '../dist/formats/pdf/layout.js';
-import { readPdf } from '../dist/formats/pdf/read.js';
+import { convert } from '../build/formats/convert.js';
+import { layOut } from '../build/formats/pdf/layout.js';
+import { readPdf } from '../build/formats/pdf/read.js';
 
 const FILES = ['debian-reference/debian-reference.en.pdf', 'debian-reference/debian-reference.ja.pdf'];
 

@@ -4,9 +4,9 @@ import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
 import { estimateTokenCount } from 'tokenx';
 import TurndownService from 'turndown';
-import type { Page } from '../dist/core/page.js';
-import { extractPage } from '../dist/html/extract.js';
-import { read } from '../dist/read/read.js';
+import type { Page } from '../build/core/page.js';
+import { extractPage } from '../build/html/extract.js';
+import { read } from '../build/read/read.js';
 import { holdsAnswer, type Question, questionSets, SITE_FOLDERS, shows } from './support/questions.js';
 
 const BUDGETS = [3000, 9000];

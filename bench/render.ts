@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { chromium } from 'playwright-core';
-import { findBrowser } from '../dist/fetch/browser/find-browser.js';
+import { findBrowser } from '../build/fetch/browser/find-browser.js';
 import { ARTICLE, reactApp } from '../test/support/react-app.js';
 import { medians, milliseconds, printTable } from './support/measure.js';
 import { OFFLINE, Stage } from './support/stage.js';

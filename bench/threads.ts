@@ -1,15 +1,15 @@
 // Posts and listed items against WCXB, with and without the step that finds them. docs/structure.md gives the method.
-import { parse } from '../dist/html/dom/parse.js';
-import { Model, useModel } from '../dist/html/main-content/model.js';
-import { selectMain } from '../dist/html/main-content/select.js';
-import { readMetadata } from '../dist/html/metadata/metadata.js';
-import { segmentPage } from '../dist/html/segmented-page.js';
-import { findListing } from '../dist/html/structure/listings/find-listing.js';
-import { findThread } from '../dist/html/structure/threads/find-thread.js';
-import { toKey } from '../dist/html/values/page-text.js';
-import { firstText, hasType, isThing, type Thing, values } from '../dist/html/values/schema-org.js';
-import { writeMain } from '../dist/html/views.js';
-import { write } from '../dist/html/write/write.js';
+import { parse } from '../build/html/dom/parse.js';
+import { Model, useModel } from '../build/html/main-content/model.js';
+import { selectMain } from '../build/html/main-content/select.js';
+import { readMetadata } from '../build/html/metadata/metadata.js';
+import { segmentPage } from '../build/html/segmented-page.js';
+import { findListing } from '../build/html/structure/listings/find-listing.js';
+import { findThread } from '../build/html/structure/threads/find-thread.js';
+import { toKey } from '../build/html/values/page-text.js';
+import { firstText, hasType, isThing, type Thing, values } from '../build/html/values/schema-org.js';
+import { writeMain } from '../build/html/views.js';
+import { write } from '../build/html/write/write.js';
 import { foldOf, type LabelledPage, readMultilingual, readWcxb } from '../training/corpus.js';
 import { examplesOf } from '../training/examples.js';
 import { scoreMarkdown, wordsOf } from '../training/score.js';

@@ -6,8 +6,8 @@ import {
   LEAVES,
   type Trees,
   toProbability,
-} from '../dist/html/main-content/boosted-trees.js';
-import { type FeatureMatrix, TOP_CODE } from '../dist/html/main-content/features/matrix.js';
+} from '../build/html/main-content/boosted-trees.js';
+import { type FeatureMatrix, TOP_CODE } from '../build/html/main-content/features/matrix.js';
 import type { Random } from './random.js';
 
 export interface TrainingSet {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { decode } from '../dist/formats/decode.js';
+import { decode } from '../build/formats/decode.js';
 
 export interface CorpusPage {
   id: string;

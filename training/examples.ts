@@ -1,6 +1,6 @@
-import { parse } from '../dist/html/dom/parse.js';
-import { PageStats } from '../dist/html/main-content/features/page-stats.js';
-import { type SegmentedPage, segmentPage } from '../dist/html/segmented-page.js';
+import { parse } from '../build/html/dom/parse.js';
+import { PageStats } from '../build/html/main-content/features/page-stats.js';
+import { type SegmentedPage, segmentPage } from '../build/html/segmented-page.js';
 import type { CorpusPage, LabelledPage, SnippetPage } from './corpus.js';
 import { labelBlocks } from './labels.js';
 import { squeeze, wordsOf } from './score.js';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { parse } from '../dist/html/dom/parse.js';
-import { PageStats } from '../dist/html/main-content/features/page-stats.js';
-import { FEATURE_NAMES } from '../dist/html/main-content/features/table.js';
-import type { Model } from '../dist/html/main-content/model.js';
-import { segmentPage } from '../dist/html/segmented-page.js';
+import { parse } from '../build/html/dom/parse.js';
+import { PageStats } from '../build/html/main-content/features/page-stats.js';
+import { FEATURE_NAMES } from '../build/html/main-content/features/table.js';
+import type { Model } from '../build/html/main-content/model.js';
+import { segmentPage } from '../build/html/segmented-page.js';
 
 const PAGE = new URL('golden.html', import.meta.url);
 

@@ -1,5 +1,5 @@
-import { isLabel, type Lexicon, loadLexicon, type StoredLexicon } from '../dist/html/main-content/features/lexicon.js';
-import type { RowRange } from '../dist/html/main-content/prefix-sums.js';
+import { isLabel, type Lexicon, loadLexicon, type StoredLexicon } from '../build/html/main-content/features/lexicon.js';
+import type { RowRange } from '../build/html/main-content/prefix-sums.js';
 import { foldOf } from './corpus.js';
 import type { Example } from './examples.js';
 

@@ -1,4 +1,4 @@
-import { FEATURE_NAMES } from '../dist/html/main-content/features/table.js';
+import { FEATURE_NAMES } from '../build/html/main-content/features/table.js';
 
 /** The training report, in Markdown: what the model learnt from, and every feature by its importance. */
 export function formatReport(importance: Float64Array, pages: number, seed: number): string {

@@ -1,12 +1,12 @@
-import { BoostedTrees, type Trees } from '../dist/html/main-content/boosted-trees.js';
-import { applyLexicon, type StoredLexicon } from '../dist/html/main-content/features/lexicon.js';
+import { BoostedTrees, type Trees } from '../build/html/main-content/boosted-trees.js';
+import { applyLexicon, type StoredLexicon } from '../build/html/main-content/features/lexicon.js';
 import {
   addScoreFeatures,
   buildFeatures,
   FEATURE_NAMES,
   FIRST_STAGE_COLUMNS,
-} from '../dist/html/main-content/features/table.js';
-import { MODEL_FORMAT, type StoredModel, toScores } from '../dist/html/main-content/model.js';
+} from '../build/html/main-content/features/table.js';
+import { MODEL_FORMAT, type StoredModel, toScores } from '../build/html/main-content/model.js';
 import { boost } from './boosting.js';
 import { foldOf } from './corpus.js';
 import type { Example } from './examples.js';

@@ -1,5 +1,5 @@
-import { FeatureMatrix } from '../dist/html/main-content/features/matrix.js';
-import { FEATURE_NAMES } from '../dist/html/main-content/features/table.js';
+import { FeatureMatrix } from '../build/html/main-content/features/matrix.js';
+import { FEATURE_NAMES } from '../build/html/main-content/features/table.js';
 import type { TrainingSet } from './boosting.js';
 import type { Example } from './examples.js';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { StdioServerParameters } from '@modelcontextprotocol/client/stdio';
-import { findBrowser } from '../../dist/fetch/browser/find-browser.js';
+import { findBrowser } from '../../build/fetch/browser/find-browser.js';
 import { MAIN, OFFLINE, type Stage } from '../support/stage.js';
 
 export const PEER = '@playwright/mcp@0.0.86';

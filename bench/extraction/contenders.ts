@@ -13,7 +13,7 @@ export const BARE = 'Bare htmlparser2 pass';
 /** Each loads its own packages only. */
 export const CONTENDERS: Record<string, () => Promise<Converter>> = {
   async [OURS]() {
-    const { extract } = await import('../../dist/html/extract.js');
+    const { extract } = await import('../../build/html/extract.js');
     return (html, url) => extract(html, { url }).markdown;
   },
   async [READABILITY]() {

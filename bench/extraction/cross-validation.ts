@@ -1,5 +1,5 @@
-import { extract } from '../../dist/html/extract.js';
-import { Model, useModel } from '../../dist/html/main-content/model.js';
+import { extract } from '../../build/html/extract.js';
+import { Model, useModel } from '../../build/html/main-content/model.js';
 import { domainOf, foldOf, type LabelledPage, type SnippetPage } from '../../training/corpus.js';
 import { examplesOf } from '../../training/examples.js';
 import { train } from '../../training/train.js';

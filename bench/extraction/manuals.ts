@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type DomUtils, ElementType, parseDocument } from 'htmlparser2';
-import { extractPage } from '../../dist/html/extract.js';
+import { extractPage } from '../../build/html/extract.js';
 import { SITE_FOLDERS } from '../support/questions.js';
 import { BARE, CONTENDERS, type Converter, convertEach, type Outcome } from './contenders.js';
 import { printTable } from './table.js';

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { findBrowser } from '../../dist/fetch/browser/find-browser.js';
+import { findBrowser } from '../../build/fetch/browser/find-browser.js';
 
 export interface SamplePage {
   name: string;

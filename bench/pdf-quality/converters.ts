@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { convert } from '../../dist/formats/convert.js';
+import { convert } from '../../build/formats/convert.js';
 
 /** A PDF file to Markdown. */
 export type PdfConverter = (path: string) => Promise<string> | string;

@@ -1,6 +1,6 @@
-import type { Page } from '../../dist/core/page.js';
+import type { Page } from '../../build/core/page.js';
+import { PageIndex } from '../../build/recall/page-index.js';
 import type { Web } from '../../dist/index.js';
-import { PageIndex } from '../../dist/recall/page-index.js';
 import { PAGE_SOURCES, SITE_FOLDERS, type SiteQuestion } from '../support/questions.js';
 import type { Site, Stage } from '../support/stage.js';
 

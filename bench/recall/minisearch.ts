@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
-import { excerptWords, splitIntoExcerpts } from '../../dist/read/rank/excerpts.js';
-import { terms } from '../../dist/read/rank/terms.js';
+import { excerptWords, splitIntoExcerpts } from '../../build/read/rank/excerpts.js';
+import { terms } from '../../build/read/rank/terms.js';
 import type { IndexedManuals } from './manuals.js';
 
 export type Search = (query: string, site: string | undefined, maxLength: number) => string;

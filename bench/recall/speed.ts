@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { PageIndex } from '../../dist/recall/page-index.js';
+import { PageIndex } from '../../build/recall/page-index.js';
 import { milliseconds, printTable, quantile } from '../support/measure.js';
 import { siteQuestionSets, withWordings } from '../support/questions.js';
 import { type IndexedManuals, isAboutManuals } from './manuals.js';

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from '../../dist/core/page.js';
-import { extractPage } from '../../dist/html/extract.js';
-import { type Excerpt, excerptWords, splitIntoExcerpts } from '../../dist/read/rank/excerpts.js';
-import type { SearchTerm } from '../../dist/read/rank/query.js';
-import { terms } from '../../dist/read/rank/terms.js';
+import type { Page } from '../../build/core/page.js';
+import { extractPage } from '../../build/html/extract.js';
+import { type Excerpt, excerptWords, splitIntoExcerpts } from '../../build/read/rank/excerpts.js';
+import type { SearchTerm } from '../../build/read/rank/query.js';
+import { terms } from '../../build/read/rank/terms.js';
 import { SITE_FOLDERS, type SiteName } from '../support/questions.js';
 
 export interface Hit {

@@ -36,8 +36,8 @@ async function recall({ stage, site }: Subject): Promise<Ask> {
 /** The best excerpts of every page, cut at the budget. Its imports are late so that the other methods run on any release. */
 async function bm25({ name, manuals }: Subject): Promise<Ask> {
   const { Manual } = await import('./manual.js');
-  const { excerptWords } = await import('../../dist/read/rank/excerpts.js');
-  const { terms } = await import('../../dist/read/rank/terms.js');
+  const { excerptWords } = await import('../../build/read/rank/excerpts.js');
+  const { terms } = await import('../../build/read/rank/terms.js');
   const manual = new Manual(name, manuals);
   return async (query) => {
     const searchTerms = [...new Set(terms(query))].map((term) => ({ term, weight: 1 }));

@@ -3,7 +3,7 @@ import { workerTask } from '../core/workers/task.js';
 import type { explainFile } from '../formats/explain-file.js';
 import type { ExplainedBlock, FeatureEffect } from '../html/main-content/explained-block.js';
 
-export const explainTask = workerTask<typeof explainFile>(import.meta.url, '../formats/explain-file.js', 'explainFile');
+export const explainTask = workerTask<typeof explainFile>('formats/explain-file', 'explainFile');
 
 const TEXT_LENGTH = 100;
 const INDENT = ' '.repeat(14);

@@ -1,3 +1,4 @@
-import { createRequire } from 'node:module';
+import { readFileSync } from 'node:fs';
+import { packageFile } from './package-files.js';
 
-export const VERSION: string = createRequire(import.meta.url)('../../package.json').version;
+export const VERSION: string = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version;

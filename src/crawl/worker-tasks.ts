@@ -3,10 +3,6 @@ import type { assessPage } from './link-relevance.js';
 import type { readSearchData } from './search-data/read.js';
 import type { parseSitemap } from './sitemap.js';
 
-export const assessPageTask = workerTask<typeof assessPage>(import.meta.url, './link-relevance.js', 'assessPage');
-export const readSearchDataTask = workerTask<typeof readSearchData>(
-  import.meta.url,
-  './search-data/read.js',
-  'readSearchData',
-);
-export const parseSitemapTask = workerTask<typeof parseSitemap>(import.meta.url, './sitemap.js', 'parseSitemap');
+export const assessPageTask = workerTask<typeof assessPage>('crawl/link-relevance', 'assessPage');
+export const readSearchDataTask = workerTask<typeof readSearchData>('crawl/search-data/read', 'readSearchData');
+export const parseSitemapTask = workerTask<typeof parseSitemap>('crawl/sitemap', 'parseSitemap');

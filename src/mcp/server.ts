@@ -1,6 +1,6 @@
+import { ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 import type { Web } from '../api/types.js';
 import { describeWeb } from '../api/web.js';
-import { ProtocolError, ProtocolErrorCode, Server } from '../core/bundled/mcp.js';
 import { oneLine } from '../core/text.js';
 import { VERSION } from '../core/version.js';
 import type { Canceller } from './http/cancellation.js';

@@ -1,5 +1,5 @@
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Web } from '../api/types.js';
-import { serveStdio } from '../core/bundled/mcp.js';
 import { createServer, toolsToServe } from './server.js';
 
 /** Serves until the client hangs up or `stop` fires. */

@@ -1,4 +1,4 @@
 import { workerTask } from '../core/workers/task.js';
 import type { unzstd } from './unzstd.js';
 
-export const unzstdTask = workerTask<typeof unzstd>(import.meta.url, './unzstd.js', 'unzstd');
+export const unzstdTask = workerTask<typeof unzstd>('net/unzstd', 'unzstd');

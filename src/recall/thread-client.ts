@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { type Failure, fromFailure, toWebError, WebError } from '../core/errors.js';
+import { threadEntry } from '../core/package-files.js';
 import { NativeCallLock } from './native-calls.js';
 import type * as Operations from './operations.js';
 
@@ -55,7 +56,7 @@ class IndexThread {
     if (locks.size === 0) process.on('exit', closeLocks);
     locks.add(lock);
     const workerData: ThreadData = { ...data, lock: lock.buffer };
-    this.#worker = new Worker(new URL('./thread.js', import.meta.url), { workerData, execArgv: [] });
+    this.#worker = new Worker(threadEntry('recall/thread'), { workerData, execArgv: [] });
     let cause: unknown = 'The thread of the index ended.';
     this.#worker.on('message', (reply: ThreadReply) => this.#settle(reply));
     this.#worker.on('error', (error) => {

@@ -1,4 +1,4 @@
-import type * as z from '../core/bundled/zod.js';
+import type * as z from 'zod';
 import { WebError } from '../core/errors.js';
 import { tryParseJson } from '../core/json.js';
 import { type Notice, notice } from '../core/notice.js';

@@ -1,6 +1,6 @@
 // A Discourse topic, from the JSON that the forum's own scripts load.
 
-import * as z from '../core/bundled/zod.js';
+import * as z from 'zod';
 import { notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
 import { pluralize } from '../core/text.js';

@@ -1,6 +1,6 @@
 // Hacker News, from Algolia's API, which gives an item's whole tree in one reply.
 
-import * as z from '../core/bundled/zod.js';
+import * as z from 'zod';
 import { type Notice, notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
 import { pluralize } from '../core/text.js';

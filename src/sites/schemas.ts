@@ -1,6 +1,6 @@
 // Fields of an API's reply. One that a reader can do without is optional, so that a change to it fails nothing.
 
-import * as z from '../core/bundled/zod.js';
+import * as z from 'zod';
 
 export function optional<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
   return schema.optional().catch(undefined);

@@ -2,7 +2,7 @@
 
 import { isIP } from 'node:net';
 import { decodeHTML } from 'entities/decode';
-import * as z from '../core/bundled/zod.js';
+import * as z from 'zod';
 import { toWebError, WebError } from '../core/errors.js';
 import { hostOf } from '../core/hosts.js';
 import { type Notice, notice } from '../core/notice.js';

@@ -7,22 +7,10 @@ import type { readPackument } from './packages/npm-versions.js';
 import type { ReadContext } from './types.js';
 import type { writeDocument } from './write-document.js';
 
-const writeDocumentTask = workerTask<typeof writeDocument>(import.meta.url, './write-document.js', 'writeDocument');
-export const exportToMarkdownTask = workerTask<typeof exportToMarkdown>(
-  import.meta.url,
-  './google-exports.js',
-  'exportToMarkdown',
-);
-export const readPackumentTask = workerTask<typeof readPackument>(
-  import.meta.url,
-  './packages/npm-versions.js',
-  'readPackument',
-);
-export const unpackDocumentsTask = workerTask<typeof unpackDocuments>(
-  import.meta.url,
-  './packages/npm-tarball.js',
-  'unpackDocuments',
-);
+const writeDocumentTask = workerTask<typeof writeDocument>('sites/write-document', 'writeDocument');
+export const exportToMarkdownTask = workerTask<typeof exportToMarkdown>('sites/google-exports', 'exportToMarkdown');
+export const readPackumentTask = workerTask<typeof readPackument>('sites/packages/npm-versions', 'readPackument');
+export const unpackDocumentsTask = workerTask<typeof unpackDocuments>('sites/packages/npm-tarball', 'unpackDocuments');
 
 /** Writes a reader's document as a page, in a worker thread. */
 export function toPage({ url, http }: Pick<ReadContext, 'url' | 'http'>, document: ReaderDocument): Promise<Page> {

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { listSavedLogins, readSavedLogin, writeSavedLogin } from '../../dist/fetch/logins/saved-logins.js';
+import { listSavedLogins, readSavedLogin, writeSavedLogin } from '../../build/fetch/logins/saved-logins.js';
 import { hasBrowser, shareBrowser, shell } from '../support/browser.js';
 import { virtualDisplay } from '../support/display.js';
 import { hasProgram, run, start } from '../support/program.js';

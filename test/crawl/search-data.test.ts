@@ -1,6 +1,6 @@
 import { deflateSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { readSearchData } from '../../dist/crawl/search-data/read.js';
+import { readSearchData } from '../../build/crawl/search-data/read.js';
 import { hasProgram } from '../support/program.js';
 import { startRedis, startWorkerHere } from '../support/redis.js';
 import { openWeb, page, site, text } from '../support/web.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { isActionLink } from '../../dist/fetch/action-links.js';
+import { isActionLink } from '../../build/fetch/action-links.js';
 import { toolsOf } from '../support/tools.js';
 import { collect, failureOf, openWeb, page, redirect, reply, site, tempFolder, text } from '../support/web.js';
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { WorkerPool } from '../../dist/core/workers/pool.js';
+import { WorkerPool } from '../../dist/internals.js';
 
 const SOURCE = `import { threadId } from 'node:worker_threads';
 export const whichThread = () => threadId;

@@ -10,7 +10,7 @@ const files = readdirSync(SRC, { recursive: true }).filter((path) => path.endsWi
 const source = (path) => readFileSync(join(SRC, path), 'utf8');
 
 it('lists every folder of src, and each has an index.ts that opens with a comment', () => {
-  const folders = readdirSync(SRC).filter((name) => name !== 'index.ts');
+  const folders = readdirSync(SRC).filter((name) => !name.endsWith('.ts'));
   expect([...tiers.keys()].sort()).toEqual(folders.sort());
   expect(folders.filter((name) => !/^\/[/*]/.test(source(join(name, 'index.ts'))))).toEqual([]);
 });

@@ -1,13 +1,13 @@
 // Compiled by types.test.ts, and never run. Each call declares its options twice: as a spec, which checks them, and as
 // an interface, which documents them. A line here fails to compile, naming the option, where the two disagree.
-import type { CRAWL_OPTIONS, SAVE_OPTIONS } from '../../dist/api/crawl/options.js';
-import type { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from '../../dist/api/fetch/options.js';
-import type { GREP_OPTIONS } from '../../dist/api/grep/options.js';
-import type { INDEX_ADD_OPTIONS, INDEX_REFRESH_OPTIONS, RECALL_OPTIONS } from '../../dist/api/recall/options.js';
-import type { SEARCH_OPTIONS } from '../../dist/api/search/options.js';
-import type { ParsedOptions } from '../../dist/core/options/parse.js';
-import type { OptionSpecs } from '../../dist/core/options/specs.js';
-import type * as Api from '../../dist/index.js';
+import type { CRAWL_OPTIONS, SAVE_OPTIONS } from '../../build/api/crawl/options.js';
+import type { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from '../../build/api/fetch/options.js';
+import type { GREP_OPTIONS } from '../../build/api/grep/options.js';
+import type { INDEX_ADD_OPTIONS, INDEX_REFRESH_OPTIONS, RECALL_OPTIONS } from '../../build/api/recall/options.js';
+import type { SEARCH_OPTIONS } from '../../build/api/search/options.js';
+import type { ParsedOptions } from '../../build/core/options/parse.js';
+import type { OptionSpecs } from '../../build/core/options/specs.js';
+import type * as Api from '../../build/index.js';
 
 type Value<Type> = NonNullable<Type> extends readonly (infer Item)[] ? Item[] : NonNullable<Type>;
 type IsSame<A, B> = [A, B] extends [B, A] ? true : false;

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { withBodyLease } from '../../dist/fetch/body-budget.js';
+import { withBodyLease } from '../../build/fetch/body-budget.js';
 import { failureOf, openWeb, page, site, text, until } from '../support/web.js';
 
 const MEGABYTE = Buffer.from(`${'tide '.repeat(199)}ebbs\n`.repeat(1000));

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { cleanUrl, pageKey } from '../../dist/core/normalize-url.js';
+import { cleanUrl, pageKey } from '../../build/core/normalize-url.js';
 import { collect, html, openWeb, page, site } from '../support/web.js';
 
 test.for([

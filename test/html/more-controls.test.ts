@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { extractPage } from '../../dist/html/extract.js';
-import { locateMoreControls } from '../../dist/html/locate-controls.js';
+import { extractPage } from '../../build/html/extract.js';
+import { locateMoreControls } from '../../build/html/locate-controls.js';
 import { hasBrowser, shareBrowser } from '../support/browser.js';
 import { run } from '../support/program.js';
 import { toolsOf } from '../support/tools.js';

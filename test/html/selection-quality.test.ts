@@ -1,6 +1,6 @@
 // The quality floor: it fails when a change to the features, the model or the rules selects worse.
 import { expect, test } from 'vitest';
-import { extract } from '../../dist/html/extract.js';
+import { extract } from '../../build/html/extract.js';
 import { scoreMarkdown } from '../../training/score.js';
 import { QUALITY_PAGES } from './model-corpus.js';
 

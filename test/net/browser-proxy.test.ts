@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { Worker } from 'node:worker_threads';
 import { expect, onTestFinished, test } from 'vitest';
-import { openBrowserProxy } from '../../dist/net/browser-proxy.js';
+import { openBrowserProxy } from '../../build/net/browser-proxy.js';
 import { serve } from '../support/server.js';
 
 test("a form's answer arrives, though the site sent it before it had the form's body", async () => {

@@ -2,8 +2,7 @@ import dns from 'node:dns';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Runtime } from '../../dist/api/runtime.js';
-import { resolveSettings } from '../../dist/api/settings/resolve.js';
+import { Runtime, resolveSettings } from '../../dist/internals.js';
 import { listen } from '../support/server.js';
 import { collect, failureOf, openWeb, page, redirect, resolveWith, site, text } from '../support/web.js';
 

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
-import { statusFailure } from '../../dist/net/status.js';
+import { statusFailure } from '../../build/net/status.js';
 import { serve } from '../support/server.js';
 import { openWeb, reply } from '../support/web.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Places } from '../../dist/read/place.js';
-import { read } from '../../dist/read/read.js';
+import { Places } from '../../build/read/place.js';
+import { read } from '../../build/read/read.js';
 import { makePdf, pdfText } from '../support/documents.js';
 import { serve } from '../support/server.js';
 import { toolsOf } from '../support/tools.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { KeptCopy } from '../../dist/fetch/kept-copy.js';
-import { WebError } from '../../dist/index.js';
+import { KeptCopy } from '../../build/fetch/kept-copy.js';
+import { WebError } from '../../build/index.js';
 import { hasBrowser, shell } from '../support/browser.js';
 import { collect, failureOf, html, page, redirect, reply, resolveWith, site, text } from '../support/web.js';
 import { article, filesHolding, manual, textOf, user } from './support.js';

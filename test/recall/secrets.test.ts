@@ -135,7 +135,7 @@ describe('an index of format 1', () => {
   test.for(['DROP TABLE old_pages', 'UPDATE sites SET key', 'VACUUM'])('survives a kill at %s', async (statement) => {
     const owner = user();
     copyFileSync(FIXTURE, owner.file);
-    const module = (name) => JSON.stringify(new URL(`../../dist/recall/${name}.js`, import.meta.url).href);
+    const module = (name) => JSON.stringify(new URL(`../../build/recall/${name}.js`, import.meta.url).href);
     const script = `
       const [{ Database }, { prepareFile }] = [await import(${module('database')}), await import(${module('prepare-file')})];
       const database = new Database(process.argv[1], 1e9, { hold: (call) => call() });

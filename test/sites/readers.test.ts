@@ -3,8 +3,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { createApiReaders } from '../../dist/sites/api-reader.js';
-import { SITES } from '../../dist/sites/catalog.js';
+import { createApiReaders } from '../../build/sites/api-reader.js';
+import { SITES } from '../../build/sites/catalog.js';
 import { run } from '../support/program.js';
 import { codes, githubIssue, json, serveGitHubIssue, standIn, times } from '../support/sites.js';
 import { ownWords, toolsOf } from '../support/tools.js';
@@ -191,7 +191,7 @@ describe('a crawl', () => {
     const get = vi.fn().mockRejectedValue(new Error('asked'));
     const read = (crawl) =>
       reader.read(new URL(`http://127.0.0.1${ISSUE}`), { inCrawl: true, linked: crawl === 'linked', get });
-    expect((await failureOf(read('linked'))).message).toContain('Fetch this page on its own');
+    await expect(read('linked')).rejects.toThrow('Fetch this page on its own');
     expect(get).not.toHaveBeenCalled();
     await expect(read('start')).rejects.toThrow('asked');
   });

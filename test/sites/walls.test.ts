@@ -1,8 +1,7 @@
 // These two readers have no settings, so each is given a loopback URL directly.
 
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Runtime } from '../../dist/api/runtime.js';
-import { resolveSettings } from '../../dist/api/settings/resolve.js';
+import { Runtime, resolveSettings } from '../../dist/internals.js';
 import { json } from '../support/sites.js';
 import { failureOf, html, page, redirect, reply, site } from '../support/web.js';
 

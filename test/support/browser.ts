@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { afterAll, beforeEach, vi } from 'vitest';
-import { SharedBrowser } from '../../dist/fetch/browser/browser.js';
-import { findBrowser } from '../../dist/fetch/browser/find-browser.js';
+import { findBrowser } from '../../build/fetch/browser/find-browser.js';
+import { SharedBrowser } from '../../dist/internals.js';
 import { available } from './server.js';
 
 export function hasBrowser() {

@@ -6,9 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, vi } from 'vitest';
-import { resolveSettings } from '../../dist/api/settings/resolve.js';
-import { runProgram } from '../../dist/cli/run-program.js';
-import { serveOverHttp } from '../../dist/mcp/http/service.js';
+import { resolveSettings, runProgram, serveOverHttp } from '../../dist/internals.js';
 import { available } from './server.js';
 import { openWeb, pool, tempFolder, until } from './web.js';
 

@@ -3,11 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { checkSettings } from '../../dist/api/settings/check.js';
-import { resolveSettings } from '../../dist/api/settings/resolve.js';
-import { createLazyWeb } from '../../dist/api/web.js';
-import { WorkerPool } from '../../dist/core/workers/pool.js';
 import { WebError } from '../../dist/index.js';
+import { checkSettings, createLazyWeb, resolveSettings, WorkerPool } from '../../dist/internals.js';
 import { serve } from './server.js';
 
 export function tempFolder() {

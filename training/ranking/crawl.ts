@@ -1,7 +1,7 @@
 import type { Manual } from '../../bench/site-questions/manual.js';
-import type { Page } from '../../dist/core/page.js';
-import { LinkPriority, type LinkRating } from '../../dist/crawl/link-priority.js';
-import { assessPage } from '../../dist/crawl/link-relevance.js';
+import type { Page } from '../../build/core/page.js';
+import { LinkPriority, type LinkRating } from '../../build/crawl/link-priority.js';
+import { assessPage } from '../../build/crawl/link-relevance.js';
 
 export interface SimulatedCrawl {
   /** The URLs read, in order. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LINK_WEIGHTS, LinkPriority } from '../../dist/crawl/link-priority.js';
+import { LINK_WEIGHTS, LinkPriority } from '../../build/crawl/link-priority.js';
 import { casesBySite, type Folders, Rates } from './cases.js';
 import { simulateCrawl } from './crawl.js';
 import { type Choice, fit, writeWeights } from './fit.js';

@@ -1,9 +1,9 @@
 import { holdsAnswer } from '../../bench/support/questions.js';
-import { MATCH_WEIGHTS } from '../../dist/read/rank/confidence.js';
-import { CHUNK_WEIGHTS } from '../../dist/read/rank/features.js';
-import { orderChunks } from '../../dist/read/rank/order.js';
-import { formatPassages } from '../../dist/read/rank/passages.js';
-import { type Ranking, toRanking } from '../../dist/read/rank/rank.js';
+import { MATCH_WEIGHTS } from '../../build/read/rank/confidence.js';
+import { CHUNK_WEIGHTS } from '../../build/read/rank/features.js';
+import { orderChunks } from '../../build/read/rank/order.js';
+import { formatPassages } from '../../build/read/rank/passages.js';
+import { type Ranking, toRanking } from '../../build/read/rank/rank.js';
 import { Rates } from './cases.js';
 import { type Choice, fit, fitWithoutEachSite, writeWeights } from './fit.js';
 import { BUDGET, type Trial } from './trials.js';

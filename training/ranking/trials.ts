@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Manual } from '../../bench/site-questions/manual.js';
 import { type Question, questionSets, type SiteQuestion } from '../../bench/support/questions.js';
-import type { Page } from '../../dist/core/page.js';
-import type { Corpus } from '../../dist/read/rank/candidates.js';
-import type { Excerpt } from '../../dist/read/rank/excerpts.js';
-import { findLinkTexts } from '../../dist/read/rank/link-text.js';
-import { RankQuery, searchTerms } from '../../dist/read/rank/query.js';
-import { type Scores, scoreCorpus } from '../../dist/read/rank/rank.js';
+import type { Page } from '../../build/core/page.js';
+import type { Corpus } from '../../build/read/rank/candidates.js';
+import type { Excerpt } from '../../build/read/rank/excerpts.js';
+import { findLinkTexts } from '../../build/read/rank/link-text.js';
+import { RankQuery, searchTerms } from '../../build/read/rank/query.js';
+import { type Scores, scoreCorpus } from '../../build/read/rank/rank.js';
 import { casesBySite, type Folders } from './cases.js';
 
 /** A query that was put to some pages, and all that the ranker knew before it chose passages. */

@@ -1,4 +1,4 @@
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { WebError } from '../../core/errors.js';
 import { asBoolean, asJson } from '../../core/options/coerce.js';
 import { matchName } from '../../core/options/names.js';

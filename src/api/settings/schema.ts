@@ -1,4 +1,4 @@
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { asBoolean, asJson } from '../../core/options/coerce.js';
 import { isModulePath, isProviderName, PROVIDER_NAMES } from '../../search/choice.js';
 import type { SiteName } from './types.js';

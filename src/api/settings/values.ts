@@ -1,4 +1,4 @@
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { parseDomain } from '../../core/hosts.js';
 import { asBoolean, asJson, asList, asNumber, asWord } from '../../core/options/coerce.js';
 import { oneLine } from '../../core/text.js';

@@ -1,4 +1,4 @@
-import * as z from '../bundled/zod.js';
+import * as z from 'zod';
 import { WebError } from '../errors.js';
 import { oneLine } from '../text.js';
 import { asBoolean, asList, asNumber, asPhraseList, asText, asUrlList, asWord } from './coerce.js';

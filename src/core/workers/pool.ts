@@ -3,6 +3,7 @@ import { Piscina } from 'piscina';
 import { untilAborted } from '../abort.js';
 import { abortError, fromFailure, messageOf, systemCode, WebError } from '../errors.js';
 import { MemoryRateLimiter } from '../memory-rate-limiter.js';
+import { threadEntry } from '../package-files.js';
 import type { Stopwatch } from '../stopwatch.js';
 import { oneLine } from '../text.js';
 import type { TaskFunction, WorkerTask } from './task.js';
@@ -131,7 +132,7 @@ export class WorkerPool {
       this.#groups.get(group) ??
       new Piscina({
         ...GROUPS[group],
-        filename: new URL('./thread.js', import.meta.url).href,
+        filename: threadEntry('core/workers/thread').href,
         execArgv: [],
         recordTiming: false,
         resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, maxYoungGenerationSizeMb: YOUNG_MEGABYTES },

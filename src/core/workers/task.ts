@@ -1,3 +1,5 @@
+import { threadEntry } from '../package-files.js';
+
 export type TaskFunction = (...input: never[]) => unknown;
 
 /** Names a function that a worker thread can import and run. Its input and result are plain data. */
@@ -8,7 +10,10 @@ export interface WorkerTask<Run extends TaskFunction> {
   signature?: Run;
 }
 
-/** Each folder lists its tasks in a `worker-tasks.ts`, with type-only imports, so that only a thread loads their code. */
-export function workerTask<Run extends TaskFunction>(base: string, path: string, name: string): WorkerTask<Run> {
-  return { module: new URL(path, base).href, name };
+/**
+ * Each folder lists its tasks in a `worker-tasks.ts`, with type-only imports, so that only a thread loads their code.
+ * `module` is a literal path in src/ with no extension, such as `formats/convert`.
+ */
+export function workerTask<Run extends TaskFunction>(module: string, name: string): WorkerTask<Run> {
+  return { module: threadEntry(module).href, name };
 }

@@ -1,4 +1,4 @@
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { WebError } from '../../core/errors.js';
 import { tryParseJson } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { packageFile } from '../../core/package-files.js';
 import type { ConvertOptions, Page } from '../../core/page.js';
 import type { RecognisedPage } from '../../formats/pdf/types.js';
 import type { RecognisedStore } from '../scans/scan-reader.js';
@@ -6,7 +7,7 @@ import type { Cache, CachePlacement } from './cache.js';
 import { type CacheEntry, digest, NO_BODY } from './store.js';
 
 /** The build writes this hash of the extractor's code and model. */
-export const CONVERTER_VERSION = readFileSync(new URL('../../converter-version.txt', import.meta.url), 'utf8');
+export const CONVERTER_VERSION = readFileSync(packageFile('dist/converter-version.txt'), 'utf8');
 
 /** All that a conversion reads, with the body as its hash. */
 interface ConversionInput {

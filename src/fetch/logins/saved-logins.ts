@@ -4,7 +4,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { chmod, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { systemCode, WebError } from '../../core/errors.js';
 import { byteSize } from '../../core/text.js';
 import type { Login } from './login.js';

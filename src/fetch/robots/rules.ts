@@ -1,7 +1,7 @@
 // robots-parser chooses the group and matches the rules. This file gives it lines and URLs in one canonical form,
 // where the library alone departs from RFC 9309.
 
-import { createRequire } from 'node:module';
+import robotsParser from 'robots-parser';
 
 interface Parser {
   isAllowed(url: string, agent: string): boolean | undefined;
@@ -17,7 +17,7 @@ export interface RobotsRules {
 }
 
 // The package's own typings do not describe what it exports.
-const parse: (url: string, text: string) => Parser = createRequire(import.meta.url)('robots-parser');
+const parse = robotsParser as unknown as (url: string, text: string) => Parser;
 
 /** The library wants the file and each URL on one origin. Any will do. */
 const ORIGIN = 'http://robots.invalid';

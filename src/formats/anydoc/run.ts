@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { abortError, fromFailure, WebError } from '../../core/errors.js';
 import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
+import { threadEntry } from '../../core/package-files.js';
 import type { Page } from '../../core/page.js';
 import type { TaskOptions } from '../../core/workers/pool.js';
 import { type AnydocJob, type AnydocReply, MAX_PROCESSES } from './protocol.js';
@@ -10,7 +11,7 @@ const permits = new MemoryRateLimiter();
 /** Settles only once the process is gone, so that a permit counts a live process. */
 function runProcess(job: AnydocJob, signal: AbortSignal): Promise<Page> {
   return new Promise((resolve, reject) => {
-    const child = fork(new URL('./child.js', import.meta.url), {
+    const child = fork(threadEntry('formats/anydoc/child'), {
       execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

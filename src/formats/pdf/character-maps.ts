@@ -1,8 +1,9 @@
-// Adobe's character maps, which CJK fonts name in place of carrying their own. The build copies them beside this file.
+// Adobe's character maps, which CJK fonts name in place of carrying their own. The build copies them into dist/.
 
 import { readFile } from 'node:fs/promises';
+import { packageFile } from '../../core/package-files.js';
 
-const FOLDER = new URL('../../../dist/formats/pdf/character-maps/', import.meta.url);
+const FOLDER = packageFile('dist/character-maps/');
 const FILE_NAME = /^[A-Za-z0-9-]+\.bcmap$/;
 
 /** Stands in for PDF.js's loader of resources, so that a document can make it read a character map and nothing else. */

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { packageFile } from '../../core/package-files.js';
 import { BoostedTrees, type Trees, toProbability } from './boosted-trees.js';
 import { applyLexicon, type Lexicon, loadLexicon, type StoredLexicon } from './features/lexicon.js';
 import type { FeatureMatrix } from './features/matrix.js';
@@ -8,7 +9,7 @@ import { addScoreFeatures, buildFeatures, FEATURE_NAMES } from './features/table
 
 /** The version of the model file's layout. Raise it whenever that layout changes. */
 export const MODEL_FORMAT = 2;
-export const MODEL_FILE = new URL('../../../model/main-content.json', import.meta.url);
+export const MODEL_FILE = packageFile('model/main-content.json');
 
 /** The content of the model file, which training writes. */
 export interface StoredModel {

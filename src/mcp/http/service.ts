@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler } from '@modelcontextprotocol/server';
 import type { Settings } from '../../api/settings/types.js';
 import type { Web } from '../../api/types.js';
-import { createMcpHandler } from '../../core/bundled/mcp.js';
-import { toNodeHandler } from '../../core/bundled/mcp-node.js';
 import { systemCode, WebError } from '../../core/errors.js';
 import { hostOf } from '../../core/hosts.js';
 import { log } from '../../core/log.js';

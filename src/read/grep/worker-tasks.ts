@@ -1,4 +1,4 @@
 import { workerTask } from '../../core/workers/task.js';
 import type { grepPage } from './grep.js';
 
-export const grepPageTask = workerTask<typeof grepPage>(import.meta.url, './grep.js', 'grepPage');
+export const grepPageTask = workerTask<typeof grepPage>('read/grep/grep', 'grepPage');

@@ -1,6 +1,6 @@
 // What GitHub's routes share.
 
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import type { Query } from '../api-client.js';
 import { type Listing, loadPages } from '../paging.js';
 import { optional } from '../schemas.js';

@@ -1,7 +1,7 @@
 // A pull request's diff, with a section for each file.
 
 import { createHash } from 'node:crypto';
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { pluralize } from '../../core/text.js';

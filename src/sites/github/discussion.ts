@@ -1,6 +1,6 @@
 // An issue, or a pull request with its reviews and line comments.
 
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import type { Page } from '../../core/page.js';
 import { pluralize } from '../../core/text.js';
 import { codeSpan } from '../../markdown/escape.js';

@@ -1,4 +1,4 @@
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
 import { byteSize } from '../../core/text.js';

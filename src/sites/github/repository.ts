@@ -1,7 +1,7 @@
 // A repository, a folder, or a file that only the API can give.
 
 import { unescape as percentDecode } from 'node:querystring';
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { toWebError } from '../../core/errors.js';
 import { type Notice, notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';

@@ -1,6 +1,6 @@
 // What an issue's timeline says of its fix: the pull requests that mention it, and the commit that closed it.
 
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { toWebError } from '../../core/errors.js';
 import { type Notice, notice } from '../../core/notice.js';
 import { autolink, factLine } from '../document.js';

@@ -1,6 +1,6 @@
 // The API of crates.io, which keeps each version's README as HTML, and docs.rs, which builds each version's docs.
 
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { tryParseJson } from '../../core/json.js';
 import { optional, optionalFlag, optionalText } from '../schemas.js';
 import { docsBase, landingOf, otherVersion } from './docs-site.js';

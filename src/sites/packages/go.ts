@@ -1,7 +1,7 @@
 // Go's module proxy protocol, and pkg.go.dev, where a module's page is also the start of its docs.
 
 import semver from 'semver';
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { WebError } from '../../core/errors.js';
 import { notice } from '../../core/notice.js';
 import { byteSize } from '../../core/text.js';
@@ -28,7 +28,7 @@ const infoSchema = z.object({
   Time: optionalText,
   Origin: optional(z.object({ URL: optionalText })),
 });
-const readFilesTask = workerTask<typeof readModuleFiles>(import.meta.url, './go-zip.js', 'readModuleFiles');
+const readFilesTask = workerTask<typeof readModuleFiles>('sites/packages/go-zip', 'readModuleFiles');
 
 interface Resolved {
   module: string;

@@ -1,7 +1,7 @@
 // PyPI's JSON API: the project's reply lists the versions, and a release's has that version's own description.
 
 import pep440 from '@renovatebot/pep440';
-import * as z from '../../core/bundled/zod.js';
+import * as z from 'zod';
 import { WebError } from '../../core/errors.js';
 import { optional, optionalFlag, optionalText } from '../schemas.js';
 import { noSuchPackage, noSuchVersion } from './failures.js';

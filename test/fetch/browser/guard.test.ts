@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { chromium } from 'playwright-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { findBrowser } from '../../../dist/fetch/browser/find-browser.js';
+import { findBrowser } from '../../../build/fetch/browser/find-browser.js';
 import { hasBrowser, PROSE, shareBrowser, shell } from '../../support/browser.js';
 import { failureOf, openWeb, page, redirect, reply, resolveWith, site, until } from '../../support/web.js';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { findBrowser } from '../../../dist/fetch/browser/find-browser.js';
+import { findBrowser } from '../../../build/fetch/browser/find-browser.js';
 import { descendantsOf, hasBrowser, PROSE, processes, shell } from '../../support/browser.js';
 import { connectStdio, start } from '../../support/program.js';
 import { failureOf, openWeb, page, site, tempFolder, until } from '../../support/web.js';

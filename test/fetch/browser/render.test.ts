@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { findBrowser } from '../../../dist/fetch/browser/find-browser.js';
+import { findBrowser } from '../../../build/fetch/browser/find-browser.js';
 import { hasBrowser, PROSE, shareBrowser, shell } from '../../support/browser.js';
 import { ARTICLE, reactApp, SHELL } from '../../support/react-app.js';
 import { collect, failureOf, openWeb, page, reply, site, tempFolder } from '../../support/web.js';

@@ -1,8 +1,8 @@
 import { truncateSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseCookiesFile } from '../../../dist/fetch/logins/cookies-file.js';
-import { secretsOfLogin } from '../../../dist/fetch/logins/login-secrets.js';
+import { parseCookiesFile } from '../../../build/fetch/logins/cookies-file.js';
+import { secretsOfLogin } from '../../../build/fetch/logins/login-secrets.js';
 import { failureOf, openWeb, page, site, tempFile, tempFolder } from '../../support/web.js';
 import { ALICE, line } from './support.js';
 

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { resolveSettings } from '../../../dist/api/settings/resolve.js';
-import { removeSavedLogin, writeSavedLogin } from '../../../dist/fetch/logins/saved-logins.js';
+import { removeSavedLogin, writeSavedLogin } from '../../../build/fetch/logins/saved-logins.js';
+import { resolveSettings } from '../../../dist/internals.js';
 import { html, page, redirect, site, tempFile } from '../../support/web.js';
 
 export const [ALICE, BOB, RENEWED] = ['a1ice9f3k2m7q8w4', 'b0b5t6y7u8i9o2p3', 'r3newed4z5x6c7v8'];

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { mergeChunks } from './merge-chunks.js';
+
+const { dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+const OPTIONS = {
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  outdir: 'dist',
+  // What npm installs for a user is loaded from there. Every other package is bundled.
+  external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }),
+  mainFields: ['module', 'main'],
+  metafile: true,
+  logLevel: 'silent',
+};
+
+const OUTPUT = {
+  // Names stay, so that a stack trace or a profile can be read without the maps.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  sourcemap: true,
+  sourcesContent: false,
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+  },
+};
+
+/** esbuild gives a lazily imported CommonJS module only a default export, where Node and the types give named ones too. */
+function refuseLazyCommonJs(inputs) {
+  for (const [file, { imports }] of Object.entries(inputs)) {
+    const found = imports.find(({ kind, path }) => kind === 'dynamic-import' && inputs[path]?.format === 'cjs');
+    if (found)
+      throw new Error(`${file} imports ${found.original}, which is CommonJS, lazily. List it in "dependencies".`);
+  }
+}
+
+/**
+ * Bundles `entries`, a map from a name in dist/ to a source, with their chunks in dist/`folder`. `testEntries` share those
+ * chunks, but have no say in which are merged. Returns the files whose code is in the bundle.
+ */
+export async function bundle(entries, folder, testEntries = {}) {
+  const { inputs } = (await build({ ...OPTIONS, entryPoints: entries, write: false })).metafile;
+  refuseLazyCommonJs(inputs);
+  const { metafile } = await build({
+    ...OPTIONS,
+    ...OUTPUT,
+    entryPoints: { ...entries, ...testEntries },
+    chunkNames: `${folder}/[name]-[hash]`,
+    plugins: [mergeChunks(inputs, Object.values(entries))],
+  });
+  return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+}
