@@ -141,6 +141,8 @@ export interface Page {
   referencedFiles?: string[];
   /** The text is still to be read by native code, which a thread may not run. */
   needsAnydoc?: boolean;
+  /** The pages of this long PDF are still to be read, by several threads. */
+  needsPdfShares?: boolean;
   /** The page is a bot wall or CAPTCHA in place of content; the value names the kind. */
   challenge?: string;
   signIn?: SignInForm;

@@ -7,7 +7,7 @@ import { SingleFlight } from '../core/single-flight.js';
 import { Stopwatch } from '../core/stopwatch.js';
 import { oneLine } from '../core/text.js';
 import type { WorkerPool } from '../core/workers/pool.js';
-import { runConversion } from '../formats/run-conversion.js';
+import { type KeptReading, runConversion } from '../formats/run-conversion.js';
 import type { Source } from '../formats/source.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
 import { type ActionHelp, clicksRefused } from './browser/actions.js';
@@ -68,8 +68,9 @@ export class PageConverter {
     const { options, budget, inCrawl, skipsCache, pdfPages, readsAllScans, onPicture } = context;
     const { url, bytes } = source;
     const { bodyHash = contentHash(bytes), storable } = body;
+    const kept: KeptReading = {};
     const convertWith = (recognised: Source['recognised']): Promise<Page> =>
-      this.#convert({ ...source, recognised }, { bodyHash, storable }, context);
+      this.#convert({ ...source, recognised }, { bodyHash, storable, kept }, context);
     let page = await convertWith({});
     if (page.format !== 'pdf') return page;
 
@@ -98,7 +99,7 @@ export class PageConverter {
   /** Converts a document in a thread, or finds it in the conversion cache. */
   async #convert(
     source: Source,
-    { bodyHash, storable }: { bodyHash: string; storable: boolean },
+    { bodyHash, storable, kept }: { bodyHash: string; storable: boolean; kept: KeptReading },
     { options: { view, selector, withMain }, budget, inCrawl, skipsCache }: LoadContext,
   ): Promise<Page> {
     const { pool, conversions } = this.#deps;
@@ -112,7 +113,8 @@ export class PageConverter {
     if (known) return known;
 
     const queued = new Stopwatch();
-    const run = async (signal: AbortSignal): Promise<Page> => runConversion(pool, source, options, { signal, queued });
+    const run = async (signal: AbortSignal): Promise<Page> =>
+      runConversion(pool, source, options, { signal, queued }, kept);
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);

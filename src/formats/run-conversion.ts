@@ -2,16 +2,30 @@ import type { ConvertOptions, Page } from '../core/page.js';
 import type { TaskOptions, WorkerPool } from '../core/workers/pool.js';
 import type { AnydocFormat } from './anydoc/protocol.js';
 import type { Source } from './source.js';
-import { convertTask } from './worker-tasks.js';
+import { convertTask, readPdfShareTask } from './worker-tasks.js';
 
-/** Converts a document off the event loop: in a thread, and then in a process if its format needs native code. */
+/** What a conversion leaves for the next one of the same bytes, which follows once OCR has read a PDF's scans. */
+export type KeptReading = Pick<Source, 'pdfShares'>;
+
+/**
+ * Converts a document off the event loop, in a thread. A long PDF's pages are read on the idle cores too, and a format
+ * that needs native code goes on to a process.
+ */
 export async function runConversion(
   pool: WorkerPool,
   source: Source,
   options: ConvertOptions,
   task: TaskOptions,
+  kept: KeptReading = {},
 ): Promise<Page> {
-  const page = await pool.run(convertTask, [source, options], task);
+  const convert = (): Promise<Page> =>
+    pool.run(convertTask, [{ ...source, ...kept, canSharePages: pool.idleCores > 1 }, options], task);
+  const page = await convert();
+  if (page.needsPdfShares) {
+    const nextJob = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    kept.pdfShares = await pool.runOnIdleCores(readPdfShareTask, [source.bytes, source.url, nextJob], task);
+    return convert();
+  }
   if (!page.needsAnydoc) return page;
   const { runAnydoc } = await import('./anydoc/run.js');
   const read = await runAnydoc({ url: source.url, bytes: source.bytes, format: page.format as AnydocFormat }, task);

@@ -12,6 +12,10 @@ export interface Source {
   linked?: LinkedTexts;
   /** What OCR has found on a PDF's pages, by number. With this, a PDF that has no text gives `noText` and no error. */
   recognised?: Record<number, RecognisedPage>;
+  /** With this, a long PDF gives `needsPdfShares` and no text. */
+  canSharePages?: boolean;
+  /** What threads have read of a long PDF, which is then only laid out. */
+  pdfShares?: Uint8Array[];
 }
 
 export interface LinkedFile {

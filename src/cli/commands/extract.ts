@@ -5,7 +5,7 @@ import { byteSize } from '../../core/text.js';
 import { WorkerPool } from '../../core/workers/pool.js';
 import { ScanReader } from '../../fetch/scans/scan-reader.js';
 import { TimeBudget } from '../../fetch/time-budget.js';
-import { runConversion } from '../../formats/run-conversion.js';
+import { type KeptReading, runConversion } from '../../formats/run-conversion.js';
 import type { Source } from '../../formats/source.js';
 import { convertTask } from '../../formats/worker-tasks.js';
 import { parseUrl } from '../../net/guard/url.js';
@@ -36,9 +36,10 @@ export async function run({ settings, flags, operands: [file = '-'], signal }: C
       return EXIT.success;
     }
     const options: ConvertOptions = { view: flags.wholePage ? 'whole' : 'main', selector };
+    const kept: KeptReading = {};
     const convert = (recognised: Source['recognised']): Promise<Page> =>
       budget.run('converting the file', (limited) =>
-        runConversion(pool, { ...source, recognised }, options, { signal: limited }),
+        runConversion(pool, { ...source, recognised }, options, { signal: limited }, kept),
       );
     const page = await new ScanReader(settings, pool).read(await convert({}), {
       bytes,

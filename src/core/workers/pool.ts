@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
-import { untilAborted } from '../abort.js';
+import { linkedAbortController, untilAborted } from '../abort.js';
 import { abortError, fromFailure, messageOf, systemCode, WebError } from '../errors.js';
 import { MemoryRateLimiter } from '../memory-rate-limiter.js';
 import { threadEntry } from '../package-files.js';
@@ -32,6 +32,8 @@ const HUGE_INPUT_BYTES = 5_000_000;
 const GROUPS = {
   small: { minThreads: 1, maxThreads: BULK_THREADS + 3, idleTimeout: 30_000 },
   large: { minThreads: 0, maxThreads: 2, idleTimeout: 5000 },
+  /** For `runOnIdleCores`, so that its extra runs take no thread from another call. */
+  spare: { minThreads: 0, maxThreads: BULK_THREADS, idleTimeout: 5000 },
 };
 type Group = keyof typeof GROUPS;
 
@@ -74,8 +76,29 @@ export class WorkerPool {
     options: TaskOptions,
   ): Promise<Awaited<ReturnType<Run>>> {
     const reply = await this.withPermit(options, () => this.#run({ ...task, input }, options));
-    if ('failure' in reply) throw fromFailure(reply.failure);
-    return reply.value as Awaited<ReturnType<Run>>;
+    return resultOf(reply) as Awaited<ReturnType<Run>>;
+  }
+
+  /** How many more tasks could run now, each on a core of its own. */
+  get idleCores(): number {
+    return Math.max(0, Math.min(availableParallelism(), BULK_THREADS + 1) - this.#unfinished);
+  }
+
+  /**
+   * Runs a task as `run` does, and at the same time on each further core that is idle, for tasks that divide their work
+   * through shared memory. The extra runs wait for no permit, so they cannot deadlock. If one run fails, all are stopped.
+   */
+  async runOnIdleCores<Run extends TaskFunction>(
+    task: WorkerTask<Run>,
+    input: Parameters<Run>,
+    options: Omit<TaskOptions, 'bulk'>,
+  ): Promise<Awaited<ReturnType<Run>>[]> {
+    const scope = linkedAbortController(options.signal);
+    const each = { ...options, signal: scope.signal };
+    const runs = Array.from({ length: Math.max(1, this.idleCores) }, (_, index) =>
+      this.#run({ ...task, input }, each, index > 0).then(resultOf),
+    );
+    return (await Promise.all(runs).finally(() => scope.end())) as Awaited<ReturnType<Run>>[];
   }
 
   async close(): Promise<void> {
@@ -84,17 +107,17 @@ export class WorkerPool {
     await Promise.all(groups.map((threads) => threads.destroy()));
   }
 
-  async #run(call: TaskCall, { signal, queued }: TaskOptions): Promise<TaskReply> {
+  async #run(call: TaskCall, { signal, queued }: TaskOptions, isSpare = false): Promise<TaskReply> {
     if (this.#unfinished >= MAX_WAITING) {
       throw new WebError('rate_limited', 'Too many pages are waiting to be converted. Try again in a few seconds.');
     }
     this.#unfinished++;
     const bytes = inputBytes(call.input);
-    const group = bytes > LARGE_INPUT_BYTES ? 'large' : 'small';
+    const group = isSpare ? 'spare' : bytes > LARGE_INPUT_BYTES ? 'large' : 'small';
     const releases: (() => void)[] = [];
     try {
       if (this.#warming && group === 'small') await untilAborted(this.#warming, signal);
-      if (bytes > HUGE_INPUT_BYTES) {
+      if (bytes > HUGE_INPUT_BYTES && !isSpare) {
         const turn = this.#take('huge', 1, signal);
         releases.push(await (queued?.time(turn) ?? turn));
       }
@@ -140,6 +163,11 @@ export class WorkerPool {
     this.#groups.set(group, threads);
     return threads;
   }
+}
+
+function resultOf(reply: TaskReply): unknown {
+  if ('failure' in reply) throw fromFailure(reply.failure);
+  return reply.value;
 }
 
 /** The size of the texts and bytes in a task's arguments and their direct fields. */

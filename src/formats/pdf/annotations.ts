@@ -7,11 +7,12 @@ import { styleLetters } from './run-styles.js';
 import { OUT_OF_FLOW_ROTATION, type PdfArea, type PdfRun } from './types.js';
 
 /** The fields that we use of PDF.js's annotation data. */
-interface Annotation {
+export interface Annotation {
   subtype: string;
   rect: number[];
-  /** Eight numbers for each line that it covers. */
-  quadPoints?: ArrayLike<number>;
+  /** Eight numbers for each line that it covers. Null if they are invalid. */
+  quadPoints?: ArrayLike<number> | null;
+  annotationFlags: number;
   hidden?: boolean;
   url?: string;
   unsafeUrl?: string;

@@ -1,5 +1,7 @@
 // What layout needs to know of a font, from the object that PDF.js makes of it.
 
+import { createHash } from 'node:crypto';
+
 /** The fields that we use of PDF.js's font. */
 export interface LoadedFont {
   name?: string;
@@ -13,6 +15,7 @@ export interface LoadedFont {
 }
 
 export interface PdfFont {
+  /** The same on every thread, unlike PDF.js's ids, which count fonts in the order that they load. */
   id: string;
   /** Turns a glyph's width into a share of the size that the font is set at. */
   widthScale: number;
@@ -47,12 +50,26 @@ function measureType3(font: LoadedFont, widthScale: number): number {
   return mean < USUAL_WIDTH / 3 || mean > USUAL_WIDTH * 3 ? mean / USUAL_WIDTH : 1;
 }
 
-export function describeFont(id: string, font: LoadedFont): PdfFont {
+const fingerprints = new WeakMap<LoadedFont, string>();
+
+/** Tells fonts apart by name and widths, as some have no name, or share one. */
+function fingerprint(font: LoadedFont): string {
+  const id =
+    fingerprints.get(font) ??
+    createHash('sha256')
+      .update(JSON.stringify([font.name, font.fontMatrix, font.widths, readStyleBits(font.data)]))
+      .digest('base64')
+      .slice(0, 8);
+  fingerprints.set(font, id);
+  return id;
+}
+
+export function describeFont(font: LoadedFont): PdfFont {
   const name = (font.name ?? '').replace(/^[A-Z]{6}\+/, '');
   const widthScale = font.fontMatrix?.[0] ?? 0.001;
   const style = readStyleBits(font.data);
   return {
-    id,
+    id: fingerprint(font),
     widthScale,
     sizeScale: font.isType3Font ? measureType3(font, widthScale) : 1,
     isBold: BOLD_NAME.test(name) || (style & 1) > 0,

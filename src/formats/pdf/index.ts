@@ -8,10 +8,13 @@ import { oneLine, pluralize } from '../../core/text.js';
 import { findLinks, uniqueLinks } from '../../markdown/links.js';
 import { newPage, type Source } from '../source.js';
 import { layOut } from './layout.js';
-import { type PdfContent, readPdf } from './read.js';
+import { joinPdfShares, type PdfContent, readPdf } from './read.js';
 import { addRecognised, markScans, ocrNotices } from './recognised.js';
 
 type PdfPage = PdfContent['pages'][number];
+
+/** A shorter PDF is read before a further thread has started and compiled PDF.js. */
+const MAX_UNSHARED_PAGES = 64;
 
 /** What programs put in the title field when the author left it empty. */
 const PLACEHOLDER_TITLE =
@@ -71,8 +74,10 @@ function noticesFor({ pages, isCut }: PdfContent): Notice[] {
   ].flatMap((each) => each || []);
 }
 
-export async function convertPdf({ url, bytes, recognised }: Source): Promise<Page> {
-  const content = await readPdf(bytes, url);
+export async function convertPdf({ url, bytes, recognised, canSharePages, pdfShares }: Source): Promise<Page> {
+  const mostPages = canSharePages ? MAX_UNSHARED_PAGES : Number.POSITIVE_INFINITY;
+  const content = pdfShares ? joinPdfShares(pdfShares) : await readPdf(bytes, url, mostPages);
+  if (!content) return newPage(url, 'pdf', { text: '', isMarkdown: true, needsPdfShares: true });
   const { pages, bookmarks, info } = content;
   const scans = addRecognised(pages, recognised ?? {});
   const noText = pages.every((page) => page.runs.length === 0) ? whyEmpty(content) : undefined;

@@ -1,6 +1,7 @@
 // Sets PDF.js up to read drawing operators on this thread, without the work that only drawing them needs.
 
 import { AnnotationMode, getDocument, PDFWorker, VerbosityLevel } from 'unpdf/pdfjs';
+import type { Annotation } from './annotations.js';
 import { CharacterMapLoader } from './character-maps.js';
 import type { Operators } from './ink.js';
 
@@ -13,6 +14,8 @@ interface Message {
   data?: [string, string, { extra?: { attached?: boolean } } | null];
   chunk?: { fnArray?: unknown[]; argsArray: unknown[] };
 }
+/** Fonts are large, and `readAnnotations` sends a function, which cannot be cloned. */
+const SHARED_ACTIONS = new Set<string | undefined>(['commonobj', 'GetAnnotationsByType']);
 type Listener = (event: { data: Message }) => void;
 
 // Node 20 lacks this method. Without it, PDF.js silently ends a page's operators at the first font.
@@ -44,6 +47,22 @@ export async function readOperators(page: PdfPage): Promise<{ operators: Operato
   return { operators, isBroken: abandonedStreams > before };
 }
 
+/** The annotation flags Invisible and NoView. */
+const NOT_VIEWED = 1 | 32;
+
+/**
+ * The annotations that a page shows. Asked for just those, PDF.js reads the text of the whole page again to label the
+ * links, which takes longer than reading its operators. So this has them parsed as for print, and then lists them all.
+ */
+export async function readAnnotations(document: PdfDocument, page: PdfPage): Promise<Annotation[]> {
+  await page.getAnnotations({ intent: 'print' });
+  const otherPages = { has: (index: number): boolean => index !== page.pageNumber - 1 };
+  const all = (await document.getAnnotationsByType(null as never, otherPages as Set<number>)) as Annotation[] | null;
+  return (all ?? []).filter(
+    ({ annotationFlags, quadPoints }) => !(annotationFlags & NOT_VIEWED) && quadPoints !== null,
+  );
+}
+
 /**
  * Carries messages between PDF.js's parser and its API. PDF.js's own port clones each message, which for operators and
  * fonts costs as much as parsing them. Nothing changes those once they are sent, so this port shares them.
@@ -57,7 +76,7 @@ class SharingPort {
     // The parser empties and reuses the two lists.
     if (chunk?.fnArray)
       data = { ...message, chunk: { ...chunk, fnArray: [...chunk.fnArray], argsArray: [...chunk.argsArray] } };
-    else if (action !== 'commonobj') data = structuredClone(message, { transfer: transfer ?? [] });
+    else if (!SHARED_ACTIONS.has(action)) data = structuredClone(message, { transfer: transfer ?? [] });
     // A font that passes for installed is left alone. Otherwise PDF.js works out the outline of every glyph.
     const font = action === 'commonobj' ? message.data?.[2]?.extra : undefined;
     if (font) font.attached = true;

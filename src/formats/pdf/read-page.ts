@@ -4,9 +4,9 @@ import { applyAnnotations } from './annotations.js';
 import { type Matrix, placeRectangle, shortSide } from './areas.js';
 import { describeFont, type LoadedFont, type PdfFont } from './fonts.js';
 import { type InkContext, type Operators, traceInk } from './ink.js';
-import { type PdfDocument, type PdfPage, readOperators } from './pdfjs.js';
+import { type PdfDocument, type PdfPage, readAnnotations, readOperators } from './pdfjs.js';
 import { joinStrips, MAX_STAMP_LENGTH, MIN_PICTURE_SIDE, markPictures, showsPictureOfText } from './pictures.js';
-import { applyTags } from './read-tags.js';
+import { applyTags, MAX_TAGGED_PAGES } from './read-tags.js';
 import { joinIntoRuns } from './runs.js';
 import { sortShapes } from './shapes.js';
 import { markStrikes } from './strikes.js';
@@ -45,18 +45,22 @@ async function loadFonts(page: PdfPage, { fnArray, argsArray }: Operators): Prom
 }
 
 export async function readPdfPage(
-  page: PdfPage,
+  document: PdfDocument,
+  number: number,
   url: string,
   isLayerShown: InkContext['isLayerShown'],
-  readsTags: boolean,
 ): Promise<PageContent> {
+  const page = await document.getPage(number);
   const { width, height, transform } = page.getViewport({ scale: 1 });
   const toPage = transform as Matrix;
   const bounds: PdfArea = { left: 0, top: 0, right: width, bottom: height };
-  const [{ operators, isBroken }, annotations] = await Promise.all([readOperators(page), page.getAnnotations()]);
+  const [{ operators, isBroken }, annotations] = await Promise.all([
+    readOperators(page),
+    readAnnotations(document, page),
+  ]);
   const loaded = await loadFonts(page, operators);
   const fonts = new Map<string, PdfFont>();
-  for (const [id, font] of loaded) if (typeof font !== 'string') fonts.set(id, describeFont(id, font));
+  for (const [id, font] of loaded) if (typeof font !== 'string') fonts.set(id, describeFont(font));
   const ink = traceInk(operators, { page: bounds, toPage, fonts, isLayerShown });
   page.cleanup();
   ink.pictures = joinStrips(ink.pictures);
@@ -74,7 +78,7 @@ export async function readPdfPage(
     toArea: (corners) => placeRectangle(toPage, corners),
   });
   // A broken structure tree leaves the page to geometry.
-  if (readsTags && runs.some((run) => run.markedId !== undefined))
+  if (document.numPages <= MAX_TAGGED_PAGES && runs.some((run) => run.markedId !== undefined))
     applyTags(runs, await page.getStructTree().catch(() => undefined));
   for (const run of runs) run.middles = undefined;
   const figures = [...ink.pictures.filter((picture) => shortSide(picture) >= MIN_PICTURE_SIDE), ...drawings];
