@@ -145,3 +145,29 @@ test('a hyphen after a whole word stays in a document that breaks no words', asy
   const page = lines(['The Danish author of these many long pages is a Danish-', 'born writer of plays.'], 72, 200);
   expect(await textOf(page)).toContain('Danish-born');
 });
+
+test('terms with descriptions at a tab stop keep their lines, though one term reaches the stop', () => {
+  const rows = [
+    ['run', 'start a session'],
+    ['run --eval code', 'evaluate the code and then leave'],
+    ['run --help me', 'describe the options'],
+  ];
+  const runs = rows.flatMap(([term, use], at) => [run(term, 72, 200 + at * 12), run(use, 150, 200 + at * 12)]);
+  expect(layOutRuns(runs)).not.toMatch(/leave run/);
+  expect(
+    layOutRuns(runs)
+      .split('\n')
+      .filter((line) => /run/.test(line)),
+  ).toHaveLength(3);
+});
+
+test('the word over the number of each chapter is no running header', async () => {
+  const opening = (number) => [pdfText('CHAPTER', 480, 100), pdfText(number, 480, 122, { size: 15 })];
+  const pages = ['ONE', 'TWO', 'THREE'].flatMap((number) => [
+    [...opening(number), ...lines(prose(number), 72, 200)],
+    [pdfText('The Manual', 72, 100), ...lines(prose('next'), 72, 200)],
+  ]);
+  const { text } = await convert({ url: '', bytes: makePdf(pages) }, { view: 'main' });
+  expect(text.match(/CHAPTER/g)).toHaveLength(3);
+  expect(text.match(/The Manual/g)).toHaveLength(1);
+});

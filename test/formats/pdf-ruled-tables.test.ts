@@ -181,3 +181,14 @@ test('no word is lost, whatever rules stand around it', () => {
   });
   fc.assert(property, { seed: 29, numRuns: 80 });
 });
+
+test('a word that changes font as it overflows its cell stays in that cell', async () => {
+  const mono = { font: 'Mono', size: 10 };
+  const text = await textOf(
+    grid([100, 200, 400], [200, 220, 240, 260]),
+    row(['File', 'Use'], XS, 214),
+    [pdfText('/var/lib/name', 104, 234, mono), pdfText('.configuration', 182, 234), pdfText('Settings', 204, 234)],
+    row(['/etc', 'More settings'], XS, 254),
+  );
+  expect(text).toContain('| /var/lib/name.configuration | Settings |');
+});

@@ -11,6 +11,10 @@ const MIN_REPEATS = 3;
 const MAX_LENGTH = 200;
 /** In font sizes. A table's repeated header sits closer than this to its rows. */
 const MIN_DISTANCE = 1.9;
+/** In sizes of the body's font. */
+const LARGE_SIZE = 1.25;
+/** In sizes of a title's font. */
+const MAX_TITLE_DISTANCE = 3;
 
 /** The topmost and bottommost lines, where they stand apart in the margin. */
 function marginLines({ lines, height }: PageLines): PdfLine[] {
@@ -43,6 +47,14 @@ function evidentLines({ lines, height }: PageLines, inMargin: PdfLine[], bodySiz
   });
 }
 
+/** Whether large type follows close under `line`, as a chapter's number or title does under the word "Chapter". */
+function headsLargeType(line: PdfLine, { lines }: PageLines, bodySize: number): boolean {
+  return lines.some(
+    ({ y, size, rotation }) =>
+      rotation === 0 && size > bodySize * LARGE_SIZE && y > line.y && y - line.y < size * MAX_TITLE_DISTANCE,
+  );
+}
+
 /** What a line has in common with its repeats: its place, and its text but for a number that counts the pages. */
 function signatures({ text, y, size }: PdfLine, page: number): { key: string; offset: number }[] {
   const place = `${Math.round(y / 3)} ${size}`;
@@ -59,11 +71,13 @@ function signatures({ text, y, size }: PdfLine, page: number): { key: string; of
  */
 export function dropHeadersAndFooters(pages: PageLines[], bodySize: number): void {
   const repeats = new Map<string, { offset: number; lines: PdfLine[] }>();
+  const overTitles = new Set<PdfLine>();
   for (const [index, page] of pages.entries()) {
     const inMargin = marginLines(page);
     for (const line of evidentLines(page, inMargin, bodySize)) line.rotation = OUT_OF_FLOW_ROTATION;
     // A slide's title may repeat too, but it is large.
-    for (const line of inMargin.filter(({ size }) => size <= bodySize * 1.25)) {
+    for (const line of inMargin.filter(({ size }) => size <= bodySize * LARGE_SIZE)) {
+      if (headsLargeType(line, page, bodySize)) overTitles.add(line);
       for (const { key, offset } of signatures(line, index + 1)) {
         const found = repeats.get(key) ?? { offset, lines: [] };
         found.lines.push(line);
@@ -74,6 +88,8 @@ export function dropHeadersAndFooters(pages: PageLines[], bodySize: number): voi
   const dropped = new Set<PdfLine>();
   for (const { offset, lines } of repeats.values()) {
     if (lines.length < MIN_REPEATS) continue;
+    // Words that stand only on some pages, and always over a title, open chapters.
+    if (lines.length <= pages.length / 2 && lines.every((line) => overTitles.has(line))) continue;
     for (const [index, line] of lines.entries()) {
       line.rotation = OUT_OF_FLOW_ROTATION;
       if (offset === 0 && (index > 0 || !/\p{L}/u.test(line.text))) dropped.add(line);

@@ -9,6 +9,7 @@ import type { Unwrapper } from './wrapping.js';
 
 /** In font sizes. */
 const MIN_PROSE_WIDTH = 18;
+const MAX_TAB_MISS = 0.02;
 
 interface Margins {
   x: number;
@@ -32,6 +33,19 @@ function endsInPageNumber({ cells, size }: PdfLine): boolean {
   return Boolean(title && number && number.x - title.right > 2 * size && /^(?:\d+|[ivxl]+)$/.test(number.text));
 }
 
+/** Whether `line` jumps a gap to a tab stop at which `other` starts a run too, as terms with their descriptions do. */
+function sharesTabStop(line: PdfLine, other: PdfLine): boolean {
+  const isAt = (a: { x: number }, b: { x: number }): boolean => Math.abs(a.x - b.x) < MAX_TAB_MISS * line.size;
+  const [, stop, third] = line.cells;
+  // A loosely justified line has several wide gaps, and one may line up by chance.
+  return (
+    stop !== undefined &&
+    !third &&
+    isAt(line, other) &&
+    other.cells.some(({ runs }) => runs.some((run) => isAt(run, stop)))
+  );
+}
+
 /** Whether `line` broke only because the first word of `next` did not fit. */
 function wraps(line: PdfLine, next: PdfLine, margins: Margins): boolean {
   if (LEADER.test(line.text) || bulletOf(next) || opensFootnote(next) || line.right - line.x < 8 * line.size)
@@ -39,7 +53,7 @@ function wraps(line: PdfLine, next: PdfLine, margins: Margins): boolean {
   // A row of values that was not taken for a table keeps its own line.
   const [before, last] = line.cells.slice(-2);
   if (before && last && last.x - before.right > 4 * line.size) return false;
-  if (endsInPageNumber(line)) return false;
+  if (endsInPageNumber(line) || sharesTabStop(line, next) || sharesTabStop(next, line)) return false;
   if (LIST_MARKER.test(next.text) && (/[.:;]$/.test(line.text) || LIST_MARKER.test(line.text))) return false;
   // In a short block, such as an address, the longest line looks full though it ends where it was meant to.
   if (margins.right - margins.x < MIN_PROSE_WIDTH * line.size && /^[\p{Lu}\d]/u.test(next.text)) return false;

@@ -26,6 +26,8 @@ const MIN_FILLED = 0.4;
 const MIN_REGULAR = 0.4;
 /** A cell with more lines is a column of the page. */
 const MAX_CELL_LINES = 40;
+/** In font sizes: the widest gap between two runs of one word. */
+const MAX_JOINT = 0.05;
 
 interface SourcedRun extends PlacedRun {
   /** The run of the page that `run` is, or is a part of. */
@@ -48,6 +50,22 @@ function cutAtWalls(placed: SourcedRun, { uprights, area }: GridFrame, rotation:
   const positions = walls.map(({ at }) => at).sort((a, b) => a - b);
   const parts = splitRun(run, positions).map((part) => place(part, rotation, run));
   return parts.every((part) => holdsRun(area, part)) ? parts : [placed];
+}
+
+/** A word that changes font as it overflows its cell is two runs. This gives the second run the cell of the first. */
+function keepWordsTogether(parts: SourcedRun[], { uprights }: GridFrame): SourcedRun[] {
+  let last: SourcedRun | undefined;
+  return parts.map((part) => {
+    const [before, { run, x, y }] = [last, part];
+    last = part;
+    if (!before || run.followsSpace || run.rotation !== before.run.rotation || run.y !== before.run.y) return part;
+    if (Math.abs(run.x - before.run.right) > MAX_JOINT * run.size || run.text.includes(' ')) return part;
+    const walls = uprights.filter(({ at, from, to }) => at > before.x && at < x && from < y && y < to);
+    // A run that starts just behind a wall opens its own cell, however full the cell before is.
+    const opensCell = walls.some(({ at }) => at < run.x + MAX_JOINT * run.size && at > run.x - run.size);
+    if (walls.length > 0 && !opensCell) last = { ...part, x: before.x };
+    return last;
+  });
 }
 
 function hasText(cell: GridCell): boolean {
@@ -127,7 +145,10 @@ function readTable(
   text: SourcedRun[],
   rotation: number,
 ): { table: FoundTable; runs: PdfRun[] } | undefined {
-  const parts = text.flatMap((placed) => cutAtWalls(placed, frame, rotation));
+  const parts = keepWordsTogether(
+    text.flatMap((placed) => cutAtWalls(placed, frame, rotation)),
+    frame,
+  );
   const grid = completeGrid(frame, parts);
   if (!grid) return undefined;
   const used = usedRows(grid);
