@@ -1,12 +1,19 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { extractText, getDocumentProxy } from 'unpdf';
 import { convert } from '../build/formats/convert.js';
 import { layOut } from '../build/formats/pdf/layout.js';
 import { readPdf } from '../build/formats/pdf/read.js';
+import { medians, milliseconds, printTable } from './support/measure.js';
+import { MAIN, Stage } from './support/stage.js';
 
 const FILES = ['debian-reference/debian-reference.en.pdf', 'debian-reference/debian-reference.ja.pdf'];
+const ROUNDS = 3;
+const PLAIN_TEXT = `import { extractText } from '${import.meta.resolve('unpdf')}';
+const { text } = await extractText(new Uint8Array(await (await fetch(process.argv[1])).arrayBuffer()));
+console.log(text.join('\\n'));`;
 
 /** Runs of letters and digits; each CJK character counts as a word. */
 function words(text: string): string[] {
@@ -73,6 +80,41 @@ async function measure(path: string): Promise<void> {
   }
 }
 
-export async function run({ manuals }: { manuals: string }): Promise<void> {
+/** `webtrawl fetch` of the English manual from spawn to exit, beside the baseline's and a program that gets its plain text. */
+function timeFetch(manuals: string, baseline?: string): Promise<void> {
+  return Stage.use(async (stage) => {
+    const url = `${(await stage.site(manuals)).origin}/${FILES[0]}`;
+    const time = (args: string[], env?: Record<string, string>) => (): Promise<number> =>
+      milliseconds(async () => {
+        const child = stage.spawn(process.execPath, args, env);
+        child.stdout.resume();
+        const [status] = await once(child, 'close');
+        if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}.`);
+      });
+    const rivals = {
+      'webtrawl fetch': time([MAIN, 'fetch', url]),
+      'The same without OCR of the cover': time([MAIN, 'fetch', url], { WEBTRAWL_OCR: 'never' }),
+      'unpdf, plain text': time(['--input-type=module', '-e', PLAIN_TEXT, url]),
+      ...(baseline && { Baseline: time([join(baseline, 'dist/cli/main.js'), 'fetch', url]) }),
+    };
+    const times = await medians(ROUNDS, ...Object.values(rivals));
+    printTable(
+      ['Program', 'ms', 'webtrawl fetch, as a share of it'],
+      Object.keys(rivals).map((name, index) => [name, times[index] ?? 0, (times[0] ?? 0) / (times[index] ?? 0)]),
+    );
+  });
+}
+
+/** `--only text` measures what is kept of both manuals, in place of the time of a fetch. */
+export async function run({
+  manuals,
+  baseline,
+  only,
+}: {
+  manuals: string;
+  baseline?: string;
+  only?: string;
+}): Promise<void> {
+  if (only !== 'text') return timeFetch(manuals, baseline);
   for (const file of FILES) await measure(join(manuals, file));
 }

@@ -143,6 +143,8 @@ export interface Page {
   needsAnydoc?: boolean;
   /** The pages of this long PDF are still to be read, by several threads. */
   needsPdfShares?: boolean;
+  /** This long PDF has only its `scans` and metadata so far, so that it is laid out once, after OCR. */
+  needsLayout?: boolean;
   /** The page is a bot wall or CAPTCHA in place of content; the value names the kind. */
   challenge?: string;
   signIn?: SignInForm;

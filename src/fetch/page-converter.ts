@@ -69,9 +69,9 @@ export class PageConverter {
     const { url, bytes } = source;
     const { bodyHash = contentHash(bytes), storable } = body;
     const kept: KeptReading = {};
-    const convertWith = (recognised: Source['recognised']): Promise<Page> =>
-      this.#convert({ ...source, recognised }, { bodyHash, storable, kept }, context);
-    let page = await convertWith({});
+    const convertWith = (recognised: Source['recognised'], awaitsOcr = false): Promise<Page> =>
+      this.#convert({ ...source, recognised, awaitsOcr }, { bodyHash, storable, kept }, context);
+    let page = await convertWith({}, true);
     if (page.format !== 'pdf') return page;
 
     const { screenshot } = options;
@@ -104,7 +104,7 @@ export class PageConverter {
   ): Promise<Page> {
     const { pool, conversions } = this.#deps;
     const options: ConvertOptions = { view, selector, withMain };
-    const added = source.linked ?? (Object.keys(source.recognised ?? {}).length > 0 && source.recognised);
+    const added = source.linked ?? (!source.awaitsOcr && source.recognised);
     const hash = bodyHash + (added ? contentHash(Buffer.from(JSON.stringify(added))) : '');
     const input = { url: source.url, contentType: source.contentType, bodyHash: hash };
     const placement = { memory: !inCrawl, disk: true };

@@ -16,6 +16,8 @@ export interface Source {
   canSharePages?: boolean;
   /** What threads have read of a long PDF, which is then only laid out. */
   pdfShares?: Uint8Array[];
+  /** The caller will convert a PDF with scans again after OCR, so a long one may give `needsLayout` and no text. */
+  awaitsOcr?: boolean;
 }
 
 export interface LinkedFile {

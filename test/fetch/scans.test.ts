@@ -35,6 +35,23 @@ function fakeTesseract(action = '') {
   return () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : []);
 }
 
+test('a long PDF with a scanned cover has all of its text, with OCR or without, and from the cache', async () => {
+  const readings = fakeTesseract();
+  const sheets = Array.from({ length: 69 }, (_, index) => [pdfText(`Words of sheet ${index * 7}`, 72, 300)]);
+  const { origin } = await site({ '/a.pdf': pdf(makePdf([[PDF_SCAN], ...sheets])) });
+  for (const [ocr, cover] of [
+    ['auto', /^<!-- page 1, OCR -->\s+(# )?walrus/],
+    ['never', /^<!-- page 1, scanned and not read -->/],
+  ]) {
+    const web = openWeb({ ocr });
+    const { content } = await web.fetch(`${origin}/a.pdf`);
+    expect(content).toMatch(cover);
+    expect(content).toContain('Words of sheet 476');
+    expect((await web.fetch(`${origin}/a.pdf`)).content).toBe(content);
+  }
+  expect(readings()).toHaveLength(1);
+});
+
 describe('a screenshot of a PDF', () => {
   const report = makePdf([
     [pdfText('First words', 72, 300)],

@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { WorkerPool } from '../../dist/internals.js';
 import { runConversion } from '../../build/formats/run-conversion.js';
+import { WorkerPool } from '../../dist/internals.js';
 import { convert } from '../../src/formats/convert.js';
 import { readPdfShare } from '../../src/formats/pdf/read.js';
 import { makePdf, pdfText } from '../support/documents.js';

@@ -37,11 +37,11 @@ export async function run({ settings, flags, operands: [file = '-'], signal }: C
     }
     const options: ConvertOptions = { view: flags.wholePage ? 'whole' : 'main', selector };
     const kept: KeptReading = {};
-    const convert = (recognised: Source['recognised']): Promise<Page> =>
+    const convert = (recognised: Source['recognised'], awaitsOcr = false): Promise<Page> =>
       budget.run('converting the file', (limited) =>
-        runConversion(pool, { ...source, recognised }, options, { signal: limited }, kept),
+        runConversion(pool, { ...source, recognised, awaitsOcr }, options, { signal: limited }, kept),
       );
-    const page = await new ScanReader(settings, pool).read(await convert({}), {
+    const page = await new ScanReader(settings, pool).read(await convert({}, true), {
       bytes,
       readsAll: true,
       budget,

@@ -76,7 +76,7 @@ export class ScanReader {
     const { failure } = outcome;
     const recognised = { ...outcome.recognised };
     const isRead = Object.keys(recognised).length > 0;
-    const read = isRead ? await job.convert(recognised) : page;
+    const read = isRead || page.needsLayout ? await job.convert(recognised) : page;
     const unread = read.scans?.unread ?? [];
     const notices = [
       ...(unread.length > 0 ? [unreadNotice(unread, job, failure)] : []),

@@ -74,25 +74,29 @@ function noticesFor({ pages, isCut }: PdfContent): Notice[] {
   ].flatMap((each) => each || []);
 }
 
-export async function convertPdf({ url, bytes, recognised, canSharePages, pdfShares }: Source): Promise<Page> {
+export async function convertPdf(source: Source): Promise<Page> {
+  const { url, bytes, recognised, canSharePages, pdfShares, awaitsOcr } = source;
   const mostPages = canSharePages ? MAX_UNSHARED_PAGES : Number.POSITIVE_INFINITY;
   const content = pdfShares ? joinPdfShares(pdfShares) : await readPdf(bytes, url, mostPages);
   if (!content) return newPage(url, 'pdf', { text: '', isMarkdown: true, needsPdfShares: true });
   const { pages, bookmarks, info } = content;
   const scans = addRecognised(pages, recognised ?? {});
+  const field = (name: string): string => (typeof info[name] === 'string' ? oneLine(info[name], 300) : '');
+  const metadata = {
+    author: field('Author') || undefined,
+    date: /^D:(\d{4})(\d\d)(\d\d)/.exec(field('CreationDate'))?.slice(1).join('-'),
+    language: field('Language') || undefined,
+  };
+  if (scans && pdfShares && awaitsOcr)
+    return newPage(url, 'pdf', { text: '', isMarkdown: true, metadata, scans, needsLayout: true });
   const noText = pages.every((page) => page.runs.length === 0) ? whyEmpty(content) : undefined;
   if (noText && !recognised) throw noText;
   const laidOut = layOut(pages, bookmarks);
   const { text, anchors } = scans ? markScans(laidOut, scans) : laidOut;
-  const field = (name: string): string => (typeof info[name] === 'string' ? oneLine(info[name], 300) : '');
   const stated = PLACEHOLDER_TITLE.test(field('Title')) ? '' : field('Title');
   return newPage(url, 'pdf', {
     title: stated || oneLine(/^# (.*)/m.exec(text.slice(0, anchors[2]?.index))?.[1] ?? '', 300),
-    metadata: {
-      author: field('Author') || undefined,
-      date: /^D:(\d{4})(\d\d)(\d\d)/.exec(field('CreationDate'))?.slice(1).join('-'),
-      language: field('Language') || undefined,
-    },
+    metadata,
     text,
     isMarkdown: true,
     anchors,
