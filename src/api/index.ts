@@ -1,7 +1,7 @@
 /**
  * The library: `createWeb`, and the wiring of everything below it.
  *
- * - web.ts checks a call's arguments, and loads operations.ts on the first call.
+ * - web.ts checks a call's arguments, and loads that call's code, which operations.ts lists.
  * - runtime.ts builds the long-lived parts from the settings: the loader, the caches, the thread pool, the index.
  * - `fetch/`, `grep/`, `crawl/`, `search/` and `recall/` each hold one call: its options, its types and its steps.
  * - `settings/` declares the settings, and merges flags, the file and variables.

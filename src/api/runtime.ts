@@ -5,7 +5,6 @@ import { WorkerPool } from '../core/workers/pool.js';
 import type { CrawlDeps } from '../crawl/crawler.js';
 import { JOBS_AT_ONCE, LocalExecutor } from '../crawl/executor.js';
 import type { Job, JobResult } from '../crawl/job.js';
-import { processJob } from '../crawl/process-job.js';
 import { Renderer } from '../fetch/browser/renderer.js';
 import { Cache } from '../fetch/cache/cache.js';
 import { DiskStore } from '../fetch/cache/disk.js';
@@ -21,7 +20,6 @@ import { createGuard, type GuardRules } from '../net/guard/policy.js';
 import { PageIndex } from '../recall/page-index.js';
 import type { Searcher } from '../search/searcher.js';
 import { createReaders } from '../sites/index.js';
-import { recalledPages } from './recalled-pages.js';
 import { RedisBackend } from './redis/backend.js';
 import type { Settings } from './settings/types.js';
 
@@ -63,6 +61,7 @@ export class Runtime implements LoaderDeps {
     max: MAX_CALLER_POLICIES,
     dispose: (loader) => loader.close(),
   });
+  #jobCode: Promise<typeof import('../crawl/process-job.js')> | undefined;
   #searcher: Promise<Searcher> | undefined;
 
   constructor(settings: Settings, { addedOnly = false, hasManyUsers = false, pool }: RuntimeOptions = {}) {
@@ -107,6 +106,7 @@ export class Runtime implements LoaderDeps {
       hasLogin: (origin) => this.logins.has(origin),
       recallPages: async (site, query, signal) => {
         this.observer.flush();
+        const { recalledPages } = await import('./recalled-pages.js');
         return this.index ? recalledPages(this.index, site, query, signal) : [];
       },
       openExecutor: async (signal) =>
@@ -114,7 +114,9 @@ export class Runtime implements LoaderDeps {
     };
   }
 
-  processJob(job: Job, signal: AbortSignal): Promise<JobResult> {
+  async processJob(job: Job, signal: AbortSignal): Promise<JobResult> {
+    this.#jobCode ??= import('../crawl/process-job.js');
+    const { processJob } = await this.#jobCode;
     return processJob(
       job,
       { loader: this.#loaderFor(job.rules), logins: this.logins, pool: this.pool, maxBytes: this.settings.maxBytes },

@@ -9,7 +9,7 @@ import type { LongCallOptions } from './call-options.js';
 import { CRAWL_OPTIONS, SAVE_OPTIONS } from './crawl/options.js';
 import { FETCH_MANY_OPTIONS, FETCH_OPTIONS } from './fetch/options.js';
 import { GREP_OPTIONS } from './grep/options.js';
-import type * as Operations from './operations.js';
+import { OPERATIONS } from './operations.js';
 import {
   INDEX_ADD_OPTIONS,
   INDEX_FOLDER_OPTIONS,
@@ -17,13 +17,14 @@ import {
   INDEX_REMOVE_OPTIONS,
   RECALL_OPTIONS,
 } from './recall/options.js';
+import type { Runtime } from './runtime.js';
 import { SEARCH_OPTIONS } from './search/options.js';
 import { checkSettings } from './settings/check.js';
 import { resolveSettings } from './settings/resolve.js';
 import type { Settings, WebSettings } from './settings/types.js';
 import type { Web } from './types.js';
 
-type Loaded = typeof Operations & { runtime: Operations.Runtime };
+type Loaded<Code> = Code & { runtime: Runtime };
 
 interface LazyWebOptions {
   hasManyUsers?: boolean;
@@ -59,30 +60,28 @@ export function describeWeb(web: Web): WebDescription {
   return describe();
 }
 
-/** Checks each call's arguments, and loads `operations.ts` on the first call: the one lazy boundary of start-up. */
+/** Checks each call's arguments, and loads the runtime and that call's code on first use. */
 export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }: LazyWebOptions = {}): Web {
   const addedOnly = hasManyUsers && settings.index !== false && !settings.index.shareReads;
   const lifetime = linkedAbortController();
-  let loading: Promise<Loaded> | undefined;
+  let loading: Promise<Runtime> | undefined;
 
-  async function load(signal: AbortSignal): Promise<Loaded> {
+  async function load<Code>(loadCode: () => Promise<Code>, signal: AbortSignal): Promise<Loaded<Code>> {
     if (signal.aborted) throw abortError(signal);
-    loading ??= import('./operations.js').then((all) => ({
-      ...all,
-      runtime: new all.Runtime(settings, { addedOnly, hasManyUsers, pool }),
-    }));
-    const loaded = await loading;
+    loading ??= import('./runtime.js').then(({ Runtime }) => new Runtime(settings, { addedOnly, hasManyUsers, pool }));
+    const [runtime, code] = await Promise.all([loading, loadCode()]);
     if (signal.aborted) throw abortError(signal);
-    return loaded;
+    return { ...code, runtime };
   }
 
-  async function call<T>(
+  async function call<Code, T>(
+    loadCode: () => Promise<Code>,
     signal: AbortSignal | undefined,
-    work: (loaded: Loaded, signal: AbortSignal) => Promise<T>,
+    work: (loaded: Loaded<Code>, signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
     const controller = linkedAbortController(lifetime.signal, signal);
     try {
-      return await work(await load(controller.signal), controller.signal);
+      return await work(await load(loadCode, controller.signal), controller.signal);
     } catch (error) {
       throw toWebError(error);
     } finally {
@@ -92,27 +91,27 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
 
   const web: Web = {
     search: (query, { signal, ...options } = {}) =>
-      call(signal, ({ search, runtime }, stop) =>
+      call(OPERATIONS.search, signal, ({ search, runtime }, stop) =>
         search(runtime, parseOptions(SEARCH_OPTIONS, { ...options, query }), stop, Reflect.get(options, PRINT)),
       ),
 
     fetch: (url, { signal, ...options } = {}) =>
-      call(signal, ({ fetchPage, runtime }, stop) =>
+      call(OPERATIONS.fetch, signal, ({ fetchPage, runtime }, stop) =>
         fetchPage(runtime, parseOptions(FETCH_OPTIONS, { ...options, url }), stop, Reflect.get(options, PRINT)),
       ),
 
     fetchMany: (urls, { signal, ...options } = {}) =>
-      call(signal, ({ fetchMany, runtime }, stop) =>
+      call(OPERATIONS.fetchMany, signal, ({ fetchMany, runtime }, stop) =>
         fetchMany(runtime, parseOptions(FETCH_MANY_OPTIONS, { ...options, urls }), stop, Reflect.get(options, PRINT)),
       ),
 
     download: (url, { signal } = {}) =>
-      call(signal, ({ download, runtime }, stop) =>
+      call(OPERATIONS.download, signal, ({ download, runtime }, stop) =>
         download(runtime, parseOptions({ url: FETCH_OPTIONS.url }, { url }).url, stop),
       ),
 
     grep: (url, pattern, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ grepTarget, runtime }, stop) =>
+      call(OPERATIONS.site, signal, ({ grepTarget, runtime }, stop) =>
         grepTarget(
           runtime,
           parseOptions(GREP_OPTIONS, { ...options, url, pattern }),
@@ -122,7 +121,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       ),
 
     survey: (url, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ surveyTarget, runtime }, stop) =>
+      call(OPERATIONS.site, signal, ({ surveyTarget, runtime }, stop) =>
         surveyTarget(
           runtime,
           parseOptions(CRAWL_OPTIONS, { ...options, url }),
@@ -132,7 +131,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       ),
 
     map: (url, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ mapTarget, runtime }, stop) =>
+      call(OPERATIONS.site, signal, ({ mapTarget, runtime }, stop) =>
         mapTarget(
           runtime,
           parseOptions(CRAWL_OPTIONS, { ...options, url }),
@@ -146,7 +145,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       const controller = linkedAbortController(lifetime.signal, signal);
       try {
         const control = checkControl({ timeLimit, onProgress }, controller.signal);
-        const { crawlTarget, runtime } = await load(controller.signal);
+        const { crawlTarget, runtime } = await load(OPERATIONS.site, controller.signal);
         return yield* crawlTarget(runtime, request, control);
       } catch (error) {
         throw toWebError(error);
@@ -156,7 +155,7 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
     },
 
     save: (url, dir, { signal, timeLimit, onProgress, ...options } = {}) =>
-      call(signal, ({ saveTarget, runtime }, stop) =>
+      call(OPERATIONS.site, signal, ({ saveTarget, runtime }, stop) =>
         saveTarget(
           runtime,
           parseOptions(SAVE_OPTIONS, { ...options, url, dir }),
@@ -165,13 +164,13 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
       ),
 
     recall: (query, { signal, ...options } = {}) =>
-      call(signal, ({ recall, runtime }, stop) =>
+      call(OPERATIONS.recall, signal, ({ recall, runtime }, stop) =>
         recall(runtime, parseOptions(RECALL_OPTIONS, { ...options, query }), stop, Reflect.get(options, PRINT)),
       ),
 
     index: {
       add: (url, { signal, timeLimit, onProgress, ...options } = {}) =>
-        call(signal, ({ addTarget, runtime }, stop) =>
+        call(OPERATIONS.site, signal, ({ addTarget, runtime }, stop) =>
           addTarget(
             runtime,
             parseOptions(INDEX_ADD_OPTIONS, { ...options, url }),
@@ -179,12 +178,13 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
           ),
         ),
       addFolder: (dir, { signal } = {}) =>
-        call(signal, ({ addFolder, runtime }, stop) =>
+        call(OPERATIONS.addFolder, signal, ({ addFolder, runtime }, stop) =>
           addFolder(runtime, parseOptions(INDEX_FOLDER_OPTIONS, { dir }).dir, stop),
         ),
-      list: ({ signal } = {}) => call(signal, ({ listIndex, runtime }, stop) => listIndex(runtime, stop)),
+      list: ({ signal } = {}) =>
+        call(OPERATIONS.manageIndex, signal, ({ listIndex, runtime }, stop) => listIndex(runtime, stop)),
       refresh: (site, { signal, timeLimit, onProgress, ...options } = {}) =>
-        call(signal, ({ refreshSites, runtime }, stop) =>
+        call(OPERATIONS.refresh, signal, ({ refreshSites, runtime }, stop) =>
           refreshSites(
             runtime,
             parseOptions(INDEX_REFRESH_OPTIONS, { ...options, site }),
@@ -192,17 +192,17 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
           ),
         ),
       remove: (site) =>
-        call(undefined, ({ removeFromIndex, runtime }) =>
+        call(OPERATIONS.manageIndex, undefined, ({ removeFromIndex, runtime }) =>
           removeFromIndex(runtime, parseOptions(INDEX_REMOVE_OPTIONS, { site }).site),
         ),
-      clear: () => call(undefined, ({ clearIndex, runtime }) => clearIndex(runtime)),
+      clear: () => call(OPERATIONS.manageIndex, undefined, ({ clearIndex, runtime }) => clearIndex(runtime)),
     },
 
     async close() {
       const loaded = loading;
       loading = undefined;
       lifetime.end(new WebError('cancelled', 'This Web was closed. Call createWeb for a new one.'));
-      await (await loaded)?.runtime.close();
+      await (await loaded)?.close();
     },
   };
   const { maxLength, offerSearch } = settings;

@@ -6,7 +6,7 @@ import { type ParsedOptions, parseOptions } from '../core/options/parse.js';
 import type { OptionSpecs } from '../core/options/specs.js';
 import { dropInvisible, showControls } from '../core/text.js';
 
-export const EXIT = { success: 0, nothingFound: 1, failure: 2, interrupted: 130 } as const;
+export { EXIT } from './exit-status.js';
 
 /** What a command is given. It returns its exit code. */
 export interface CommandContext {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 
-import { EXIT } from './context.js';
-import { runProgram } from './run-program.js';
+import { EXIT } from './exit-status.js';
+import { startThreadsFor } from './head-start.js';
 
 const stopping = new AbortController();
 
@@ -15,6 +15,8 @@ process.stderr.on('error', () => {});
 // stdout carries results or the protocol, whatever a custom provider prints.
 console.log = console.info = console.debug = console.error;
 
-await runProgram({ signal: stopping.signal });
+const pool = await startThreadsFor(process.argv[2]);
+const { runProgram } = await import('./run-program.js');
+await runProgram({ signal: stopping.signal, pool });
 // A stalled look-up or a custom provider's timer must not keep us here once the output is out.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

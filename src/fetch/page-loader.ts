@@ -4,7 +4,7 @@ import { notice } from '../core/notice.js';
 import type { Page } from '../core/page.js';
 import type { RateLimiter } from '../core/rate-limiter.js';
 import type { WorkerPool } from '../core/workers/pool.js';
-import { convertTask } from '../formats/worker-tasks.js';
+import { warmConverter } from '../formats/warm-converter.js';
 import { allowingOrigin, type Guard } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import { AccessRules, took } from './access.js';
@@ -293,7 +293,7 @@ export class PageLoader {
   }
 
   async #read(url: URL, context: LoadContext, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
-    this.#deps.pool.warm(convertTask);
+    warmConverter(this.#deps.pool);
     let picture: Screenshot | undefined;
     context.onPicture = (drawn) => {
       picture = drawn;

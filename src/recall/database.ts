@@ -137,7 +137,7 @@ export class Database {
   }
 }
 
-function loadSqlite(): typeof Sqlite {
+export function loadSqlite(): typeof Sqlite {
   try {
     return createRequire(import.meta.url)('@photostructure/sqlite');
   } catch (error) {

@@ -46,6 +46,11 @@ export function indexPending(database: Database, filter?: PageFilter, postponed?
   return true;
 }
 
+/** The stored size of the new pages that are not yet searchable. */
+export function pendingBytes(database: Database): number {
+  return database.value('SELECT total(bytes) FROM pages INDEXED BY pages_by_tokenizer WHERE tokenizer = 0');
+}
+
 function pendingIds(database: Database, filter: PageFilter | undefined): number[] {
   const [condition, ...parameters] = filter ? filterSql(filter) : ['tokenizer = 0'];
   return database.json(

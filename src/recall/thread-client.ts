@@ -11,14 +11,15 @@ export type OperationInput<Name extends OperationName> =
   Parameters<(typeof Operations)[Name]> extends [unknown?, ...infer Rest] ? Rest : never;
 export type OperationResult<Name extends OperationName> = ReturnType<(typeof Operations)[Name]>;
 
-export interface ThreadData {
+export interface IndexFile {
   path: string;
   maxBytes: number;
-  lock: SharedArrayBuffer;
 }
 
 export interface ThreadCall {
   id: number;
+  /** The same in every call to one thread, which may start before the settings are read. */
+  file: IndexFile;
   name: OperationName;
   input: unknown[];
 }
@@ -51,12 +52,11 @@ class IndexThread {
   #calls = 0;
   #isClosing = false;
 
-  constructor(data: Omit<ThreadData, 'lock'>) {
+  constructor() {
     const lock = new NativeCallLock();
     if (locks.size === 0) process.on('exit', closeLocks);
     locks.add(lock);
-    const workerData: ThreadData = { ...data, lock: lock.buffer };
-    this.#worker = new Worker(threadEntry('recall/thread'), { workerData, execArgv: [] });
+    this.#worker = new Worker(threadEntry('recall/thread'), { workerData: lock.buffer, execArgv: [] });
     let cause: unknown = 'The thread of the index ended.';
     this.#worker.on('message', (reply: ThreadReply) => this.#settle(reply));
     this.#worker.on('error', (error) => {
@@ -71,12 +71,13 @@ class IndexThread {
         resolve();
       });
     });
+    this.#worker.unref();
   }
 
-  send(name: OperationName, input: unknown[]): Promise<ThreadReply> {
+  send(file: IndexFile, name: OperationName, input: unknown[]): Promise<ThreadReply> {
     return new Promise((resolve) => {
       const id = this.#calls++;
-      this.#worker.postMessage({ id, name, input } satisfies ThreadCall);
+      this.#worker.postMessage({ id, file, name, input } satisfies ThreadCall);
       this.#waiting.set(id, resolve);
       this.#worker.ref();
     });
@@ -98,6 +99,19 @@ class IndexThread {
   }
 }
 
+let spareThread: IndexThread | undefined;
+
+/** Starts the thread that the next index will use, so that its code loads beside the caller's. It opens no file. */
+export function warmIndexThread(): void {
+  spareThread ??= new IndexThread();
+}
+
+function takeThread(): IndexThread {
+  const spare = spareThread;
+  spareThread = undefined;
+  return spare && !spare.isSpent ? spare : new IndexThread();
+}
+
 /** Calls the operations on a thread that starts on first use, and again after a failure or when the file was replaced. */
 export class ThreadClient {
   #thread: IndexThread | undefined;
@@ -105,7 +119,7 @@ export class ThreadClient {
   #inode: number | undefined;
   #isClosed = false;
 
-  constructor(private readonly data: Omit<ThreadData, 'lock'>) {}
+  constructor(private readonly file: IndexFile) {}
 
   get hasFile(): boolean {
     return this.#currentInode() !== undefined;
@@ -122,9 +136,9 @@ export class ThreadClient {
         void this.stop();
       while (this.#stopping) await this.#stopping;
       if (this.#isClosed) throw new WebError('cancelled', 'This Web was closed. Call createWeb for a new one.');
-      this.#thread ??= new IndexThread(this.data);
+      this.#thread ??= takeThread();
       const thread = this.#thread;
-      const { value, failure, isBusy, isExclusive } = await thread.send(name, input);
+      const { value, failure, isBusy, isExclusive } = await thread.send(this.file, name, input);
       if (isExclusive && thread === this.#thread) void this.stop();
       if (this.#thread) this.#inode ??= this.#currentInode();
       if (!failure) return value as OperationResult<Name>;
@@ -150,7 +164,7 @@ export class ThreadClient {
 
   #currentInode(): number | undefined {
     try {
-      return statSync(this.data.path).ino;
+      return statSync(this.file.path).ino;
     } catch {
       return undefined;
     }

@@ -1,29 +1,40 @@
 // The index's thread. It answers calls, and tokenizes new pages whenever no call has come for a moment.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { Database } from './database.js';
+import { Database, loadSqlite } from './database.js';
 import { isBusy, lacksSharedMemory, toIndexError } from './failures.js';
+import { pendingBytes } from './indexer.js';
 import { NativeCallLock } from './native-calls.js';
 import * as operations from './operations.js';
 import { prepareFile } from './prepare-file.js';
-import type { ThreadCall, ThreadData, ThreadReply } from './thread-client.js';
+import type { IndexFile, ThreadCall, ThreadReply } from './thread-client.js';
 
 const IDLE_MILLISECONDS = 100;
-/** Closing tokenizes for this long: enough for a fetch or a short crawl. The next search does the rest. */
+/** Closing tokenizes for this long: enough for a short crawl. The next search does the rest. */
 const CLOSING_MILLISECONDS = 250;
+/** Closing leaves fewer stored bytes than this to the next search, since the tokenizer's first run costs more than a few pages do. */
+const SMALL_BACKLOG_BYTES = 50_000;
 
 const port = parentPort as MessagePort;
-const { path, maxBytes, lock } = workerData as ThreadData;
+const lock = new NativeCallLock(workerData as SharedArrayBuffer);
 /** The huge pages that wait for a search, so that closing never waits for one. */
 const postponed = new Set<number>();
+let file: IndexFile;
 let database: Database | undefined;
 let isInitialized = false;
 let isExclusive = false;
 let hasNewPages = false;
 let idleTimer: NodeJS.Timeout | undefined;
 
+try {
+  lock.hold(loadSqlite);
+} catch {
+  // The first call loads the driver again, and reports the failure.
+}
+
 port.on('message', (call: ThreadCall | 'close') => {
   clearTimeout(idleTimer);
   if (call === 'close') return close();
+  file = call.file;
   port.postMessage({ ...answer(call), isExclusive });
   hasNewPages ||= call.name === 'savePages' || call.name === 'saveVisits';
   indexWhenIdle(IDLE_MILLISECONDS);
@@ -34,7 +45,7 @@ function answer({ id, name, input }: ThreadCall): ThreadReply {
     const operation = Reflect.get(operations, name) as (database: Database, ...input: unknown[]) => unknown;
     return { id, value: withDatabase((opened) => operation(opened, ...input)) };
   } catch (error) {
-    return { id, failure: toIndexError(error, path).toJSON(), isBusy: isBusy(error) };
+    return { id, failure: toIndexError(error, file.path).toJSON(), isBusy: isBusy(error) };
   }
 }
 
@@ -56,7 +67,7 @@ function withDatabase<Result>(work: (database: Database) => Result): Result {
 }
 
 function connect(): Database {
-  return new Database(path, maxBytes, new NativeCallLock(lock));
+  return new Database(file.path, file.maxBytes, lock);
 }
 
 function open(): Database {
@@ -83,8 +94,17 @@ function indexBatch(): boolean {
   }
 }
 
+function hasLargeBacklog(): boolean {
+  try {
+    return pendingBytes(open()) >= SMALL_BACKLOG_BYTES;
+  } catch {
+    return false;
+  }
+}
+
 function close(): void {
   const deadline = performance.now() + CLOSING_MILLISECONDS;
+  hasNewPages &&= hasLargeBacklog();
   while (hasNewPages && performance.now() < deadline && indexBatch());
   database?.close();
   port.close();

@@ -5,6 +5,7 @@ import { joinLines, oneLine } from '../../core/text.js';
 import { cacheNote } from '../../present/cache-age.js';
 import { nextPageLine } from '../../present/next-page.js';
 import { splitNotices } from '../../present/weak-match.js';
+import { warmIndexThread } from '../../recall/thread-client.js';
 import { type CommandContext, EXIT, note, noteQuote, parseFlags, print, printJson } from '../context.js';
 import { save, saveDownload, saveScreenshot } from '../save-fetched.js';
 import { withStdinUrls } from '../stdin-urls.js';
@@ -13,7 +14,9 @@ const BATCH_SIZE = FETCH_MANY_OPTIONS.urls.max;
 
 export async function run(given: CommandContext): Promise<number> {
   const context = { ...given, operands: await withStdinUrls(given.operands, given.signal) };
-  const { web, input, flags, operands, signal } = context;
+  const { web, settings, input, flags, operands, signal } = context;
+  // The command ends only once the page is in the index.
+  if (settings.index) warmIndexThread();
   if (flags.out !== undefined) return saveOne(context, String(flags.out));
   if (input.changes) return printChanges(context);
   // A list from stdin is printed in one form, however many URLs it has.

@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { Piscina } from 'piscina';
+import type { Piscina } from 'piscina';
 import { linkedAbortController, untilAborted } from '../abort.js';
 import { abortError, fromFailure, messageOf, systemCode, WebError } from '../errors.js';
 import { MemoryRateLimiter } from '../memory-rate-limiter.js';
@@ -44,11 +45,11 @@ export class WorkerPool {
   #warming: Promise<unknown> | undefined;
   #unfinished = 0;
 
-  /** Starts a thread and loads a task's code, so that both happen while the network is awaited. */
-  warm(task: WorkerTask<TaskFunction>): void {
+  /** Starts a thread, loads a task's code and runs it on any `sample`, so that all this happens while the network is awaited. */
+  warm<Run extends TaskFunction>(task: WorkerTask<Run>, sample?: Parameters<Run>): void {
     if (this.#groups.has('small')) return;
     this.#warming = this.#threads('small')
-      .run(task)
+      .run({ ...task, input: sample } satisfies TaskCall)
       .catch(() => {})
       .finally(() => {
         this.#warming = undefined;
@@ -153,7 +154,7 @@ export class WorkerPool {
   #threads(group: Group): Piscina {
     const threads =
       this.#groups.get(group) ??
-      new Piscina({
+      new (loadPiscina())({
         ...GROUPS[group],
         filename: threadEntry('core/workers/thread').href,
         execArgv: [],
@@ -168,6 +169,11 @@ export class WorkerPool {
 function resultOf(reply: TaskReply): unknown {
   if ('failure' in reply) throw fromFailure(reply.failure);
   return reply.value;
+}
+
+/** The library loads with the first thread, so that a call that needs none, such as a recall, does not wait for it. */
+function loadPiscina(): typeof Piscina {
+  return createRequire(import.meta.url)('piscina').Piscina;
 }
 
 /** The size of the texts and bytes in a task's arguments and their direct fields. */

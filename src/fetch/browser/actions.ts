@@ -3,6 +3,7 @@ import type { Page } from 'playwright-core';
 import { WebError } from '../../core/errors.js';
 import { type Notice, notice } from '../../core/notice.js';
 import { oneLine, pluralize } from '../../core/text.js';
+import { clicksRefused } from './clicks-refused.js';
 import { LIST_LABELS, type ListControl, type Pressed, press } from './control-scripts.js';
 import { KEEPER } from './kept-text-script.js';
 import { loadMore } from './load-more.js';
@@ -41,11 +42,6 @@ const LOADS_ON_SCROLL = notice(
   'more_items',
   'The page loads more as it is scrolled, so this may not be all of it. `loadMore: 10` scrolls to its end up to 10 times.',
 );
-
-export function clicksRefused(origin: string): WebError {
-  const message = `Clicks are refused on ${origin}, where they would act in the user's name. Leave out \`click\`, or ask the operator to set allowClicks for that origin in the logins setting.`;
-  return new WebError('blocked', message);
-}
 
 /** Acts on one tab. Make it before the tab navigates. */
 export class PageActor {

@@ -2,17 +2,15 @@ import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { linkedAbortController, untilAborted } from '../../core/abort.js';
 import { abortError, messageOf, WebError } from '../../core/errors.js';
 import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
-import { type BrowserProxy, openBrowserProxy } from '../../net/browser-proxy.js';
+import type { BrowserProxy } from '../../net/browser-proxy.js';
 import type { Guard } from '../../net/guard/policy.js';
 import type { ProxySetting } from '../../net/proxy.js';
-import { BrowserLogin } from '../logins/browser-login.js';
+import type { BrowserLogin } from '../logins/browser-login.js';
 import type { LoginSession } from '../logins/session.js';
 import type { ActionHelp } from './actions.js';
 import { SharedBrowser } from './browser.js';
-import { load, type Rendering } from './load.js';
-import { WATCH_ACTIVITY } from './page-scripts.js';
+import type { Rendering } from './load.js';
 import type { RenderSteps } from './steps.js';
-import { Traffic } from './traffic.js';
 
 interface RendererOptions {
   userAgent: string;
@@ -59,6 +57,7 @@ export class Renderer {
   }
 
   async render(url: URL, request: RenderRequest): Promise<Rendering> {
+    const { BrowserLogin, load, openBrowserProxy, Traffic } = await import('./rendering-parts.js');
     const { route, steps, help, seconds, signal } = request;
     const { maxBytes } = this.#settings;
     const { guard } = route;
@@ -155,6 +154,7 @@ function browserFailure(url: URL, error: unknown): WebError {
 
 /** A tab that skips media and adds `headers` hop by hop. Its interception is no guard: the proxy is. */
 async function openTab(context: BrowserContext, headers: Record<string, Record<string, string>>): Promise<Page> {
+  const { WATCH_ACTIVITY } = await import('./rendering-parts.js');
   const page = await context.newPage();
   const [session] = await Promise.all([context.newCDPSession(page), page.addInitScript(WATCH_ACTIVITY)]);
   // Playwright's own routes would carry added headers on to a redirect's target.

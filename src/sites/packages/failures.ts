@@ -6,7 +6,9 @@ const NEAREST_EACH_WAY = 3;
 /** A version of this form cannot carry a registry's own words into a message. */
 export const PLAIN_VERSION = /^v?\d[\w.+!-]{0,79}$/;
 
-const byNumbers = new Intl.Collator('en', { numeric: true }).compare;
+function byNumbers(a: string, b: string): number {
+  return a.localeCompare(b, 'en', { numeric: true });
+}
 
 export function noSuchPackage({ ref, api }: Pick<PackageContext, 'ref' | 'api'>): WebError {
   const name = formatPackageName({ ...ref, version: undefined });
