@@ -8,13 +8,16 @@ import { bundle } from './bundle/bundle.js';
 import { copyPublicTypes } from './bundle/declarations.js';
 import { filesIn } from './bundle/files.js';
 import { licencesOf } from './bundle/licences.js';
+import { MAIN_PATHS, THREAD_PATHS } from './bundle/start-up-paths.js';
+
+const MAIN_ENTRIES = { index: './src/index.ts', 'cli/main': './src/cli/main.ts', internals: './src/internals.ts' };
 
 /** The modules that the sources name in `threadEntry('…')` and `workerTask<…>('…')`, by their file's name in dist/. */
 function threadEntries() {
   const calls = filesIn('src').flatMap((file) => [
     ...readFileSync(file, 'utf8').matchAll(/\b(?:threadEntry|workerTask<[^(]*>)\(\s*'([^']+)'/g),
   ]);
-  return Object.fromEntries(calls.map(([, module]) => [`threads/${module.replaceAll('/', '.')}`, `src/${module}.ts`]));
+  return Object.fromEntries(calls.map(([, module]) => [`threads/${module.replaceAll('/', '.')}`, `./src/${module}.ts`]));
 }
 
 /** The conversion cache keys on this, so a change to the extractor, its model or a package converts cached pages again. */
@@ -38,8 +41,8 @@ const compiling = once(spawn(process.execPath, ['node_modules/typescript/bin/tsc
 
 // Threads share no objects with the main thread, so their code is bundled apart, and neither cuts up the other's chunks.
 const bundling = Promise.all([
-  bundle({ index: 'src/index.ts', 'cli/main': 'src/cli/main.ts' }, 'chunks', { internals: 'src/internals.ts' }),
-  bundle(threadEntries(), 'threads'),
+  bundle(MAIN_ENTRIES, 'chunks', MAIN_PATHS),
+  bundle(threadEntries(), 'threads', THREAD_PATHS),
 ]).catch((error) => console.error(error.message));
 
 const [[status], inputs] = await Promise.all([compiling, bundling]);

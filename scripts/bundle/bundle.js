@@ -40,18 +40,14 @@ function refuseLazyCommonJs(inputs) {
 }
 
 /**
- * Bundles `entries`, a map from a name in dist/ to a source, with their chunks in dist/`folder`. `testEntries` share those
- * chunks, but have no say in which are merged. Returns the files whose code is in the bundle.
+ * Bundles `entries`, a map from a name in dist/ to a source, with their chunks in dist/`folder` and few of them on each of
+ * the start-up `paths`. Returns the files whose code is in the bundle.
  */
-export async function bundle(entries, folder, testEntries = {}) {
-  const { inputs } = (await build({ ...OPTIONS, entryPoints: entries, write: false })).metafile;
+export async function bundle(entries, folder, paths) {
+  const options = { ...OPTIONS, entryPoints: entries };
+  const { inputs } = (await build({ ...options, write: false })).metafile;
   refuseLazyCommonJs(inputs);
-  const { metafile } = await build({
-    ...OPTIONS,
-    ...OUTPUT,
-    entryPoints: { ...entries, ...testEntries },
-    chunkNames: `${folder}/[name]-[hash]`,
-    plugins: [mergeChunks(inputs, Object.values(entries))],
-  });
+  const plugins = [mergeChunks(inputs, paths)];
+  const { metafile } = await build({ ...options, ...OUTPUT, chunkNames: `${folder}/[name]-[hash]`, plugins });
   return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
 }

@@ -10,7 +10,6 @@ import { codes, githubIssue, json, serveGitHubIssue, standIn, times } from '../s
 import { ownWords, toolsOf } from '../support/tools.js';
 import {
   collect,
-  failureOf,
   html,
   openWeb,
   page,
