@@ -17,7 +17,9 @@ function threadEntries() {
   const calls = filesIn('src').flatMap((file) => [
     ...readFileSync(file, 'utf8').matchAll(/\b(?:threadEntry|workerTask<[^(]*>)\(\s*'([^']+)'/g),
   ]);
-  return Object.fromEntries(calls.map(([, module]) => [`threads/${module.replaceAll('/', '.')}`, `./src/${module}.ts`]));
+  return Object.fromEntries(
+    calls.map(([, module]) => [`threads/${module.replaceAll('/', '.')}`, `./src/${module}.ts`]),
+  );
 }
 
 /** The conversion cache keys on this, so a change to the extractor, its model or a package converts cached pages again. */

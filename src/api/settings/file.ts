@@ -2,9 +2,10 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { systemCode, WebError } from '../../core/errors.js';
 import { byteSize } from '../../core/text.js';
+import { userFolders } from '../../core/user-folders.js';
 import { isModulePath } from '../../search/choice.js';
 import { checkSettings, isObject } from './check.js';
-import { locateLogins, resolvePath, userFolders } from './resolve.js';
+import { locateLogins, resolvePath } from './resolve.js';
 import { SETTINGS_FORMAT } from './schema.js';
 import type { WebSettings } from './types.js';
 

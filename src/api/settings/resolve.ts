@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { snakeCase } from '../../core/options/names.js';
+import { userFolders } from '../../core/user-folders.js';
 import { VERSION } from '../../core/version.js';
 import { checkSettings, settingFailure } from './check.js';
 import { settingPaths } from './schema.js';
@@ -31,10 +31,6 @@ export const DEFAULTS = {
   publicHosts: [],
   maxCalls: 200,
 } satisfies WebSettings;
-
-export function userFolders(): { cache: string; config: string; data: string } {
-  return envPaths('webtrawl', { suffix: '' });
-}
 
 /** A path as a user writes it, where `~` is the home folder. */
 export function resolvePath(path: string, base = '.'): string {

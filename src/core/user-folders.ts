@@ -1,0 +1,5 @@
+import envPaths from 'env-paths';
+
+export function userFolders(): { cache: string; config: string; data: string } {
+  return envPaths('webtrawl', { suffix: '' });
+}
