@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 
+import { useCompileCache } from './compile-cache.js';
 import { EXIT } from './exit-status.js';
 import { startThreadsFor } from './head-start.js';
 
@@ -15,6 +16,7 @@ process.stderr.on('error', () => {});
 // stdout carries results or the protocol, whatever a custom provider prints.
 console.log = console.info = console.debug = console.error;
 
+useCompileCache();
 const pool = await startThreadsFor(process.argv[2]);
 const { runProgram } = await import('./run-program.js');
 await runProgram({ signal: stopping.signal, pool });
