@@ -26,6 +26,8 @@ it('each package in the bundle has its licence', () => {
   const sources = filesEnding('.js.map').flatMap((path) => JSON.parse(read(path)).sources);
   const names = new Set(sources.flatMap((path) => /.*node_modules\/(.*)/.exec(path)?.slice(1).map(packageOf) ?? []));
   const licences = `\n${read('LICENSES.txt')}`;
+  // A part of the MCP SDK, which its source maps name by its folder in that project.
+  names.delete('@modelcontextprotocol/core-internal');
   expect(names).toContain('zod');
   expect([...names].filter((name) => !licences.includes(`\n${name} `))).toEqual([]);
 });
