@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { printTable } from './support/measure.js';
+import { callMany, startService } from './support/service-calls.js';
 import { MAIN, Stage, said } from './support/stage.js';
 
 const CALLER = fileURLToPath(new URL('./support/memory-caller.js', import.meta.url));
@@ -24,15 +25,42 @@ const LOADS: Record<string, Load> = {
   largest: ['service', 200, 49, 'text', 'chunked'],
 };
 const TYPES = { text: 'text/plain', html: 'text/html', json: 'application/json' };
+const STEADY_CALLS = 20_000;
+const SAMPLE_CALLS = 100;
+const ROW_CALLS = 1000;
 
-/** Peak resident memory with many large pages asked for at once, the cache and the index on. It reads Linux's /proc. */
+/**
+ * Peak resident memory with many large pages asked for at once, the cache and the index on. It reads Linux's /proc.
+ * Then the service's memory over a long run, which `--only steady` runs alone.
+ */
 export async function run({ only }: { only?: string }): Promise<void> {
   const rows: (string | number)[][] = [];
   for (const [name, load] of Object.entries(LOADS)) {
     if (only && !only.split(',').includes(name)) continue;
     await Stage.use(async (stage) => void rows.push([name, load.join(' '), ...(await measure(stage, load))]));
   }
-  printTable(['Name', 'Load', 'Peak MB', 'Seconds', 'Outcomes'], rows);
+  if (rows.length > 0) printTable(['Name', 'Load', 'Peak MB', 'Seconds', 'Outcomes'], rows);
+  if (!only || only.split(',').includes('steady')) await Stage.use(measureSteady);
+}
+
+/** The heap rises and falls with each collection, so a row has its least value, which is nearest to the live data. */
+async function measureSteady(stage: Stage): Promise<void> {
+  const { origin } = await stage.site();
+  const service = await startService(stage, MAIN, origin);
+  const samples: { calls: number; resident: number; heap: number }[] = [];
+  const { wrong } = await callMany(service, `${origin}/small/${STEADY_CALLS}`, STEADY_CALLS, async (calls) => {
+    if (calls % SAMPLE_CALLS > 0) return;
+    const bytes = await service.metrics('process_resident_memory_bytes', 'nodejs_heap_size_used_bytes');
+    const [resident = 0, heap = 0] = bytes.map((each) => each / 1e6);
+    samples.push({ calls, resident, heap });
+  });
+  const rows = Array.from({ length: STEADY_CALLS / ROW_CALLS }, (_, row) => {
+    const own = samples.filter(({ calls }) => Math.ceil(calls / ROW_CALLS) === row + 1);
+    const heaps = own.map(({ heap }) => heap);
+    return [(row + 1) * ROW_CALLS, Math.max(...own.map(({ resident }) => resident)), Math.min(...heaps), Math.max(...heaps)];
+  });
+  console.log(`\n${STEADY_CALLS} calls, each for another URL; ${wrong} wrong.\n`);
+  printTable(['Calls', 'Most resident MB', 'Least heap MB', 'Most heap MB'], rows);
 }
 
 async function measure(stage: Stage, [through, pages, megabytes, format, framing]: Load): Promise<(string | number)[]> {

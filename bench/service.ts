@@ -1,72 +1,32 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { markerOf } from './support/generated.js';
+import { resolve } from 'node:path';
 import { milliseconds, printTable, quantile } from './support/measure.js';
-import { MAIN, Stage, said } from './support/stage.js';
+import { callMany, startService } from './support/service-calls.js';
+import { MAIN, Stage } from './support/stage.js';
 
-const CLIENTS = 50;
-const CALLS = 5000;
-const PAGES = 1000;
-const MEMORY_SAMPLES = 5;
+const CALLS = 1000;
 
-type Call = [tool: string, input: Record<string, unknown>];
-
-/** Every kind of call, each answered correctly only by the marker of its own page. */
-const KINDS: ((url: string, marker: string) => Call)[] = [
-  (url) => ['web_fetch', { url }],
-  (url, marker) => ['web_fetch', { url, query: marker }],
-  (url) => ['web_fetch', { url, whole_page: true, max_length: 2000 }],
-  (url, marker) => ['web_grep', { url, pattern: marker }],
-  (url) => ['web_crawl', { url, max_pages: 3 }],
-  (url, marker) => ['web_search', { query: `${marker} ${url}`, read: 1 }],
-];
-
-/** Many clients on one HTTP service, half on the 2026 protocol and half on 2025's. */
-export function run(): Promise<void> {
+/** Many clients on a new HTTP service with an empty cache, and then on that of the checkout in `baseline`. */
+export function run({ baseline }: { baseline?: string }): Promise<void> {
   return Stage.use(async (stage) => {
     const { origin } = await stage.site();
-    const service = stage.spawn(process.execPath, [MAIN, 'serve', '--http', '--port', '0'], { SEARXNG_URL: origin });
-    const [endpoint] = await said(service, /http:[^"]+\/mcp/);
-    const times: number[] = [];
-    const memory: Promise<number>[] = [];
-    let [started, wrong] = [0, 0];
-
-    async function work(index: number): Promise<void> {
-      const client = new Client(
-        { name: 'bench', version: '1' },
-        index % 2 ? {} : { versionNegotiation: { mode: { pin: '2026-07-28' } } },
-      );
-      await client.connect(new StreamableHTTPClientTransport(new URL(endpoint)));
-      while (started < CALLS) {
-        const number = (started * 7919) % PAGES;
-        const kind = KINDS[started++ % KINDS.length] as (typeof KINDS)[number];
-        const [name, input] = kind(`${origin}/generated/${PAGES}/page-${number}.html`, markerOf(number));
-        const took = await milliseconds(async () => {
-          const { content, isError } = await client.callTool({ name, arguments: input });
-          if (isError || !JSON.stringify(content).includes(`holds the word ${markerOf(number)}`)) wrong++;
-        });
-        if (times.push(took) % (CALLS / MEMORY_SAMPLES) === 0) memory.push(residentMegabytes(endpoint));
-      }
-      await client.close();
-    }
-
-    const took = await milliseconds(() => Promise.all(Array.from({ length: CLIENTS }, (_, index) => work(index))));
+    const measure = async (main: string, calls: number) => {
+      const service = await startService(stage, main, origin);
+      const started = performance.now();
+      const { times, wrong } = await callMany(service, `${origin}/generated/${CALLS}`, calls);
+      const answering = performance.now() - started;
+      const [cpu = 0, bytes = 0] = await service.metrics('process_cpu_seconds_total', 'process_resident_memory_bytes');
+      // The shutdown counts, so that writes which were put off are paid for.
+      const seconds = (answering + (await milliseconds(service.stop))) / 1000;
+      return { seconds, row: [wrong, seconds, cpu, quantile(times, 0.5), quantile(times, 0.99), bytes / 1e6] };
+    };
+    // The clients and the site warm up first, or the first service would pay for that.
+    await measure(MAIN, CALLS / 4);
+    const ours = await measure(MAIN, CALLS);
+    const theirs = baseline ? await measure(resolve(baseline, 'dist/cli/main.js'), CALLS) : undefined;
     printTable(
-      ['Calls', 'Wrong', 'Calls a second', 'p50, ms', 'p99, ms', `MB after each ${CALLS / MEMORY_SAMPLES} calls`],
-      [
-        [
-          times.length,
-          wrong,
-          (1000 * CALLS) / took,
-          quantile(times, 0.5),
-          quantile(times, 0.99),
-          (await Promise.all(memory)).join(', '),
-        ],
-      ],
+      [`${CALLS} calls`, 'Wrong', 'Seconds', 'CPU seconds', 'p50, ms', 'p99, ms', 'Resident MB'],
+      [['webtrawl', ...ours.row], ...(theirs ? [['Baseline', ...theirs.row]] : [])],
     );
+    if (theirs) console.log(`\nTime against the baseline: ${(ours.seconds / theirs.seconds).toFixed(2)}`);
   });
-}
-
-async function residentMegabytes(endpoint: string): Promise<number> {
-  const metrics = await (await fetch(new URL('/metrics', endpoint))).text();
-  return Math.round(Number(/^process_resident_memory_bytes (\d+)/m.exec(metrics)?.[1]) / 1e6);
 }

@@ -1,11 +1,11 @@
 // A loopback site in a process of its own, so that it shares no event loop with what is measured.
-// It serves the folder in argv[2], and under /generated/COUNT/ a made-up site of COUNT pages.
+// It serves the folder in argv[2], and under /generated/COUNT/ a made-up site of COUNT pages, or of small ones under /small/COUNT/.
 // At /search it is a SearXNG whose one result is the query's last word.
 import { readFileSync, statSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
-import { generatedPage } from './generated.js';
+import { generatedPage, type PageKind } from './generated.js';
 
 const [folder = '.', hostCount = '1', delay = '0'] = process.argv.slice(2);
 const TYPES: Record<string, string> = {
@@ -26,9 +26,9 @@ function answer(request: IncomingMessage, response: ServerResponse): void {
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ results }));
     return;
   }
-  const [, count, number] = /^\/generated\/(\d+)\/page-(\d+)\.html$/.exec(pathname) ?? [];
+  const [, kind, count, number] = /^\/(generated|small)\/(\d+)\/page-(\d+)\.html$/.exec(pathname) ?? [];
   if (count) {
-    const page = generatedPage(Number(number), Number(count), origins);
+    const page = generatedPage(Number(number), Number(count), origins, kind as PageKind);
     response.writeHead(200, { 'content-type': 'text/html' }).end(page);
     return;
   }

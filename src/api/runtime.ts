@@ -11,6 +11,7 @@ import { DiskStore } from '../fetch/cache/disk.js';
 import { HeldStore } from '../fetch/cache/held.js';
 import { type PurgeFilter, purge } from '../fetch/cache/purge.js';
 import { digest } from '../fetch/cache/store.js';
+import { WriteBehindStore } from '../fetch/cache/write-behind.js';
 import { Logins } from '../fetch/logins/logins.js';
 import { HookRunner } from '../fetch/page-hooks.js';
 import { type LoaderDeps, PageLoader } from '../fetch/page-loader.js';
@@ -71,7 +72,7 @@ export class Runtime implements LoaderDeps {
     this.pool = pool ?? new WorkerPool();
     this.#ownPool = pool ? undefined : this.pool;
     this.redis = redisUrl ? new RedisBackend(redisUrl) : undefined;
-    const disk = cache ? new DiskStore(cache.dir, cache.maxBytes) : undefined;
+    const disk = cache ? new (hasManyUsers ? WriteBehindStore : DiskStore)(cache.dir, cache.maxBytes) : undefined;
     this.#disk = disk;
     this.localCache = disk && new Cache({ memoryBytes: CACHE_MEMORY_BYTES, disk });
     this.cache = new Cache({ memoryBytes: SNAPSHOT_MEMORY_BYTES, disk, shared: this.redis?.store });

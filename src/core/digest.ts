@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export function digest(...parts: unknown[]): string {
   return contentHash(JSON.stringify(parts));
 }
 
 export function contentHash(content: Uint8Array | string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 40);
+  return hash('sha256', content).slice(0, 40);
 }

@@ -13,8 +13,6 @@ export async function run({ web, settings, settingsFile, flags, operands, signal
   const sources = describeSources(settingsFile);
   if (flags.http) {
     const { port } = parseOptions(PORT, { port: flags.port }, () => '--port');
-    // Left alone, V8 lets garbage grow to several times the live data, and a long-running service would keep that memory.
-    (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
     const { serveOverHttp } = await import('../../mcp/http/service.js');
     await serveOverHttp(web, settings, { host: String(flags.host ?? '127.0.0.1'), port, sources }, signal);
   } else {

@@ -85,7 +85,7 @@ export class Cache {
 
   async close(): Promise<void> {
     this.#memory.clear();
-    await this.#disk?.flush();
+    await this.#disk?.close();
   }
 
   /** As objects, an entry takes about twice its encoded size. */
