@@ -57,7 +57,12 @@ async function measureSteady(stage: Stage): Promise<void> {
   const rows = Array.from({ length: STEADY_CALLS / ROW_CALLS }, (_, row) => {
     const own = samples.filter(({ calls }) => Math.ceil(calls / ROW_CALLS) === row + 1);
     const heaps = own.map(({ heap }) => heap);
-    return [(row + 1) * ROW_CALLS, Math.max(...own.map(({ resident }) => resident)), Math.min(...heaps), Math.max(...heaps)];
+    return [
+      (row + 1) * ROW_CALLS,
+      Math.max(...own.map(({ resident }) => resident)),
+      Math.min(...heaps),
+      Math.max(...heaps),
+    ];
   });
   console.log(`\n${STEADY_CALLS} calls, each for another URL; ${wrong} wrong.\n`);
   printTable(['Calls', 'Most resident MB', 'Least heap MB', 'Most heap MB'], rows);

@@ -52,7 +52,10 @@ describe("the service's cache", () => {
   });
 
   it('serves what is unwritten, and writes before too much is', async () => {
-    const [dir, docs] = [tempFolder(), await site({ '/': page('Otters'), '*': text('A line of text.\n'.repeat(50_000)) })];
+    const [dir, docs] = [
+      tempFolder(),
+      await site({ '/': page('Otters'), '*': text(`${'otters'.repeat(150)}\n`.repeat(900)) }),
+    ];
     holdBatches();
     const web = openShared(dir);
     // A crawl's pages are not kept in memory.
