@@ -3,6 +3,7 @@ import { createServer as createHttpServer, type IncomingMessage, type Server, ty
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
+import { json } from 'node:stream/consumers';
 import type { Settings } from '../../api/settings/types.js';
 import type { Web } from '../../api/types.js';
 import { systemCode, WebError } from '../../core/errors.js';
@@ -63,7 +64,7 @@ export async function serveOverHttp(
         scopes: [],
         extra: { canceller: cancellations.forRequest(request, response) },
       };
-      return handleMcp(Object.assign(request, { auth }), response);
+      return handleMcp(Object.assign(request, { auth }), response, await readMessage(request));
     }
     if (path !== '/metrics')
       return refuse(response, {
@@ -98,6 +99,14 @@ export async function serveOverHttp(
   clearInterval(sweeper);
   clearTimeout(forceClose);
   await mcp.close();
+}
+
+/**
+ * The JSON of a body whose declared length is within the limit. Without it, the SDK copies the body through web streams.
+ * The SDK reads any other body itself, and words the refusal of one that is too long or is not JSON.
+ */
+async function readMessage(request: IncomingMessage): Promise<unknown> {
+  return Number(request.headers['content-length']) <= MAX_BODY_BYTES ? json(request).catch(() => undefined) : undefined;
 }
 
 function bindAddress(host: string, token: string | undefined): URL {
