@@ -62,6 +62,7 @@ export function leadsToSignIn(asked: URL, target: URL): boolean {
 
 /** `asked` is undefined if a crawl followed the redirect as a step of its own. */
 export function isSignInWall({ url, signIn, format, text }: Page, asked: URL | undefined): boolean {
+  if (!signIn && text.length > MAX_FORMLESS_TEXT) return false;
   const landed = URL.parse(url);
   if (!landed || format !== 'html') return false;
   const hasMoved = !asked || placeOf(asked) !== placeOf(landed) || (asked.host !== landed.host && landed.search !== '');
@@ -70,7 +71,7 @@ export function isSignInWall({ url, signIn, format, text }: Page, asked: URL | u
   const isSentOn = hasMoved && startsSingleSignOn(landed);
   const isNamed = hasMoved && namesSignIn(landed, signIn?.label);
   if (signIn) return signIn.isAlone || isSentBack || isSentOn || isNamed;
-  return text.length <= MAX_FORMLESS_TEXT && (isSentOn || (isSentBack && isNamed));
+  return isSentOn || (isSentBack && isNamed);
 }
 
 /** Whether a redirect leaves a signed-in origin for a single sign-on provider, which has none of the user's cookies. */

@@ -10,7 +10,8 @@ const MAX_SENTENCES = 4;
 
 /** A page in one line: its first sentence, or else its description, which a whole site may share. */
 export function summarize(page: Page): string {
-  return openingLines(page)[0] ?? '';
+  const [first = ''] = findLines(page);
+  return toSummary(first);
 }
 
 /** For each page of a site, the first of its `openingLines` that is not boilerplate. */
@@ -21,22 +22,30 @@ export function summarizeSite(pages: { url: string; texts: string[] }[]): string
 
 /** The lines that could stand for a page, best first. */
 export function openingLines(page: Page): string[] {
-  // V8 keeps a whole string alive for a slice of it, and a crawl holds every page's lines. So this makes copies.
-  return structuredClone(findLines(page).map((line) => oneLine(line, SUMMARY_LENGTH)));
+  return Array.from(findLines(page), toSummary);
 }
 
-function findLines({ text, metadata: { description }, isMarkdown }: Page): string[] {
+function toSummary(line: string): string {
+  // V8 keeps a whole string alive for a slice of it, and a crawl holds every page's lines. So this makes a copy.
+  return structuredClone(oneLine(line, SUMMARY_LENGTH));
+}
+
+/** Each line is worked out only when it is asked for. */
+function* findLines({ text, metadata: { description }, isMarkdown }: Page): Generator<string> {
   const opening = text.slice(0, SAMPLED_CHARACTERS);
-  if (!isMarkdown) return [opening];
+  if (!isMarkdown) return yield opening;
   const prose = opening
     .replace(/^```[\s\S]*?(?:^```$|$(?![\s\S]))/gm, '')
     .split('\n')
     .filter((line) => /^[^#|<!\s]/.test(line));
   const visible = (line: string): string => toPlainText(line.replace(/^(?:[-*+>]|\d+\.) /, '')).text;
-  const sentences = prose
-    .filter((line) => line.length >= SENTENCE_LENGTH && !/^(?:[-*+] )?\[/.test(line))
-    .map(visible)
-    .filter((line) => line.length >= SENTENCE_LENGTH);
-  const fallbacks = [...(description ? [description] : []), ...prose.slice(0, MAX_SENTENCES).map(visible)];
-  return [...sentences.slice(0, MAX_SENTENCES), ...fallbacks];
+  let sentences = 0;
+  for (const line of prose) {
+    const sentence = line.length >= SENTENCE_LENGTH && !/^(?:[-*+] )?\[/.test(line) ? visible(line) : '';
+    if (sentence.length < SENTENCE_LENGTH) continue;
+    yield sentence;
+    if (++sentences === MAX_SENTENCES) break;
+  }
+  if (description) yield description;
+  yield* prose.slice(0, MAX_SENTENCES).map(visible);
 }

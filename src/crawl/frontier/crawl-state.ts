@@ -148,11 +148,17 @@ export class CrawlState {
     const referrer = { ...source, key: pageKey(url), pattern: source.depth > 0 ? patternName(url) : undefined };
     const added: FrontierEntry[] = [];
     const handled = new Set<string>();
+    // Each answer reads the disk, so an origin is asked about once for all of a page's links.
+    const signedIn = new Map<string, boolean>();
+    const hasCredentials = (origin: string): boolean => {
+      if (!signedIn.has(origin)) signedIn.set(origin, this.#options.hasCredentials(origin));
+      return signedIn.get(origin) === true;
+    };
     for (const link of links) {
       const href = source.isRendered ? withoutAnchor(link.url) : withoutFragment(link.url);
       // The text of a link to a part of a page names that part.
       const text = link.url.length > href.length + 1 ? '' : link.text;
-      if (this.#withholdsAction(href, text) || handled.has(href)) continue;
+      if (this.#withholdsAction(href, text, hasCredentials) || handled.has(href)) continue;
       const nofollow = this.#options.obeysNofollow && Boolean(source.nofollow || link.nofollow);
       if (!nofollow) handled.add(href);
       const entry = this.#addLink(href, nofollow, referrer);
@@ -250,16 +256,16 @@ export class CrawlState {
     };
   }
 
-  #isAction(url: URL, text?: string): boolean {
-    return this.#options.hasCredentials(url.origin) && isActionLink(url, text);
+  #isAction(url: URL): boolean {
+    return this.#options.hasCredentials(url.origin) && isActionLink(url);
   }
 
   /** Whether a link would act in the user's name. If so, its URL is kept out of the crawl, whatever else leads to it. */
-  #withholdsAction(href: string, text: string): boolean {
+  #withholdsAction(href: string, text: string, hasCredentials: StateOptions['hasCredentials']): boolean {
     const { url, key } = this.#normalized.memo(href);
     const waiting = this.frontier.get(key);
     const isSettled = waiting ? !text || waiting.kind !== 'page' || this.#duplicates.has(key) : this.#seen.has(key);
-    if (isSettled || !this.#isAction(url, text)) return false;
+    if (isSettled || !hasCredentials(url.origin) || !isActionLink(url, text)) return false;
     this.frontier.delete(key);
     // With no text, as in a sitemap, a link may yet show that the URL is a manual's page.
     if (text && this.#seen.size < MAX_KNOWN_URLS) this.#seen.add(key);
