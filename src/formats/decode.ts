@@ -21,11 +21,12 @@ function lateDeclaration(bytes: Uint8Array): Uint8Array | undefined {
 
 /** The HTML standard's order: BOM, header, `<meta>` (in HTML only), XML declaration; then UTF-8. */
 export function detectEncoding(bytes: Uint8Array, charset: string | undefined, isHtml: boolean): string {
+  const options = { xml: !isHtml, transportLayerEncodingLabel: charset, defaultEncoding: '' };
+  const stated = sniffEncoding(bytes, options);
+  if (stated) return stated.toLowerCase();
   const fallback = xmlEncoding(bytes) ?? 'utf-8';
   const late = isHtml ? lateDeclaration(bytes) : undefined;
-  const defaultEncoding = late ? sniffEncoding(late, { defaultEncoding: fallback }) : fallback;
-  const options = { xml: !isHtml, transportLayerEncodingLabel: charset, defaultEncoding };
-  return sniffEncoding(bytes, options).toLowerCase();
+  return (late ? sniffEncoding(late, { defaultEncoding: fallback }) : fallback).toLowerCase();
 }
 
 export function decode(bytes: Uint8Array, charset: string | undefined, isHtml: boolean): string {

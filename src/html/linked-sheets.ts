@@ -1,7 +1,7 @@
 // Tells when a page's linked style sheets are worth a request: when they may strike a price or hide a stock line.
 import { oneLine } from '../core/text.js';
 import type { Block } from './blocks/block.js';
-import { PRICES, STOCK } from './dom/offer-lines.js';
+import { hasPrice, PRICES, STOCK } from './dom/offer-lines.js';
 import { readPageRules, sheetElements } from './dom/style/css-rules.js';
 import { LINE_THROUGH } from './dom/style/declarations.js';
 import { NAMES } from './dom/style/selectors.js';
@@ -19,7 +19,7 @@ const FONT_SERVICE = /^https?:\/\/(?:fonts\.|use\.typekit\.)/;
 
 /** The elements of a pruned page that hold a stock line, or one of two prices side by side of which neither is struck. */
 function findDoubtfulLines(root: Element, blocks: Block[]): Element[] {
-  const isPriced = blocks.map(({ text }) => text.length < MAX_OFFER_BLOCK && text.search(PRICES) >= 0);
+  const isPriced = blocks.map(({ text }) => text.length < MAX_OFFER_BLOCK && hasPrice(text));
   if (!isPriced.includes(true)) return [];
   /** How many blocks before each have a price or a stock line. */
   const offers = [0];
@@ -48,7 +48,7 @@ function findDoubtfulLines(root: Element, blocks: Block[]): Element[] {
       node.children.some((child) => typeof child !== 'string' && test(oneLine(textOf(child))));
     if (isStock && !isInChild((inner) => STOCK.test(inner))) stock.push(node);
     const [price] = prices;
-    if (!price || isInChild((inner) => inner.search(PRICES) >= 0)) {
+    if (!price || isInChild(hasPrice)) {
       // A price with no element of its own, after or before one that has.
       if (prices.length > 1 && !(node.descendantFlags & STRIKE) && node.children.some(isBarePrice))
         pairs.push(...node.children.filter((child) => typeof child !== 'string'));
@@ -68,7 +68,7 @@ function findDoubtfulLines(root: Element, blocks: Block[]): Element[] {
 }
 
 function isBarePrice(node: Element | string): boolean {
-  return typeof node === 'string' && node.search(PRICES) >= 0;
+  return typeof node === 'string' && hasPrice(node);
 }
 
 /** The addresses of the page's linked sheets, if a price or stock line has a class that its `style` elements do not define. */

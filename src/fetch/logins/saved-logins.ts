@@ -1,6 +1,6 @@
 // The logins that `webtrawl login` keeps: one JSON file an origin, which only the user can read.
 
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { chmod, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
@@ -95,7 +95,7 @@ export async function listSavedLogins(dir: string): Promise<{ logins: SavedLogin
 /** The name starts with the origin, for a person who lists the folder. The hash keeps similar origins apart. */
 function loginPath(dir: string, origin: string): string {
   const readable = origin.replace(/[^a-z\d.]+/g, '-').slice(0, 80);
-  return join(dir, `${readable}-${createHash('sha256').update(origin).digest('hex').slice(0, 16)}.json`);
+  return join(dir, `${readable}-${hash('sha256', origin).slice(0, 16)}.json`);
 }
 
 function readLoginFile(path: string, origin?: string): SavedLogin | undefined {

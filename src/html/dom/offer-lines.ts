@@ -9,3 +9,8 @@ export const PRICES = new RegExp(
 );
 export const STOCK =
   /sold[ -]?out|(?:out of|in|low)[ -]stock|unavailable|(?:not|no longer) available|back-?order|pre-?order|discontinued|only \d+ left|ausverkauft|auf lager|lieferbar|nicht verfügbar|épuisé|en stock|rupture de stock|agotado|esaurito|esgotado|uitverkocht|op voorraad|в наличии|売り切れ|在庫|售罄|缺货|품절/i;
+
+/** Most texts have no digit, which is far quicker to find out. */
+export function hasPrice(text: string): boolean {
+  return /\d/.test(text) && text.search(PRICES) >= 0;
+}

@@ -76,6 +76,7 @@ class TreeBuilder implements TokenSink {
       byId: new Map(),
       controlled: new Set(),
       bodyStart: undefined,
+      setsVisibility: false,
     };
     this.#html = html;
     this.#tokenizer = new Tokenizer(html, this);
@@ -189,8 +190,10 @@ class TreeBuilder implements TokenSink {
     const attributes = this.#attributes;
     const { controlled, annotated } = this.#document;
     if (use === 'id') element.id ||= attributes.value(index);
-    else if (use === 'style') element.style ||= attributes.rawValue(index, MAX_STYLE_LENGTH);
-    else if (use === 'label') element.attributeFlags |= HAS_LABEL;
+    else if (use === 'style') {
+      element.style ||= attributes.rawValue(index, MAX_STYLE_LENGTH);
+      this.#document.setsVisibility ||= /visibility/i.test(element.style);
+    } else if (use === 'label') element.attributeFlags |= HAS_LABEL;
     else if (use === 'role') element.role ||= attributes.rawValue(index).toLowerCase();
     else if (use === 'ariaHidden') {
       if (attributes.rawValue(index).toLowerCase() === 'true') element.attributeFlags |= ARIA_HIDDEN;

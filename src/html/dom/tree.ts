@@ -155,6 +155,8 @@ export interface Document {
   controlled: Set<string>;
   /** How many of the root's children came before the `body` tag, if there was one. */
   bodyStart: number | undefined;
+  /** Whether some `style` attribute mentions `visibility`. */
+  setsVisibility: boolean;
   /** The text of the style sheet that a link's `href` leads to, if it was read. */
   linkedSheet?: (href: string) => string | undefined;
 }

@@ -3,7 +3,7 @@
 import { MAX_DEPTH } from '../../../core/limits.js';
 import { oneLine } from '../../../core/text.js';
 import { RESPONSIVE, SR_NAMED, SR_ONLY } from '../conventions.js';
-import { MAX_OFFER_LINE, PRICES, STOCK } from '../offer-lines.js';
+import { hasPrice, MAX_OFFER_LINE, STOCK } from '../offer-lines.js';
 import { BLOCK, CONTROL, EMBED, HEADING, IMAGE, STRIKE, UNSEEN } from '../tags.js';
 import { CONCEALED, type Document, descend, type Element, isBlank, type Node, STYLED_AWAY } from '../tree.js';
 import { type Property, RuleCascade, type Winner } from './cascade.js';
@@ -71,6 +71,7 @@ class RuleApplier {
   }
 
   run(): void {
+    if (!this.#hasRules && !this.#document.setsVisibility) return;
     this.#visitChildren(this.#place(this.#document.root), NOTHING, 0);
     if (this.#hiddenWithId.length === 0) return;
     for (const link of this.#document.links) {
@@ -183,7 +184,7 @@ class RuleApplier {
     const { text, flags, isWhole } = sample(element);
     const isShort = isWhole && text.length <= MAX_OFFER_LINE;
     const isStock = isShort && STOCK.test(text);
-    const isPrice = isShort && text.search(PRICES) >= 0;
+    const isPrice = isShort && hasPrice(text);
     // Linked sheets are read for the offer alone. Scripts undo much else that they hide, such as a description's tabs.
     if (winner.entry.rule.isLinked && !isStock && !isPrice) return false;
     if (!isStock && (property === 'opacity' || property === 'visibility' || property === 'size')) {
