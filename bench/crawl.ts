@@ -3,7 +3,11 @@ import { medians, milliseconds, printTable } from './support/measure.js';
 import { SITE_FOLDERS } from './support/questions.js';
 import { MAIN, type Site, Stage, said } from './support/stage.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
+const LATENCY_MILLISECONDS = 20;
+/** The default of the setting `crawl.concurrency`. */
+const REQUESTS_AT_ONCE = 4;
+const COLUMNS = ['Seconds', 'Pages', 'Peak MB', 'Asked twice'];
 const GENERATED_PAGES = [1169, 11_690];
 const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
 
@@ -14,31 +18,49 @@ interface Saving {
   askedTwice: number;
 }
 
-/** `webtrawl crawl --out`, cold: a real manual beside `wget -r`, and a generated site at two sizes. */
-export function run({ manuals }: { manuals: string }): Promise<void> {
-  return Stage.use(async (stage) => {
-    const site = await stage.site(manuals);
-    const start = `${site.origin}/${SITE_FOLDERS.postgresql}/index.html`;
-    let last: Saving | undefined;
-    const ours = async (): Promise<number> => {
-      last = await save(stage, site, start);
-      return last.seconds;
-    };
-    const wget = async (): Promise<number> => {
-      const args = ['-q', '-r', '-l', 'inf', '-np', '-P', stage.folder(), start];
-      return (await milliseconds(() => once(stage.spawn('wget', args), 'exit'))) / 1000;
-    };
-    const [seconds = 0, wgetSeconds = 0] = await medians(ROUNDS, ours, wget);
-    const row = (name: string, saving: Saving): (string | number)[] => [name, ...Object.values(saving)];
-    const rows = [row('PostgreSQL manual', { ...(last as Saving), seconds })];
-    for (const count of GENERATED_PAGES) {
-      rows.push(row('Generated', await save(stage, site, `${site.origin}/generated/${count}/page-0.html`)));
-    }
-    printTable(['Site', 'Seconds', 'Pages', 'Peak MB', 'Asked twice'], rows);
-    console.log(
-      `\nwget -r downloads the manual in ${wgetSeconds.toFixed(2)} s: ratio ${(seconds / wgetSeconds).toFixed(2)}.`,
-    );
-  });
+/** `webtrawl crawl --out`, cold: a real manual beside its references, or with `--only generated` a made-up site at two sizes. */
+export function run({ manuals, only }: { manuals: string; only?: string }): Promise<void> {
+  return Stage.use((stage) => (only === 'generated' ? crawlGenerated(stage) : crawlManual(stage, manuals)));
+}
+
+async function crawlManual(stage: Stage, manuals: string): Promise<void> {
+  const startOf = ({ origin }: Site): string => `${origin}/${SITE_FOLDERS.postgresql}/index.html`;
+  const [near, far] = [await stage.site(manuals), await stage.site(manuals, 1, LATENCY_MILLISECONDS)];
+  const last = new Map<Site, Saving>();
+  const ours = (site: Site) => async (): Promise<number> => {
+    const saving = await save(stage, site, startOf(site));
+    last.set(site, saving);
+    return saving.seconds;
+  };
+  const wget = async (): Promise<number> => {
+    const args = ['-q', '-r', '-l', 'inf', '-np', '-P', stage.folder(), startOf(near)];
+    return (await milliseconds(() => once(stage.spawn('wget', args), 'exit'))) / 1000;
+  };
+  const [nearSeconds = 0, wgetSeconds = 0, farSeconds = 0] = await medians(ROUNDS, ours(near), wget, ours(far));
+  const row = (site: Site, latency: number, seconds: number, name: string, reference: number): (string | number)[] => [
+    `${latency} ms`,
+    ...Object.values({ ...(last.get(site) as Saving), seconds }),
+    name,
+    reference,
+    seconds / reference,
+  ];
+  const allowed = ((last.get(far)?.pages ?? 0) * LATENCY_MILLISECONDS) / 1000 / REQUESTS_AT_ONCE;
+  printTable(
+    ['Latency', ...COLUMNS, 'Reference', 'Its seconds', 'Ratio'],
+    [
+      row(near, 0, nearSeconds, 'wget -r', wgetSeconds),
+      row(far, LATENCY_MILLISECONDS, farSeconds, `${REQUESTS_AT_ONCE} requests at once`, allowed),
+    ],
+  );
+}
+
+async function crawlGenerated(stage: Stage): Promise<void> {
+  const site = await stage.site();
+  const rows: number[][] = [];
+  for (const count of GENERATED_PAGES) {
+    rows.push(Object.values(await save(stage, site, `${site.origin}/generated/${count}/page-0.html`)));
+  }
+  printTable(COLUMNS, rows);
 }
 
 async function save(stage: Stage, site: Site, url: string): Promise<Saving> {

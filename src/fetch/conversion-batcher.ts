@@ -12,8 +12,8 @@ interface Batch {
   bytes: number;
 }
 
-/** A full batch takes about a tenth of a second, so one that takes `BATCH_SECONDS` has a stuck page in it. */
-const BATCH_BYTES = 300_000;
+/** A full batch takes well under a tenth of a second, so one that takes `BATCH_SECONDS` has a stuck page in it. */
+const BATCH_BYTES = 150_000;
 const BATCH_PAGES = 8;
 const BATCH_SECONDS = 2;
 
