@@ -20,12 +20,15 @@ const OPENING = [
   { id: 2, method: 'tools/list' },
 ];
 
+/** A bundle of certificates is read at each start of Node, and can take longer than the bare download itself. */
+const PLAIN_NODE = { NODE_EXTRA_CA_CERTS: '' };
+
 type Env = Record<string, string>;
 
 /** From spawn to exit. */
 function timeCommand(stage: Stage, args: string[], env?: Env): Promise<number> {
   return milliseconds(async () => {
-    const child = stage.spawn(process.execPath, args, env);
+    const child = stage.spawn(process.execPath, args, { ...PLAIN_NODE, ...env });
     child.stdout.resume();
     const [status] = await once(child, 'close');
     if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}.`);
@@ -37,7 +40,7 @@ async function timeServer(stage: Stage, script: string, env: Env, url?: string):
   const line = (message: object): string => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
   let ended: Promise<unknown> | undefined;
   const took = await milliseconds(async () => {
-    const server = stage.spawn(process.execPath, [script], { ...env, BRAVE_API_KEY: 'unused' });
+    const server = stage.spawn(process.execPath, [script], { ...PLAIN_NODE, ...env, BRAVE_API_KEY: 'unused' });
     server.stdin.write(OPENING.map(line).join(''));
     await said(server, /"inputSchema"/);
     if (url) {

@@ -1,15 +1,14 @@
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { toWebError, WebError } from '../core/errors.js';
 import type { Page } from '../core/page.js';
 import type { FindReason, KeptPage, PageHooks } from '../fetch/page-hooks.js';
 import type { AccessScope, Provenance } from '../fetch/types.js';
 import { toIndexError } from './failures.js';
+import { indexFileOf } from './index-file.js';
 import type { Reader } from './reads.js';
 import type { Removal } from './removal.js';
-import { keepReserve, releaseReserve, reserveBytes } from './reserve.js';
-import { INDEX_FILE } from './schema.js';
+import { keepReserve, releaseReserve } from './reserve.js';
 import { hasUrl, type SiteSelector } from './site-selector.js';
 import { type OperationInput, type OperationName, type OperationResult, ThreadClient } from './thread-client.js';
 import type { IndexSource, PageFilter, PageRecord, ReadRecord } from './types.js';
@@ -39,10 +38,11 @@ export class PageIndex implements PageHooks {
     /** Whether today's settings would still open a page that was read under `scope`. */
     readonly mayShow: (url: string, scope: AccessScope) => boolean,
   ) {
-    this.path = join(dir, INDEX_FILE);
+    const file = indexFileOf({ dir, maxBytes });
+    this.path = file.path;
     this.maxBytes = maxBytes;
     this.#addedOnly = addedOnly;
-    this.#client = new ThreadClient({ path: this.path, maxBytes: maxBytes - reserveBytes(maxBytes) });
+    this.#client = new ThreadClient(file);
   }
 
   get hasFile(): boolean {

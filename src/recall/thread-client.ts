@@ -1,8 +1,9 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { type Failure, fromFailure, toWebError, WebError } from '../core/errors.js';
 import { threadEntry } from '../core/package-files.js';
+import type { IndexFile } from './index-file.js';
 import { NativeCallLock } from './native-calls.js';
 import type * as Operations from './operations.js';
 
@@ -11,11 +12,6 @@ export type OperationInput<Name extends OperationName> =
   Parameters<(typeof Operations)[Name]> extends [unknown?, ...infer Rest] ? Rest : never;
 export type OperationResult<Name extends OperationName> = ReturnType<(typeof Operations)[Name]>;
 
-export interface IndexFile {
-  path: string;
-  maxBytes: number;
-}
-
 export interface ThreadCall {
   id: number;
   /** The same in every call to one thread, which may start before the settings are read. */
@@ -23,6 +19,8 @@ export interface ThreadCall {
   name: OperationName;
   input: unknown[];
 }
+
+export type ThreadMessage = ThreadCall | { catchUp: IndexFile } | 'close';
 
 export interface ThreadReply {
   id: number;
@@ -83,6 +81,10 @@ class IndexThread {
     });
   }
 
+  catchUp(file: IndexFile): void {
+    this.#worker.postMessage({ catchUp: file } satisfies ThreadMessage);
+  }
+
   /** Asks the thread to end. Calls that were already sent are still answered. */
   close(): Promise<void> {
     this.#isClosing = true;
@@ -104,6 +106,11 @@ let spareThread: IndexThread | undefined;
 /** Starts the thread that the next index will use, so that its code loads beside the caller's. It opens no file. */
 export function warmIndexThread(): void {
   spareThread ??= new IndexThread();
+}
+
+/** Has the thread from `warmIndexThread` open the file and tokenize new pages, which a search would otherwise wait for. */
+export function catchUpEarly(file: IndexFile): void {
+  if (existsSync(file.path)) spareThread?.catchUp(file);
 }
 
 function takeThread(): IndexThread {

@@ -2,11 +2,12 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Database, loadSqlite } from './database.js';
 import { isBusy, lacksSharedMemory, toIndexError } from './failures.js';
+import type { IndexFile } from './index-file.js';
 import { pendingBytes } from './indexer.js';
 import { NativeCallLock } from './native-calls.js';
 import * as operations from './operations.js';
 import { prepareFile } from './prepare-file.js';
-import type { IndexFile, ThreadCall, ThreadReply } from './thread-client.js';
+import type { ThreadCall, ThreadMessage, ThreadReply } from './thread-client.js';
 
 const IDLE_MILLISECONDS = 100;
 /** Closing tokenizes for this long: enough for a short crawl. The next search does the rest. */
@@ -31,9 +32,14 @@ try {
   // The first call loads the driver again, and reports the failure.
 }
 
-port.on('message', (call: ThreadCall | 'close') => {
+port.on('message', (call: ThreadMessage) => {
   clearTimeout(idleTimer);
   if (call === 'close') return close();
+  if ('catchUp' in call) {
+    file = call.catchUp;
+    indexBatch();
+    return;
+  }
   file = call.file;
   port.postMessage({ ...answer(call), isExclusive });
   hasNewPages ||= call.name === 'savePages' || call.name === 'saveVisits';

@@ -249,3 +249,12 @@ describe('the stored format', () => {
     expect(await open().recall('descale')).toMatchObject({ pagesSearched: 4, weakMatch: false });
   });
 });
+
+test('pages that one-shot commands fetched are all found by the next recall', async () => {
+  const [{ env }, { origin }] = [user(), await manual()];
+  for (const name of ['kettle', 'toaster']) await runProcess(['fetch', `${origin}/docs/${name}.html`], { env });
+  const { stdout } = await runProcess(['recall', 'descale the kettle | crumb tray', '--json'], { env });
+  const result = JSON.parse(stdout);
+  expect(pathsOf(result).sort()).toEqual(['/docs/kettle.html', '/docs/toaster.html']);
+  expect(result).toMatchObject({ pagesSearched: 2, warnings: [] });
+});

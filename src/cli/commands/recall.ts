@@ -4,9 +4,11 @@ import { PRINT } from '../../core/budget.js';
 import { WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { describeMiss, formatRecalled, formatSites } from '../../present/recalled.js';
+import { indexFileOf } from '../../recall/index-file.js';
+import { catchUpEarly } from '../../recall/thread-client.js';
 import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
 
-export async function run({ web, input, flags, operands, signal }: CommandContext): Promise<number> {
+export async function run({ web, settings, input, flags, operands, signal }: CommandContext): Promise<number> {
   // The query may be a flag of some other program, such as --no-verify. Beside other words, it may be a misspelt flag.
   const flag =
     operands.length > 1 && !process.argv.includes('--') && operands.find((word) => /^--?[a-z]\S*$/i.test(word));
@@ -16,6 +18,7 @@ export async function run({ web, input, flags, operands, signal }: CommandContex
       `Unknown flag ${oneLine(flag, 60)}. To search for it, put the query in quotes.`,
     );
   const { query, ...options } = parseFlags(RECALL_OPTIONS, { ...input, query: operands.join(' ') });
+  if (settings.index) catchUpEarly(indexFileOf(settings.index));
   const measured = { ...options, [PRINT]: ({ pages }: RecallResult) => formatRecalled(pages) };
   const result = await web.recall(query, { ...measured, signal });
   if (result.weakMatch) note(describeMiss(result));
