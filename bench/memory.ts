@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { printTable } from './support/measure.js';
+import { printRow, printTable } from './support/measure.js';
 import { callMany, startService } from './support/service-calls.js';
 import { MAIN, Stage, said } from './support/stage.js';
 
@@ -47,25 +47,18 @@ export async function run({ only }: { only?: string }): Promise<void> {
 async function measureSteady(stage: Stage): Promise<void> {
   const { origin } = await stage.site();
   const service = await startService(stage, MAIN, origin);
-  const samples: { calls: number; resident: number; heap: number }[] = [];
+  const samples: number[][] = [];
+  console.log(`\n${STEADY_CALLS} calls, each for another URL.\n`);
+  printTable(['Calls', 'Most resident MB', 'Least heap MB', 'Most heap MB'], []);
   const { wrong } = await callMany(service, `${origin}/small/${STEADY_CALLS}`, STEADY_CALLS, async (calls) => {
     if (calls % SAMPLE_CALLS > 0) return;
-    const bytes = await service.metrics('process_resident_memory_bytes', 'nodejs_heap_size_used_bytes');
-    const [resident = 0, heap = 0] = bytes.map((each) => each / 1e6);
-    samples.push({ calls, resident, heap });
+    samples.push(await service.metrics('process_resident_memory_bytes', 'nodejs_heap_size_used_bytes'));
+    if (calls % ROW_CALLS > 0) return;
+    const own = samples.splice(0);
+    const [resident, heap] = [own.map(([bytes = 0]) => bytes / 1e6), own.map(([, bytes = 0]) => bytes / 1e6)];
+    printRow([calls, Math.max(...resident), Math.min(...heap), Math.max(...heap)]);
   });
-  const rows = Array.from({ length: STEADY_CALLS / ROW_CALLS }, (_, row) => {
-    const own = samples.filter(({ calls }) => Math.ceil(calls / ROW_CALLS) === row + 1);
-    const heaps = own.map(({ heap }) => heap);
-    return [
-      (row + 1) * ROW_CALLS,
-      Math.max(...own.map(({ resident }) => resident)),
-      Math.min(...heaps),
-      Math.max(...heaps),
-    ];
-  });
-  console.log(`\n${STEADY_CALLS} calls, each for another URL; ${wrong} wrong.\n`);
-  printTable(['Calls', 'Most resident MB', 'Least heap MB', 'Most heap MB'], rows);
+  console.log(`\nWrong answers: ${wrong}`);
 }
 
 async function measure(stage: Stage, [through, pages, megabytes, format, framing]: Load): Promise<(string | number)[]> {

@@ -18,7 +18,11 @@ export async function medians(rounds: number, ...rivals: (() => Promise<number>)
 }
 
 export function printTable(header: string[], rows: (string | number)[][]): void {
+  for (const row of [header, header.map(() => '---'), ...rows]) printRow(row);
+}
+
+export function printRow(row: (string | number)[]): void {
   const cell = (value: string | number): string =>
     typeof value === 'number' ? String(value >= 100 ? Math.round(value) : Number(value.toPrecision(3))) : value;
-  for (const row of [header, header.map(() => '---'), ...rows]) console.log(`| ${row.map(cell).join(' | ')} |`);
+  console.log(`| ${row.map(cell).join(' | ')} |`);
 }
