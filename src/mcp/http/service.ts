@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { json } from 'node:stream/consumers';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { json } from 'node:stream/consumers';
 import type { Settings } from '../../api/settings/types.js';
 import type { Web } from '../../api/types.js';
 import { systemCode, WebError } from '../../core/errors.js';
