@@ -6,7 +6,7 @@ import { generatedPage } from './support/generated.js';
 import { medians, milliseconds, printTable } from './support/measure.js';
 import { MAIN, Stage, said } from './support/stage.js';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const BARE_SERVER = fileURLToPath(new URL('./support/bare-server.js', import.meta.url));
 const BARE_DOWNLOAD = "require('node:http').get(process.argv[1], (response) => response.pipe(process.stdout))";
 const MANUAL_PAGE = 'doc/postgresql-doc-15/html/sql-createindex.html';
