@@ -20,7 +20,6 @@ import type { RenderingSources } from './browser/traffic.js';
 import { type ConversionCache, conversionKey } from './cache/conversions.js';
 import type { CachedRendering, CachedResponse, ResponseCache } from './cache/responses.js';
 import { contentHash } from './cache/store.js';
-import { ConversionBatcher } from './conversion-batcher.js';
 import type { LoadContext } from './load-context.js';
 import { withChanges, withNotices } from './loaded-page.js';
 import type { Logins } from './logins/logins.js';
@@ -57,13 +56,11 @@ const PARTIAL_SHELLS = ['hidden_content', 'structured_text'];
 /** Turns a response into a page, with a browser where it takes one, or into the error that says what it is instead. */
 export class PageConverter {
   readonly #deps: ConverterDeps;
-  readonly #batcher: ConversionBatcher;
   readonly #converting = new SingleFlight<Page>();
   readonly #rendering = new SingleFlight<CachedRendering>();
 
   constructor(deps: ConverterDeps) {
     this.#deps = deps;
-    this.#batcher = new ConversionBatcher(deps.pool);
   }
 
   /** Converts a document. A PDF also gets the OCR of its scanned pages, and the picture that `screenshot` asks for. */
@@ -122,11 +119,9 @@ export class PageConverter {
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);
-    const page =
-      (inCrawl && (await this.#batcher.convert(source, options, budget.signal))) ||
-      (await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
-        budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
-      ));
+    const page = await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
+      budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
+    );
     if (!page.challenge && !page.signIn) await cache?.put(input, options, page, placement);
     return page;
   }

@@ -88,13 +88,3 @@ export async function convert(source: Source, options: ConvertOptions): Promise<
   }
   return page;
 }
-
-/** Converts HTML pages in turn. A document that fails, or proves to have another format, gives undefined. */
-export async function convertBatch(documents: [Source, ConvertOptions][]): Promise<(Page | undefined)[]> {
-  const pages: (Page | undefined)[] = [];
-  for (const [source, options] of documents) {
-    const page = await convert(source, options).catch(() => undefined);
-    pages.push(page?.format === 'html' ? page : undefined);
-  }
-  return pages;
-}

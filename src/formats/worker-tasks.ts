@@ -1,12 +1,11 @@
 import { workerTask } from '../core/workers/task.js';
-import type { convert, convertBatch } from './convert.js';
+import type { convert } from './convert.js';
 import type { drawForOcr, drawPicture } from './pdf/draw.js';
 import type { readHocr } from './pdf/hocr.js';
 import type { readPdfShare } from './pdf/read.js';
 import type { readViewerSettings } from './viewer-settings.js';
 
 export const convertTask = workerTask<typeof convert>('formats/convert', 'convert');
-export const convertBatchTask = workerTask<typeof convertBatch>('formats/convert', 'convertBatch');
 export const viewerSettingsTask = workerTask<typeof readViewerSettings>(
   'formats/viewer-settings',
   'readViewerSettings',

@@ -45,7 +45,7 @@ test('a crawl gives each page the Markdown that it has alone, whatever pages cam
   expect(textOf(39)).toMatch(/later\.\n\n\*\*Seen\*\*$/);
 });
 
-test('a page that fails, or is not the HTML that it claims to be, spoils none of those converted with it', async () => {
+test('a page that fails, or is not the HTML that it claims to be, spoils no other', async () => {
   const pages = await crawlManual({
     '/docs/20': html(Buffer.alloc(500, 1)),
     '/docs/21': html('{"valve": "brass"}'),
