@@ -1,4 +1,4 @@
-// Titles, authors, dates and product facts against three labelled corpora. docs/facts.md gives the method.
+// Titles, authors, dates and product facts against three labelled corpora. docs/benchmarks.md gives the method.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

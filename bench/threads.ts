@@ -1,4 +1,4 @@
-// Posts and listed items against WCXB, with and without the step that finds them. docs/structure.md gives the method.
+// Posts and listed items against WCXB, with and without the step that finds them. docs/benchmarks.md gives the method.
 import { parse } from '../build/html/dom/parse.js';
 import { Model, useModel } from '../build/html/main-content/model.js';
 import { selectMain } from '../build/html/main-content/select.js';
