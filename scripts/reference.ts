@@ -19,6 +19,7 @@ import {
   siteSchema,
   sitesSchema,
 } from '../src/api/settings/schema.js';
+import { NOTICE_CODES } from '../src/core/notice-codes.js';
 import { snakeCase } from '../src/core/options/names.js';
 import type { OptionSpec, OptionSpecs } from '../src/core/options/specs.js';
 import { WEB_CRAWL_OPTIONS } from '../src/mcp/tools/crawl.js';
@@ -30,28 +31,42 @@ const ROOT = new URL('../', import.meta.url);
 
 function table(header: string[], rows: string[][]): string {
   const line = (row: string[]): string => `| ${row.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [header, header.map(() => '---'), ...rows].map(line).join('\n');
+  return [line(header), `|${'---|'.repeat(header.length)}`, ...rows.map(line)].join('\n');
 }
 
 function valuesOf({ type, min, max, choices }: OptionSpec): string {
   if (choices) return choices.map((choice) => `\`${choice}\``).join(', ');
   const top = max?.toLocaleString('en');
-  const range = top ? `${min} to ${top}` : `${min} or more`;
-  return {
-    integer: range,
-    number: range,
-    boolean: 'true or false',
-    list: `up to ${top} strings`,
-    string: `up to ${top} characters`,
-  }[type];
+  const range = top ? `${min}–${top}` : `${min} or more`;
+  return { integer: range, number: range, boolean: 'boolean', list: `${top} strings`, string: `${top} characters` }[
+    type
+  ];
 }
 
-function optionTable(specs: OptionSpecs): string {
-  const rows = Object.entries(offeredOptions(specs)).map(([name, spec]) => {
-    const preset = spec.required ? 'required' : name === 'maxLength' ? DEFAULTS.maxLength : spec.default;
-    return [`\`${snakeCase(name)}\``, spec.description.replaceAll('*', '\\*'), valuesOf(spec), String(preset ?? '')];
-  });
-  return table(['Argument', 'Meaning', 'Values', 'Default'], rows);
+/** One table for each tool. An argument that an earlier tool has in the same sense is only named. */
+function optionTables(tools: Record<string, OptionSpecs>): Record<string, string> {
+  const seen = new Set<string>();
+  const tableOf = (specs: OptionSpecs): string => {
+    const rows: string[][] = [];
+    const shared: string[] = [];
+    for (const [name, spec] of Object.entries(offeredOptions(specs))) {
+      const preset = name === 'maxLength' ? DEFAULTS.maxLength : spec.default;
+      const note = spec.required ? ', required' : preset === undefined ? '' : `, default ${preset}`;
+      const argument = `\`${snakeCase(name)}\``;
+      const row = [argument, spec.description.replaceAll('*', '\\*'), valuesOf(spec) + note];
+      if (seen.has(row.join()) || spec.description === 'As in fetch') shared.push(argument);
+      else rows.push(row);
+      seen.add(row.join());
+    }
+    if (shared.length > 0) rows.push([shared.join(', '), 'As above', '']);
+    return table(['Argument', 'Meaning', 'Limit'], rows);
+  };
+  return Object.fromEntries(Object.entries(tools).map(([name, specs]) => [name, tableOf(specs)]));
+}
+
+function noticeTable(): string {
+  const rows = Object.entries(NOTICE_CODES).map(([code, meaning]) => [`\`${code}\``, meaning]);
+  return table(['Code', 'Meaning'], rows);
 }
 
 function settingTable(): string {
@@ -94,11 +109,15 @@ function jsonSchema(): string {
 }
 
 const TABLES: Record<string, string> = {
-  web_search: optionTable(SEARCH_OPTIONS),
-  web_fetch: optionTable(WEB_FETCH_OPTIONS),
-  web_grep: optionTable(GREP_OPTIONS),
-  web_crawl: optionTable(WEB_CRAWL_OPTIONS),
-  web_recall: optionTable(RECALL_OPTIONS),
+  // In the order of docs/tools.md.
+  ...optionTables({
+    web_fetch: WEB_FETCH_OPTIONS,
+    web_grep: GREP_OPTIONS,
+    web_crawl: WEB_CRAWL_OPTIONS,
+    web_recall: RECALL_OPTIONS,
+    web_search: SEARCH_OPTIONS,
+  }),
+  notices: noticeTable(),
   settings: settingTable(),
 };
 

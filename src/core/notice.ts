@@ -1,8 +1,9 @@
+import type { NoticeCode } from './notice-codes.js';
 import { pluralize } from './text.js';
 
 /** A warning: what a result left out or changed, and the argument that gets it. */
 export interface Notice {
-  /** Stable across releases, such as `content_omitted`. */
+  /** Stable across releases, such as `content_omitted`. docs/tools.md lists the codes. */
   code: string;
   /**
    * One line that holds nothing a site chose. It names arguments and calls in backticks, as the library spells them,
@@ -34,7 +35,7 @@ const COUNTED = {
 /** Characters of visible text. */
 type Omission = { omitted: number; total: number };
 
-export function notice(code: string, text: string, values?: Notice['values']): Notice {
+export function notice(code: NoticeCode, text: string, values?: Notice['values']): Notice {
   return { code, text, ...(values && { values }) };
 }
 
@@ -61,7 +62,7 @@ export class NoticeTally {
       const word = values && pages > 1 && COUNTED[code as keyof typeof COUNTED];
       // One page's details must not pass for those of all.
       const rest = word ? ` in all: ${word(sums as Omission)}` : `${differ ? ', of which one says' : ''}: ${text}`;
-      return notice(code, `On ${pluralize(pages, 'page')}${rest}`, { ...sums, pages });
+      return { code, text: `On ${pluralize(pages, 'page')}${rest}`, values: { ...sums, pages } };
     });
   }
 }

@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import { references } from '../../scripts/reference.js';
+import { NOTICE_CODES } from '../../src/core/notice-codes.js';
 import { environment, run } from '../support/program.js';
 import { sendJson } from '../support/providers.js';
 import { page, site, tempFile } from '../support/web.js';
@@ -63,14 +64,18 @@ describe('the manual', () => {
     expect(broken).toEqual([]);
   });
 
-  it('explains every notice code', () => {
-    const files = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((path) => path.endsWith('.ts'));
-    const codes = files.flatMap((path) =>
-      [...read(`src/${path}`).matchAll(/\bnotice\(\s*'(\w+)'/g)].map(([, code]) => code),
+  it('lists the notice codes that the program gives, and no others', () => {
+    const source = readdirSync(join(ROOT, 'src'), { recursive: true })
+      .filter((path) => path.endsWith('.ts') && !path.endsWith('notice-codes.ts'))
+      .map((path) => read(`src/${path}`))
+      .join('');
+    const unused = Object.keys(NOTICE_CODES).filter(
+      (code) => !source.includes(`'${code}'`) && !source.includes(` ${code}:`),
     );
-    const manual = PAGES.map(read).join('');
-    expect(codes.length).toBeGreaterThan(30);
-    expect([...new Set(codes)].filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
+    expect(unused).toEqual([]);
+    // The compiler checks the codes given to `notice`, but a search provider's `warn` takes any string.
+    const warned = [...source.matchAll(/\.warn\(\s*'(\w+)',/g)].map(([, code]) => code);
+    expect(Object.keys(NOTICE_CODES)).toEqual(expect.arrayContaining(warned));
   });
 
   it('uses only commands and flags that exist', async () => {

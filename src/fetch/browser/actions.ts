@@ -1,7 +1,9 @@
 // What is done to a page between its loading and its reading: scrolling through it, the caller's clicks, and `loadMore`.
+
 import type { Page } from 'playwright-core';
 import { WebError } from '../../core/errors.js';
 import { type Notice, notice } from '../../core/notice.js';
+import type { NoticeCode } from '../../core/notice-codes.js';
 import { oneLine, pluralize } from '../../core/text.js';
 import { clicksRefused } from './clicks-refused.js';
 import { LIST_LABELS, type ListControl, type Pressed, press } from './control-scripts.js';
@@ -160,7 +162,7 @@ export class PageActor {
     return false;
   }
 
-  #note(code: string, text: string): void {
+  #note(code: NoticeCode, text: string): void {
     this.#notices.push(notice(code, text));
   }
 }
