@@ -51,7 +51,7 @@ export interface Extraction extends PageMetadata, Warnings {
 /**
  * Converts HTML to Markdown, keeping the main content, exactly as `fetch` does. Synchronous, with no network access.
  *
- * @throws A `WebError` with the code `too_large` for a page past the limits in docs/markdown.md, or
+ * @throws A `WebError` with the code `too_large` for a page past the limits in docs/extraction.md, or
  * `invalid_input` for a `selector` that is not valid or matches nothing.
  */
 export function extract(html: string, options: ExtractOptions = {}): Extraction {

@@ -1,4 +1,4 @@
-// npx tsx training/ranking/main.ts links|passages --manuals DIR --cache DIR. docs/ranking.md describes the method.
+// npx tsx training/ranking/main.ts links|passages --manuals DIR --cache DIR. docs/contributing.md gives the steps.
 import { parseArgs } from 'node:util';
 import { fitLinks } from './links.js';
 import { fitPassages } from './passages.js';

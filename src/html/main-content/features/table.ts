@@ -1,4 +1,14 @@
 // Every feature of the model, by name. Training and extraction both read this table: retrain after any change to it.
+// A feature's name starts with what it describes:
+// - `block`, `previous`, `next`: the block and its neighbours.
+// - `group`, `section`: all blocks of the same style, and those under the same heading.
+// - `parent`, `grandparent`, `greatGrandparent`: the elements around the block that hold more text.
+// - `item`, `branch`: the nearest such element with like siblings, and the largest that lacks the main heading.
+// - `withTitle`, `withDescription`, `withBody`: the smallest such element that also holds the main heading, the text of
+//   the page's description, and the most prose.
+// - `names`: the lexicon's scores for the classes and ids around the block.
+// - `inside`, `after`: the regions (navigation, comments, footer) that the block is in, and those that came before it.
+// - `position`, `page`: where the block stands, and the page's type and amount of prose.
 import { CONTROL } from '../../dom/tags.js';
 import type { RowRange } from '../prefix-sums.js';
 import type { Container } from './containers.js';
