@@ -1,5 +1,10 @@
 name: CI
-on: [push, pull_request]
+on:
+  push:
+    branches: ["**"]
+  pull_request:
+  # release.yml runs these jobs on a tag.
+  workflow_call:
 permissions:
   contents: read
 jobs:
@@ -20,3 +25,19 @@ jobs:
         with:
           node-version: 20
       - run: bash .ci/run
+
+  install:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      # PowerShell would swallow the "--".
+      - run: npm run test:install -- package --quick
+        shell: bash
