@@ -8,7 +8,7 @@ import { type BodyLease, withBodyLease } from './body-budget.js';
 import { isFresh } from './cache/freshness.js';
 import type { CachedResponse, ResponseCache } from './cache/responses.js';
 import type { Downloader, DownloadRequest, DownloadResult } from './downloader.js';
-import type { LoadContext } from './load-context.js';
+import { type LoadContext, requireNetwork } from './load-context.js';
 import type { Logins } from './logins/logins.js';
 import type { LoginSession } from './logins/session.js';
 import { isRedirect } from './response-headers.js';
@@ -78,6 +78,7 @@ export class CachingClient {
     const isOwn = held?.response.login?.id === login?.mark.id;
     if (held && isOwn && held.response.checkedAt >= (stored?.checkedAt ?? 0)) return { ...held, fromCache: true };
 
+    requireNetwork(context);
     await request.beforeDownload?.();
     for (let attempt = 1; ; attempt++) {
       const result = await lease.request(context.budget.signal, () =>

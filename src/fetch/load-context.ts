@@ -1,5 +1,6 @@
 // What every step of one load is told, and the politeness rules that follow from it.
 
+import { WebError } from '../core/errors.js';
 import type { RateLimit } from '../core/rate-limiter.js';
 import type { Screenshot } from './browser/screenshot.js';
 import type { HeldLoad } from './cache/held.js';
@@ -9,7 +10,7 @@ import type { LoaderSettings, LoadOptions, PageOptions, Robots } from './types.j
 const MAX_CRAWL_DELAY_SECONDS = 3600;
 
 /** `PageLoader` makes one for each load, and passes it to the client, the converter and the site readers. */
-export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'linked' | 'pdfPages'> {
+export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'cacheOnly' | 'paced' | 'linked' | 'pdfPages'> {
   options: PageOptions;
   /** The time that is left, with the caller's signal. */
   budget: TimeBudget;
@@ -27,8 +28,15 @@ export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'paced' | 'lin
   onPicture?(picture: Screenshot): void;
 }
 
-export function obeysRobots({ robots }: LoaderSettings, { inCrawl = false }: LoadContext): boolean {
-  return robots === 'always' || (robots === 'crawl' && inCrawl);
+export function obeysRobots({ robots }: LoaderSettings, { inCrawl = false, cacheOnly }: LoadContext): boolean {
+  return !cacheOnly && (robots === 'always' || (robots === 'crawl' && inCrawl));
+}
+
+/** Throws if the load may use only the cache. Each step that would reach the network calls this first. */
+export function requireNetwork({ cacheOnly }: LoadContext): void {
+  if (!cacheOnly) return;
+  const message = 'The cache has no usable copy, and `cacheOnly` allows no request. Leave it out to ask the site.';
+  throw new WebError('unsupported', message);
 }
 
 export function hostRateLimit(

@@ -20,7 +20,7 @@ import type { RenderingSources } from './browser/traffic.js';
 import { type ConversionCache, conversionKey } from './cache/conversions.js';
 import type { CachedRendering, CachedResponse, ResponseCache } from './cache/responses.js';
 import { contentHash } from './cache/store.js';
-import type { LoadContext } from './load-context.js';
+import { type LoadContext, requireNetwork } from './load-context.js';
 import { withChanges, withNotices } from './loaded-page.js';
 import type { Logins } from './logins/logins.js';
 import { numberedPage, picturePdfPage } from './pdf-picture.js';
@@ -249,7 +249,9 @@ export class PageConverter {
     return at >= checkedAt && sources.contacts.every(({ url, login }) => !login || login.id === logins.idOf(url));
   }
 
-  #render({ url }: CachedResponse, steps: RenderSteps, { budget }: LoadContext): Promise<CachedRendering> {
+  async #render({ url }: CachedResponse, steps: RenderSteps, context: LoadContext): Promise<CachedRendering> {
+    requireNetwork(context);
+    const { budget } = context;
     const { renderer, route, logins } = this.#deps;
     const seconds = budget.secondsLeft;
     const help: ActionHelp = {

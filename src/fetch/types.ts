@@ -39,6 +39,8 @@ export interface LoadOptions extends PageOptions {
   signal: AbortSignal;
   /** Accept a cached copy up to this many seconds old, whatever its headers say. 0 asks the site. */
   maxAge?: number;
+  /** Fail in place of any download or rendering. */
+  cacheOnly?: boolean;
   /** An offset that an earlier call gave. The page comes from the snapshot that it belongs to. */
   startIndex?: number;
   /** Keep to the host's rate limit, however long the wait for a turn. A crawl's loads always do. */

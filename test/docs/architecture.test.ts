@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 
 const SRC = fileURLToPath(new URL('../../src/', import.meta.url));
 const page = readFileSync(join(SRC, '../docs/architecture.md'), 'utf8');
-const tiers = new Map([...page.matchAll(/^\| (\d) \| `(\w+)\/` \|/gm)].map(([, tier, name]) => [name, Number(tier)]));
+const tiers = new Map([...page.matchAll(/^\| (\d+) \| `(\w+)\/` \|/gm)].map(([, tier, name]) => [name, Number(tier)]));
 const files = readdirSync(SRC, { recursive: true }).filter((path) => path.endsWith('.ts') && path.includes(sep));
 const source = (path) => readFileSync(join(SRC, path), 'utf8');
 

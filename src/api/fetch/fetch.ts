@@ -95,17 +95,20 @@ export function partLengths(maxLength: number): { least: number; most: number } 
 function loadOptions(runtime: Runtime, request: FetchRequest, control: LoadControl): LoadOptions {
   const { raw, wholePage, selector, render, screenshot, archived, maxAge, startIndex, query, section, outline } =
     request;
+  const { cacheOnly } = request;
   if (raw && selector) throw new WebError('invalid_input', '`selector` needs a converted page. Leave out it or `raw`.');
   const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
   const acting = actionOptions(runtime, request);
   // Actions are too slow to repeat for each look at their result, so that is held even with the cache off.
-  const followUp = Boolean((runtime.settings.cache || acting.actions) && (query || section || outline || startIndex));
+  const looksAgain = query || section || outline || startIndex || (cacheOnly && maxAge === undefined);
+  const followUp = Boolean((runtime.settings.cache || acting.actions) && looksAgain);
   return {
     view,
     selector,
     render: render || screenshot,
     archived,
-    maxAge,
+    maxAge: maxAge ?? (cacheOnly ? Number.MAX_SAFE_INTEGER : undefined),
+    cacheOnly,
     startIndex,
     followUp,
     ...acting,

@@ -44,6 +44,7 @@ export const FETCH_OPTIONS = {
   loadMore: LOAD_MORE_OPTION,
   archived: { type: 'boolean', description: "Read the Wayback Machine's copy" },
   maxAge: MAX_AGE_OPTION,
+  cacheOnly: { type: 'boolean', description: 'Make no request: give the cached copy, or fail', libraryOnly: true },
   links: { type: 'boolean', description: "List the page's links too, navigation included" },
   byteLimit: BYTE_LIMIT_OPTION,
 } as const satisfies OptionSpecs;

@@ -47,6 +47,8 @@ export interface FetchOptions extends CallOptions {
   archived?: boolean;
   /** Accept a cached copy up to this many seconds old; 0 asks the site. By default the site's headers decide. */
   maxAge?: number;
+  /** Make no request: give the cached copy, of any age unless `maxAge` is set, or fail. Default: false. */
+  cacheOnly?: boolean;
   /** Add `links` to the result, unless `startIndex` is given. Default: false. */
   links?: boolean;
   /** Shorten the result until its text takes at most this many bytes of UTF-8. No limit by default. */

@@ -1,13 +1,16 @@
 import { EventEmitter, once } from 'node:events';
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
-import { type Failure, WebError } from '../../core/errors.js';
+import { type Failure, toWebError, WebError } from '../../core/errors.js';
 import { log } from '../../core/log.js';
 import { parseUrl } from '../../net/guard/url.js';
-import { failureResult, type Tool, type ToolContext, type ToolResult } from '../tools/tool.js';
+import { failureResult, type Tool } from '../tools/tool.js';
 
 const MAX_LOGGED_REFUSALS = 10;
 
-/** Bounds, counts and logs the service's tool calls. */
+type Work<Result> = (onFailure: (failure: Failure) => void) => Promise<Result>;
+type Ending = { isError?: boolean; characters: number };
+
+/** Bounds, counts and logs the service's tool calls and REST calls. */
 export class CallMetrics {
   readonly registry = new Registry();
   readonly #events = new EventEmitter();
@@ -42,39 +45,64 @@ export class CallMetrics {
   }
 
   watch(tool: Tool): Tool {
-    return { ...tool, handler: (input, context = {}) => this.#call(tool, input, context) };
+    const handler: Tool['handler'] = (input, context = {}) =>
+      this.#call(
+        tool.name,
+        input,
+        (onFailure) => tool.handler(input, { ...context, onFailure }),
+        ({ isError, content }) => ({ isError, characters: content[0].text.length }),
+      ).catch((error: unknown) => failureResult(toWebError(error), context));
+    return { ...tool, handler };
+  }
+
+  /** Runs a REST call, whose `work` gives the text of the reply or throws. */
+  measure(name: string, input: unknown, work: Work<string>): Promise<string> {
+    return this.#call(name, input, work, (text) => ({ characters: text.length }));
   }
 
   async idle(): Promise<void> {
     if (this.#running > 0) await once(this.#events, 'idle');
   }
 
-  async #call(tool: Tool, input: unknown, caller: ToolContext): Promise<ToolResult> {
+  async #call<Result>(
+    tool: string,
+    input: unknown,
+    work: Work<Result>,
+    describe: (result: Result) => Ending,
+  ): Promise<Result> {
     const failures: Failure[] = [];
-    const context = { ...caller, onFailure: (failure: Failure) => failures.push(failure) };
-    const stopTimer = this.#seconds.startTimer({ tool: tool.name });
-    const result =
-      this.#running < this.maxCalls ? await this.#run(tool, input, context) : failureResult(busy(), context);
-
-    const outcome = result.isError ? failures.at(-1)?.code : 'ok';
-    const refusals = failures.filter(({ code }) => code === 'blocked').map(({ message }) => message);
-    this.#finished.inc({ tool: tool.name, outcome });
-    this.#refusals.inc(refusals.length);
-    log({
-      tool: tool.name,
-      host: hostIn(input),
-      outcome,
-      ms: Math.round(stopTimer() * 1000),
-      characters: result.content[0].text.length,
-      refusals: refusals.length > 0 ? refusals.slice(0, MAX_LOGGED_REFUSALS) : undefined,
-    });
-    return result;
+    const stopTimer = this.#seconds.startTimer({ tool });
+    const record = ({ isError, characters }: Ending): void => {
+      const outcome = isError ? failures.at(-1)?.code : 'ok';
+      const refusals = failures.filter(({ code }) => code === 'blocked').map(({ message }) => message);
+      this.#finished.inc({ tool, outcome });
+      this.#refusals.inc(refusals.length);
+      log({
+        tool,
+        host: hostIn(input),
+        outcome,
+        ms: Math.round(stopTimer() * 1000),
+        characters,
+        refusals: refusals.length > 0 ? refusals.slice(0, MAX_LOGGED_REFUSALS) : undefined,
+      });
+    };
+    try {
+      const result = await this.#run(() => work((failure) => failures.push(failure)));
+      record(describe(result));
+      return result;
+    } catch (thrown) {
+      const error = toWebError(thrown);
+      failures.push(error);
+      record({ isError: true, characters: error.message.length });
+      throw error;
+    }
   }
 
-  async #run(tool: Tool, input: unknown, context: ToolContext): Promise<ToolResult> {
+  async #run<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#running >= this.maxCalls) throw busy();
     this.#inFlight.set(++this.#running);
     try {
-      return await tool.handler(input, context);
+      return await work();
     } finally {
       this.#inFlight.set(--this.#running);
       if (this.#running === 0) this.#events.emit('idle');
@@ -83,7 +111,9 @@ export class CallMetrics {
 }
 
 function busy(): WebError {
-  return new WebError('rate_limited', 'The service is busy with other calls. Retry in a second or two.');
+  return new WebError('rate_limited', 'The service is busy with other calls. Retry in a second or two.', {
+    retryAfter: 1,
+  });
 }
 
 /** Paths and queries can hold secrets, so the log has the host alone. */

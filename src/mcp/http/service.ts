@@ -10,6 +10,8 @@ import { systemCode, WebError } from '../../core/errors.js';
 import { hostOf } from '../../core/hosts.js';
 import { log } from '../../core/log.js';
 import { isLocalHost } from '../../net/guard/url.js';
+import { answerRest, isRestPath, type RestService, sendRestFailure } from '../../rest/router.js';
+import { createRoutes } from '../../rest/routes.js';
 import { createServer, toolsToServe } from '../server.js';
 import { checkRequest, type Refusal } from './auth.js';
 import { CallMetrics } from './call-metrics.js';
@@ -22,7 +24,7 @@ const KEEP_ALIVE_MILLISECONDS = 65_000;
 const REQUEST_MILLISECONDS = 30_000;
 const FLUSH_MILLISECONDS = 2000;
 
-/** Serves Streamable HTTP until `stop` fires, and then until the running calls have been answered. */
+/** Serves Streamable HTTP and the REST endpoints until `stop` fires, and then until the running calls have been answered. */
 export async function serveOverHttp(
   web: Web,
   { token, publicHosts, maxCalls }: Settings,
@@ -43,8 +45,17 @@ export async function serveOverHttp(
     onerror: (error) => log({ event: 'failed', status: 500, error: systemCode(error) || error.name }),
   });
 
+  const rest: RestService = {
+    web,
+    routes: createRoutes(),
+    maxBodyBytes: MAX_BODY_BYTES,
+    measure: (name, input, work) => calls.measure(name, input, work),
+  };
+
   async function route(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const path = request.url?.replace(/\/?(\?.*)?$/, '');
+    const isRest = isRestPath(path ?? '');
+    const refuse = isRest ? refuseRest : refuseMcp;
     if (stop.aborted) {
       const headers = { 'retry-after': '1', connection: 'close' };
       return refuse(response, { status: 503, message: 'The service is shutting down. Retry in a second.', headers });
@@ -56,6 +67,7 @@ export async function serveOverHttp(
       log({ event: 'refused', status: refusal.status, from: request.socket.remoteAddress });
       return refuse(response, refusal);
     }
+    if (isRest) return answerRest(rest, request, response);
     if (path === '/mcp') {
       // `auth` is the one value that the SDK hands from a Node request to the server factory.
       const auth = {
@@ -130,7 +142,12 @@ async function listen(server: Server, host: string, port: number): Promise<numbe
   return (server.address() as AddressInfo).port;
 }
 
-function refuse(response: ServerResponse, { status, message, headers, oauthError }: Refusal): void {
+function refuseRest(response: ServerResponse, { status, message, headers = {} }: Refusal): void {
+  response.setHeaders(new Map(Object.entries(headers)));
+  sendRestFailure(response, status, { code: status === 503 ? 'cancelled' : 'auth', message });
+}
+
+function refuseMcp(response: ServerResponse, { status, message, headers, oauthError }: Refusal): void {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
   const body = oauthError
     ? { error: oauthError, error_description: message }

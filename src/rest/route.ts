@@ -1,0 +1,27 @@
+import type { Web } from '../api/types.js';
+import type { Failure } from '../core/errors.js';
+
+/** A JSON object from a client, not yet checked. */
+export type Fields = Record<string, unknown>;
+
+export interface RestCall {
+  web: Web;
+  /** Empty unless the method is POST. */
+  body: Fields;
+  /** The request's URL, with the host that the client used. */
+  url: URL;
+  /** The part of the path that stands for `:id`. */
+  id: string;
+  /** Fires when the client hangs up, and once the reply has been sent. */
+  signal: AbortSignal;
+  /** Reports a page that failed within a call that succeeds, for the metrics and the log. */
+  onFailure(failure: Failure): void;
+}
+
+export interface Route {
+  method: 'GET' | 'POST' | 'DELETE';
+  /** May hold one `:id`. With the method, it names the call in the metrics and the log. */
+  path: string;
+  /** Gives the JSON of a reply with status 200, or throws a `WebError`. A `RestError` chooses its own status. */
+  run(call: RestCall): Promise<unknown>;
+}
