@@ -29,6 +29,12 @@ describe('the manual', () => {
     expect(read(path)).toBe(expected);
   });
 
+  it('stays within 20 pages and 25,000 words', () => {
+    const manual = PAGES.filter((path) => path.startsWith('docs/'));
+    expect(manual.length).toBeLessThanOrEqual(20);
+    expect(manual.flatMap((path) => read(path).match(/\S+/g)).length).toBeLessThanOrEqual(25_000);
+  });
+
   it('has as many cells in each row of a table as in its header', () => {
     const cellsOf = (row) => row.split(/(?<!\\)\|/).length;
     const tables = PAGES.flatMap(

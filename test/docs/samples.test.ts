@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { connectStdio, run } from '../support/program.js';
 import { startBrave } from '../support/providers.js';
-import { serveGitHubIssue } from '../support/sites.js';
+import { json, serveGitHubIssue } from '../support/sites.js';
 import { html, reply, site, tempFolder } from '../support/web.js';
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -14,6 +14,7 @@ function serveFixture(request, response) {
   if (!existsSync(file)) return reply(404)(request, response);
   const body = readFileSync(file);
   const headers = { etag: `"${createHash('sha1').update(body).digest('hex')}"`, 'cache-control': 'no-cache' };
+  if (file.endsWith('.json')) return json(JSON.parse(body))(request, response);
   (request.headers['if-none-match'] === headers.etag ? reply(304, headers) : html(body, headers))(request, response);
 }
 
@@ -28,6 +29,10 @@ async function startHosts() {
     ['bob', 'Clean the filter.'],
     ['ada', 'That fixed it.'],
   ]);
+  const files = [{ upload_time_iso_8601: '2024-05-29T15:37:47Z' }];
+  const info = { name: 'tidepool', version: '2.1.0', license_expression: 'MIT', description: 'A small job queue.' };
+  const release = json({ info, urls: files, releases: { '2.1.0': files } });
+  const pypi = await site({ '/pypi/tidepool/json': release, '/pypi/tidepool/2.1.0/json': release });
   const names = [
     ['https://github.com', github.pages.origin],
     ['https://docs.example.com', docs.origin],
@@ -35,8 +40,8 @@ async function startHosts() {
     ['localhost:3000', intranet.host.replace('127.0.0.1', 'localhost')],
   ];
   const env = {
-    WEBTRAWL_ALLOW_PRIVATE: [docs.host, github.pages.host, github.api.host].join(),
-    WEBTRAWL_SITES: JSON.stringify(github.sites),
+    WEBTRAWL_ALLOW_PRIVATE: [docs.host, github.pages.host, github.api.host, pypi.host].join(),
+    WEBTRAWL_SITES: JSON.stringify({ ...github.sites, pypi: { apiUrl: pypi.origin } }),
     WEBTRAWL_SEARCH: JSON.stringify(brave.options),
     // One page at a time, so that they arrive in the same order in every run.
     WEBTRAWL_CRAWL_CONCURRENCY: '1',
