@@ -1,4 +1,4 @@
-/** The stored format's version, kept in SQLite's `user_version`. docs/recall.md describes the format. */
+/** The stored format's version, kept in SQLite's `user_version`. docs/storage.md describes the format. */
 export const INDEX_FORMAT = 2;
 export const INDEX_FILE = 'index.sqlite';
 
