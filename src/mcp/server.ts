@@ -4,6 +4,7 @@ import { describeWeb } from '../api/web.js';
 import { oneLine } from '../core/text.js';
 import { VERSION } from '../core/version.js';
 import type { Canceller } from './http/cancellation.js';
+import { instructionsFor } from './instructions.js';
 import type { Tool } from './tools/tool.js';
 import { createTools } from './tools/tools.js';
 
@@ -22,7 +23,10 @@ export function toolsToServe(web: Web): Tool[] {
 
 /** The SDK's low-level server, since its high-level one would refuse the arguments that the tools coerce. */
 export function createServer(tools: Tool[], canceller?: Canceller): Server {
-  const server = new Server({ name: 'webtrawl', version: VERSION }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: 'webtrawl', version: VERSION },
+    { capabilities: { tools: {} }, instructions: instructionsFor(tools) },
+  );
 
   server.setRequestHandler('tools/list', () => ({ tools: tools.map(({ handler: _handler, ...listed }) => listed) }));
 
