@@ -5,6 +5,7 @@ import { CLI_SPELLING, kebabCase, spellNames } from '../core/options/names.js';
 import { type ParsedOptions, parseOptions } from '../core/options/parse.js';
 import type { OptionSpecs } from '../core/options/specs.js';
 import { dropInvisible, showControls } from '../core/text.js';
+import { spellSettings } from './setting-flags.js';
 
 export { EXIT } from './exit-status.js';
 
@@ -45,9 +46,9 @@ export function noteQuote(quote: string | undefined): void {
   if (quote) process.stderr.write(`${dropInvisible(showControls(quote)).replace(/^/gm, '> ')}\n`);
 }
 
-/** Names calls and arguments as commands and flags. */
+/** Names calls, arguments and settings as commands and flags. */
 export function spellFlags(text: string): string {
-  return spellNames(text, CLI_SPELLING);
+  return spellNames(spellSettings(text), CLI_SPELLING);
 }
 
 /** Everything that is not the result. */

@@ -3,13 +3,13 @@ import { checkSettings } from '../api/settings/check.js';
 import { descriptionOf, settingPaths } from '../api/settings/schema.js';
 import type { WebSettings } from '../api/settings/types.js';
 import { asPhraseList } from '../core/options/coerce.js';
-import { kebabCase } from '../core/options/names.js';
 import type { OptionSpecs } from '../core/options/specs.js';
+import { SETTINGS_GROUP } from './help.js';
+import { flagOf, SWITCHES } from './setting-flags.js';
 
 const LIST_SETTINGS = new Set(['allowPrivate', 'allowDomains', 'denyDomains', 'publicHosts']);
 /** Options that only make sense between the calls of one running program. */
 const NO_FLAG = new Set(['cursor', 'byteLimit', 'timeLimit']);
-const SWITCHES = new Set(['cache', 'index']);
 const BOOLEAN_SETTINGS = new Set(['trustProxy', 'index.shareReads']);
 const SHORT_FLAGS: Record<string, string> = {
   context: '-C',
@@ -19,7 +19,6 @@ const SHORT_FLAGS: Record<string, string> = {
   wholeWord: '-w',
 };
 
-const flagOf = (path: string[]): string => `--${path.map(kebabCase).join('-')}`;
 const gather = (value: string, earlier?: string): string => (earlier ? `${earlier},${value}` : value);
 const gatherPhrases = (value: string, earlier: string[] = []): string[] => [
   ...earlier,
@@ -45,8 +44,9 @@ export function addOptionFlags(command: Command, specs: OptionSpecs, defaults: R
   return command;
 }
 
-/** Gives a command a flag for each of the settings at `paths`. */
-export function addSettingFlags(command: Command, paths: string[][]): Command {
+/** Gives a command a flag for each of the settings at `paths`, listed under `heading`. */
+export function addSettingFlags(command: Command, paths: string[][], heading = SETTINGS_GROUP): Command {
+  command.optionsGroup(heading);
   for (const path of paths) {
     const [flag, name] = [flagOf(path), path.join('.')];
     const description = descriptionOf(path).replaceAll('`', '');
@@ -55,7 +55,7 @@ export function addSettingFlags(command: Command, paths: string[][]): Command {
     else if (LIST_SETTINGS.has(name)) command.option(`${flag} <list>`, description, gather);
     else if (name !== 'crawl') command.option(`${flag} <value>`, description);
   }
-  return command;
+  return command.optionsGroup('Options:');
 }
 
 /** One source of settings for each flag that was given, the strongest first. */

@@ -9,10 +9,10 @@ import type { OptionSpecs } from '../core/options/specs.js';
 import { VERSION } from '../core/version.js';
 import type * as IndexCommands from './commands/index-sites.js';
 import { addOptionFlags, addSettingFlags, flagSettings } from './flags.js';
+import { formatHelp } from './help.js';
 import { type Host, type Loader, runCommand } from './run-command.js';
+import { SHADOWED } from './setting-flags.js';
 
-/** These two settings share their names with a tool's options, so only the commands that take no such options have them. */
-const SHADOWED = ['maxLength', 'render'];
 const JSON_HELP = "Print the library's value as JSON";
 
 const EXAMPLES = `
@@ -34,18 +34,21 @@ export function createProgram(host: Host): Command {
     .exitOverride()
     .showHelpAfterError('Add --help for the usage.')
     .addHelpText('after', EXAMPLES)
-    .optionsGroup('Settings, for every command:')
-    .option('--config <file>', 'The settings file');
+    .configureHelp({ formatHelp })
+    .option('--config <file>', 'The settings file')
+    .option('--help-settings', 'List the settings, which every command takes as flags');
   const paths = settingPaths();
   const shadowed = paths.filter(([name = '']) => SHADOWED.includes(name));
-  addSettingFlags(
-    program,
-    paths.filter((path) => !shadowed.includes(path)),
-  );
+  const general = paths.filter((path) => !shadowed.includes(path));
+  addSettingFlags(program, general).on('option:help-settings', () => {
+    const listing = new Command('webtrawl').usage('<command> [settings]').helpOption(false).exitOverride();
+    listing.description('A flag overrides the settings file (--config), which overrides the WEBTRAWL_* variables.');
+    addSettingFlags(listing, general, 'For every command:');
+    addSettingFlags(listing, shadowed, 'For serve, worker and doctor:').help();
+  });
 
   function command(usage: string, description: string, load: Loader, specs?: OptionSpecs, parent = program): Command {
     const added = parent.command(usage, { isDefault: usage === 'serve' }).description(description);
-    added.addHelpText('after', '\n"webtrawl --help" lists the settings, such as --config and --allow-private.');
     return added.action(async () => {
       const [common, flags] = [program.opts(), added.opts()];
       const overrides = flagSettings(specs ? common : { ...common, ...flags });

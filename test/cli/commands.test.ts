@@ -23,7 +23,7 @@ describe('the command line', () => {
     [['fetch', 'x.test', '--max-length', 'many'], /^--max-length is not valid/],
     [['extract', 'absent.html'], /^Cannot read absent.html \(ENOENT\)/],
     [['search', 'x'], /BRAVE_API_KEY/],
-    [['worker'], /Set redisUrl/],
+    [['worker'], /Set --redis-url/],
   ])('fails with 2 on %j', async (args, message) => {
     expect(await runProcess(args)).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
   });

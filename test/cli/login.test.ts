@@ -154,13 +154,13 @@ describe.skipIf(process.platform !== 'linux')('saved logins', () => {
   test('with no display, login points to cookies.txt', async () => {
     const { code, stderr } = await user({ DISPLAY: undefined, WAYLAND_DISPLAY: undefined }).run('login', '127.0.0.1:8');
     expect(code).toBe(2);
-    expect(stderr).toMatch(/^There is no display.*cookies\.txt.*logins setting/);
+    expect(stderr).toMatch(/^There is no display.*cookies\.txt.*in --logins/);
   });
 
   test('login says what to allow for a private host', async () => {
     const wiki = await site({});
     const { stderr } = await user({ WEBTRAWL_ALLOW_PRIVATE: '' }).run('login', wiki.origin);
-    expect(stderr).toContain(`add "127.0.0.1:${wiki.port}" to allowPrivate`);
+    expect(stderr).toContain(`pass --allow-private 127.0.0.1:${wiki.port}`);
     expect(wiki.requests).toEqual([]);
   });
 });
@@ -238,7 +238,7 @@ describe.skipIf(process.platform !== 'linux' || !hasBrowser() || !hasProgram('Xv
       await browser.close();
     });
     expect(code).toBe(2);
-    expect(stderr).toContain(`add "127.0.0.1:${provider.port}" to allowPrivate`);
+    expect(stderr).toContain(`pass --allow-private 127.0.0.1:${provider.port}`);
     expect(stderr).toContain('Nothing was kept');
     expect(provider.requests).toEqual([]);
     expect(existsSync(me.dir)).toBe(false);

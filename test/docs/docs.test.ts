@@ -91,7 +91,7 @@ describe('the manual', () => {
           .join('')
           .match(/(?<=^|\d |= )webtrawl \w.*/gm) ?? [],
     );
-    const general = (await run(['--help'])).stdout;
+    const general = (await run(['--help'])).stdout + (await run(['--help-settings'])).stdout;
     expect(lines.length).toBeGreaterThan(8);
     for (const command of new Set(lines.map((line) => line.split(' ')[1]))) {
       const help = (await run([command, '--help'])).stdout;

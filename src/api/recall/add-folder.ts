@@ -90,7 +90,7 @@ function noticesOf({ damaged, restricted }: { damaged: number; restricted: numbe
     damaged > 0 &&
       `Not kept: ${pluralize(damaged, 'page')} whose file is missing or damaged. Crawl into the folder again.`,
     restricted > 0 &&
-      `Not kept: ${pluralize(restricted, 'page')} that these settings would not open. Use the allowPrivate and headers settings and the login that the crawl had.`,
+      `Not kept: ${pluralize(restricted, 'page')} that these settings would not open. Use the allowPrivate setting, the headers setting and the login that the crawl had.`,
   ];
   return texts.flatMap((text) => (text ? notice('index_skipped', text) : []));
 }
