@@ -48,15 +48,19 @@ export function scrapeDocument(
       web.fetch(withoutAnchor(url), { ...options.fetch, signal: stop, ...more });
     const links = formats.includes('links');
     const screenshot = formats.includes('screenshot') || hasScreenshotAction;
+    const started = performance.now();
     const first = await fetch({ links, screenshot });
 
     /** Another view of the page just read. The site is asked again only if no copy was kept. */
     const reread = (view: FetchOptions): Promise<FetchResult> => {
-      const same = { render: first.rendered, ...view };
-      return fetch({ ...same, cacheOnly: true, maxAge: undefined }).catch(() => fetch(same));
+      // A rendering is kept under its steps, of which the screenshot is one.
+      const same = { render: first.rendered, screenshot: screenshot && first.rendered, ...view };
+      // An older copy than the one just read could be another version of the page.
+      const maxAge = Math.ceil((first.cacheAge ?? 0) + (performance.now() - started) / 1000) + 1;
+      return fetch({ ...same, cacheOnly: true, maxAge }).catch(() => fetch(same));
     };
     // Beside the picture of a PDF's page stands only that page's text.
-    const isCut = screenshot && first.content.length < first.totalLength;
+    const isCut = screenshot && !first.rendered && first.content.length < first.totalLength;
     const page = isCut ? { ...(await reread({ links })), image: first.image } : first;
     const warnings: string[] = [];
     const parts: Partial<RestDocument> = {};

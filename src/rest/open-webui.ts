@@ -18,7 +18,9 @@ export const OPEN_WEBUI_ROUTES: Route[] = [
     async run({ web, body, signal, onFailure }) {
       const { urls } = readFields(LOAD_FIELDS, body).values;
       if (urls.length === 0) return [];
-      const outcomes = await web.fetchMany(urls.map(withoutAnchor), { timeLimit: GATHER_SECONDS, signal });
+      // The library drops an empty URL, which would shift the outcomes after it.
+      const wholePages = urls.map((url) => withoutAnchor(url) || url);
+      const outcomes = await web.fetchMany(wholePages, { timeLimit: GATHER_SECONDS, signal });
       // An error status would lose the whole batch. A failure stays out of the text, which is embedded as the page's own.
       return outcomes.map(({ page, error }, at) => {
         if (error) onFailure(error);

@@ -13,7 +13,7 @@ const OTTERS = page('Otters', '<p class="diet">An otter eats sea urchins, which 
   '/seals',
 ]);
 const pdf = (...pages) =>
-  reply(200, { 'content-type': 'application/pdf' }, makePdf(pages.map((words) => pdfText(words, 72, 700))));
+  reply(200, { 'content-type': 'application/pdf' }, makePdf(pages.map((words) => [pdfText(words, 72, 700)])));
 
 describe('a scrape by the official client', () => {
   it('gives the whole page and its facts, whatever the anchor and the maxLength setting', async () => {

@@ -100,7 +100,7 @@ function loadOptions(runtime: Runtime, request: FetchRequest, control: LoadContr
   const view = raw ? 'raw' : wholePage ? 'whole' : 'main';
   const acting = actionOptions(runtime, request);
   // Actions are too slow to repeat for each look at their result, so that is held even with the cache off.
-  const looksAgain = query || section || outline || startIndex || (cacheOnly && maxAge === undefined);
+  const looksAgain = query || section || outline || startIndex || cacheOnly;
   const followUp = Boolean((runtime.settings.cache || acting.actions) && looksAgain);
   return {
     view,
