@@ -5,6 +5,7 @@
  * - runtime.ts builds the long-lived parts from the settings: the loader, the caches, the thread pool, the index.
  * - `fetch/`, `grep/`, `crawl/`, `search/` and `recall/` each hold one call: its options, its types and its steps.
  * - `settings/` declares the settings, and merges flags, the file and variables.
+ * - `jobs/` runs and keeps the service's crawl and batch jobs.
  * - `redis/` lets several machines share crawl jobs, rate limits and snapshots.
  */
 export type { CallOptions, LongCallOptions } from './call-options.js';

@@ -21,6 +21,8 @@ import { createGuard, type GuardRules } from '../net/guard/policy.js';
 import { PageIndex } from '../recall/page-index.js';
 import type { Searcher } from '../search/searcher.js';
 import { createReaders } from '../sites/index.js';
+import { MemoryJobStore } from './jobs/memory-store.js';
+import type { JobStore } from './jobs/store.js';
 import { RedisBackend } from './redis/backend.js';
 import type { Settings } from './settings/types.js';
 
@@ -46,6 +48,7 @@ export class Runtime implements LoaderDeps {
   /** Snapshots and cursors, which replicas share. */
   readonly cache: Cache;
   readonly held = new HeldStore();
+  readonly jobStore: JobStore;
   readonly rateLimiter: RateLimiter;
   readonly pool: WorkerPool;
   readonly readers: SiteReader[];
@@ -76,6 +79,7 @@ export class Runtime implements LoaderDeps {
     this.#disk = disk;
     this.localCache = disk && new Cache({ memoryBytes: CACHE_MEMORY_BYTES, disk });
     this.cache = new Cache({ memoryBytes: SNAPSHOT_MEMORY_BYTES, disk, shared: this.redis?.store });
+    this.jobStore = this.redis?.jobStore ?? new MemoryJobStore();
     this.rateLimiter = this.redis?.rateLimiter ?? new MemoryRateLimiter();
     this.readers = createReaders(settings.sites);
     this.renderer = new Renderer(settings);

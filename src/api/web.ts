@@ -18,6 +18,7 @@ import {
   RECALL_OPTIONS,
 } from './recall/options.js';
 import type { Runtime } from './runtime.js';
+import { RUNTIME } from './runtime-of.js';
 import { SEARCH_OPTIONS } from './search/options.js';
 import { checkSettings } from './settings/check.js';
 import { resolveSettings } from './settings/resolve.js';
@@ -213,7 +214,8 @@ export function createLazyWeb(settings: Settings, { hasManyUsers = false, pool }
     addedOnly,
     search: searchStatus(settings.search),
   });
-  return Object.assign(web, { [DESCRIBE]: describe });
+  const runtime = async (): Promise<Runtime> => (await load(async () => ({}), lifetime.signal)).runtime;
+  return Object.assign(web, { [RUNTIME]: runtime, [DESCRIBE]: describe });
 }
 
 function checkControl(

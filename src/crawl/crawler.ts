@@ -22,6 +22,9 @@ import type { UrlMap } from './url-map.js';
 export interface CrawlConfig extends ScopeOptions {
   url: string;
   task: PageTask;
+  /** The scope is the start page's site, and not its folder. */
+  isWholeSite?: boolean;
+  skipsSitemaps?: boolean;
 }
 
 /** Where a crawl's jobs go, and under which limits. */
@@ -53,6 +56,8 @@ export interface RunOptions {
   takesAll?: boolean;
   /** Hears of each page that is read, and of each URL that answers 404 or 410 or has moved for good. */
   observer: PageObserver;
+  /** Hears of every failure that the report counts, and of every page that robots.txt disallows. */
+  onFailure?: FailureLog['onFailure'];
   /** With `task.listsUrls`: hears of lists and links, and says when no more pages are needed. */
   map?: UrlMap;
   /** The pages that the caller has from an earlier crawl. */
@@ -144,6 +149,7 @@ export class Crawler {
     this.#sitemaps ??= new SitemapDiscovery(maxPages, Boolean(options.map));
     const run = { ...options, executor, sitemaps: this.#sitemaps };
     const isNew = !this.#state;
+    this.#failures.onFailure = options.onFailure;
     try {
       const url = cleanUrl(this.#config.url).href;
       if (isNew) this.#send(run, ['', { url, kind: 'start', depth: 0, rating: { prior: 0 } }]);
@@ -323,7 +329,7 @@ export class Crawler {
     if (result.kind !== 'page') throw new WebError('bad_response', 'The start page gave no content. Try again.');
     const url = new URL(result.page.url);
     const given = cleanUrl(this.#config.url);
-    const root = `${url.origin}${startFolder(given, url, result.page.links)}`;
+    const root = `${url.origin}${this.#config.isWholeSite ? '/' : startFolder(given, url, result.page.links)}`;
     this.#state = this.#restore({ root, seen: [pageKey(given), pageKey(url)], frontier: [], pages: [] });
     const { scope } = this.#state;
     if (scope.skipReason(url) === 'outside the folder') {
@@ -379,6 +385,7 @@ export class Crawler {
     const { pages, notes } = this.#tally;
     const delay = robots?.delay && `robots.txt asks for a crawl delay of ${robots.delay} s.`;
     if (delay && pages === 0 && !notes.includes(delay)) notes.push(delay);
-    if (this.#config.maxDepth !== 0) sitemaps.seed(state, robots, Boolean(this.#config.task.query));
+    const { maxDepth, skipsSitemaps, task } = this.#config;
+    if (maxDepth !== 0 && !skipsSitemaps) sitemaps.seed(state, robots, Boolean(task.query));
   }
 }

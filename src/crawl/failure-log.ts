@@ -24,6 +24,7 @@ export class FailureLog {
     unread: 0,
     failures: [],
   };
+  onFailure: ((url: string, failure: Failure) => void) | undefined;
 
   record(state: CrawlState, { url, kind, isOptional, redirects }: FrontierEntry, given: Failure): undefined {
     // robots.txt often bars the sign-in page, which must not hide that a page led there.
@@ -31,13 +32,18 @@ export class FailureLog {
     const { code, message, status, retryable } = failure;
     const isSitemap = kind === 'sitemap';
     if (isOptional && (isDeadLink(failure) || isRefusal(failure) || (isSitemap && status && status < 500))) return;
-    if (code === 'robots' && !retryable) return isSitemap ? undefined : void state.skip('disallowed by robots.txt');
+    if (code === 'robots' && !retryable) {
+      if (isSitemap) return;
+      this.onFailure?.(url, failure);
+      return void state.skip('disallowed by robots.txt');
+    }
     // Most sites link to their sign-in page. Only a page that leads there in place of its text is a loss.
     if (code === 'login' && kind === 'page' && !redirects && isSignInUrl(new URL(url)))
       return void state.skip('to sign in');
     // A file that is no page comes with its status; an empty SPA shell or an unreadable document is a real loss.
     if (code === 'unsupported' && status) return void state.skip('assets');
 
+    this.onFailure?.(url, failure);
     const { tally } = this;
     const cause = failureCause(failure);
     tally.failedByCause[cause] = (tally.failedByCause[cause] ?? 0) + 1;

@@ -13,6 +13,8 @@ export interface PageTask {
   view: View;
   selector?: string;
   maxAge?: number;
+  /** Use a browser even if the page has text without one. */
+  render?: boolean;
   /** Whether offsets into the pages will be handed out, so that they must be kept as seen. */
   snapshot: boolean;
   /** Neither the caller's cache nor a worker's may answer. */

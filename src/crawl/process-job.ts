@@ -67,7 +67,7 @@ async function loadPage(
   loader: PageLoader,
   signal: AbortSignal,
 ): Promise<CrawlLoadResult> {
-  const { view, selector, maxAge, snapshot, skipsCache } = task;
+  const { view, selector, maxAge, render, snapshot, skipsCache } = task;
   const url = new URL(href);
   let lastHop = url;
   const follows = (target: URL, hasCookies: boolean): boolean => {
@@ -75,7 +75,7 @@ async function loadPage(
     // Cookies last for one chain of redirects, so a chain that set one cannot be handed back.
     return pageKey(target) === pageKey(url) || ((kind === 'start' || hasCookies) && !actsForUser(target, loader));
   };
-  const options = { view, maxAge, signal, linked: kind !== 'start' };
+  const options = { view, maxAge, render, signal, linked: kind !== 'start' };
   // A crawl that neither searches nor lists its pages keeps them, so it needs their whole text.
   const readsAllScans = !snapshot && !task.grep && !task.listsUrls;
   const crawl = { snapshot, skipsCache, readsAllScans, follows, validators, trail };

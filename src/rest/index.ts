@@ -5,5 +5,6 @@
  * - scrape.ts, search.ts, map.ts, key-checks.ts and open-webui.ts hold the endpoints.
  * - fields.ts reads a request's fields, and names those that are not obeyed. scrape-options.ts reads a scrape's.
  * - document.ts makes a client's document from a page, and failure.ts its error from a `WebError`.
+ * - `jobs/` has the endpoints of crawls and batches, which `api/jobs/` runs and keeps.
  */
 export {};

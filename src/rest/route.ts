@@ -8,8 +8,9 @@ export interface RestCall {
   web: Web;
   /** Empty unless the method is POST. */
   body: Fields;
-  /** The request's URL, with the host that the client used. */
-  url: URL;
+  query: URLSearchParams;
+  /** Where the client reaches the service, with no last slash. */
+  baseUrl: string;
   /** The part of the path that stands for `:id`. */
   id: string;
   /** Fires when the client hangs up, and once the reply has been sent. */

@@ -1,4 +1,4 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Web } from '../api/types.js';
 import { type Failure, toWebError } from '../core/errors.js';
 import { tryParseJson } from '../core/json.js';
@@ -10,6 +10,7 @@ export interface RestService {
   web: Web;
   routes: Route[];
   maxBodyBytes: number;
+  baseUrlOf(headers: IncomingHttpHeaders): string;
   /** Runs a call under the service's limit, metrics and log. `work` gives the text of the reply. */
   measure(
     name: string,
@@ -24,7 +25,7 @@ export function isRestPath(path: string): boolean {
 
 /** Answers a request that has passed the service's Host and token checks. */
 export async function answerRest(
-  { web, routes, maxBodyBytes, measure }: RestService,
+  { web, routes, maxBodyBytes, baseUrlOf, measure }: RestService,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -33,11 +34,13 @@ export async function answerRest(
   try {
     // A base URL that was saved with a last slash doubles it.
     const url = new URL(`http://${request.headers.host}${request.url?.replace(/\/{2,}/g, '/')}`);
-    if (request.headers['x-forwarded-proto'] === 'https') url.protocol = 'https:';
+    const baseUrl = baseUrlOf(request.headers);
     const { route, id } = findRoute(routes, request.method, url.pathname);
     const body = route.method === 'POST' ? await readFieldsOf(request, maxBodyBytes) : {};
     const text = await measure(`${route.method} ${route.path}`, body, async (onFailure) =>
-      JSON.stringify(await route.run({ web, body, url, id, signal: hangUp.signal, onFailure })),
+      JSON.stringify(
+        await route.run({ web, body, query: url.searchParams, baseUrl, id, signal: hangUp.signal, onFailure }),
+      ),
     );
     sendJson(response, 200, text);
   } catch (thrown) {

@@ -2,8 +2,10 @@ import type { Queue } from 'bullmq';
 import type { RateLimiter } from '../../core/rate-limiter.js';
 import type { JobExecutor } from '../../crawl/executor.js';
 import type { Store } from '../../fetch/cache/store.js';
+import type { JobStore } from '../jobs/store.js';
 import { loadBullMq, PREFIX, RedisConnection } from './connection.js';
 import { type QueuedJob, RedisExecutor } from './executor.js';
+import { RedisJobStore } from './job-store.js';
 import { RedisRateLimiter } from './rate-limiter.js';
 import { mayPersist, RedisStore } from './store.js';
 import { startWorker, type WorkerOptions } from './worker.js';
@@ -12,6 +14,7 @@ import { QUEUE, runningWorkers } from './worker-registry.js';
 /** All that machines share through Redis. It connects on first use. */
 export class RedisBackend {
   readonly store: Store;
+  readonly jobStore: JobStore;
   readonly rateLimiter: RateLimiter;
   readonly #connection: RedisConnection;
   #queue: Promise<Queue<QueuedJob>> | undefined;
@@ -19,6 +22,7 @@ export class RedisBackend {
   constructor(redisUrl: string) {
     this.#connection = new RedisConnection(redisUrl);
     this.store = new RedisStore(this.#connection);
+    this.jobStore = new RedisJobStore(this.#connection);
     this.rateLimiter = new RedisRateLimiter(this.#connection);
   }
 

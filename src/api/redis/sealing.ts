@@ -4,16 +4,19 @@ import {
   createCipheriv,
   createDecipheriv,
   createHash,
+  createHmac,
   createPublicKey,
   diffieHellman,
   generateKeyPairSync,
   type KeyObject,
+  randomBytes,
 } from 'node:crypto';
 
 const CIPHER = 'aes-256-gcm';
 /** Each key encrypts one message, so its nonce may be fixed. */
 const NONCE = Buffer.alloc(12);
 const PUBLIC_KEY_BYTES = 44;
+const SALT_BYTES = 16;
 const TAG_BYTES = 16;
 
 interface KeyPair {
@@ -38,6 +41,23 @@ export function unseal(sealed: Buffer, privateKey: KeyObject): string {
   const decipher = createDecipheriv(CIPHER, sharedKey(privateKey, sealed.subarray(0, PUBLIC_KEY_BYTES)), NONCE);
   decipher.setAuthTag(sealed.subarray(-TAG_BYTES));
   return Buffer.concat([decipher.update(sealed.subarray(PUBLIC_KEY_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+}
+
+/** For what several processes must read. `secret` has to be random, as nothing slows down a guess. */
+export function sealWithSecret(bytes: Buffer, secret: string): Buffer {
+  const salt = randomBytes(SALT_BYTES);
+  const cipher = createCipheriv(CIPHER, saltedKey(secret, salt), NONCE);
+  return Buffer.concat([salt, cipher.update(bytes), cipher.final(), cipher.getAuthTag()]);
+}
+
+export function unsealWithSecret(sealed: Buffer, secret: string): Buffer {
+  const decipher = createDecipheriv(CIPHER, saltedKey(secret, sealed.subarray(0, SALT_BYTES)), NONCE);
+  decipher.setAuthTag(sealed.subarray(-TAG_BYTES));
+  return Buffer.concat([decipher.update(sealed.subarray(SALT_BYTES, -TAG_BYTES)), decipher.final()]);
+}
+
+function saltedKey(secret: string, salt: Buffer): Buffer {
+  return createHmac('sha256', salt).update(secret).digest();
 }
 
 function sharedKey(privateKey: KeyObject, theirs: Buffer): Buffer {

@@ -8,7 +8,7 @@ import { LinkPriority, type LinkSource, type LinkStatistics } from '../link-prio
 import { LOSSY_SKIPS, type SkipReason } from '../report.js';
 import { canonicalKey, Duplicates, htmlTwinKeys, type ReadPageRecord } from './dedup.js';
 import { Frontier, type FrontierEntry, type KeyedEntry } from './frontier.js';
-import { CrawlScope } from './scope.js';
+import { CrawlScope, type PathFilter } from './scope.js';
 import { SessionIds } from './session-ids.js';
 import { type KnownLanguages, Translations } from './translations.js';
 import { isRunaway, patternName, Traps, type UrlPattern } from './traps.js';
@@ -16,6 +16,8 @@ import { isRunaway, patternName, Traps, type UrlPattern } from './traps.js';
 export interface ScopeOptions {
   include: string[];
   exclude: string[];
+  /** A cursor or a saved folder cannot hold it. */
+  pathFilter?: PathFilter;
   maxDepth?: number;
   obeysNofollow: boolean;
 }
@@ -79,7 +81,7 @@ export class CrawlState {
 
   constructor(options: StateOptions, checkpoint: CrawlCheckpoint) {
     this.#options = options;
-    this.scope = new CrawlScope(checkpoint.root, options.include, options.exclude);
+    this.scope = new CrawlScope(checkpoint.root, options.include, options.exclude, options.pathFilter);
     this.traps = new Traps(checkpoint.patterns);
     this.translations = new Translations(checkpoint.languages);
     this.#hadDeeperPages = checkpoint.hasDeeperPages ?? false;

@@ -43,7 +43,7 @@ export function globMatcher(globs: string[]): (url: URL) => boolean {
   return (url) => matcher.test(safeDecode(`${url.origin}${url.pathname}${url.search}`));
 }
 
-function safeDecode(text: string): string {
+export function safeDecode(text: string): string {
   try {
     return decodeURI(text);
   } catch {

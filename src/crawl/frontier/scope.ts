@@ -38,6 +38,9 @@ export function startFolder(given: URL, landed: URL, links: { url: string }[]): 
   return isFolder || (!isFile && own === '/' && landed.pathname !== '/') ? meant : own;
 }
 
+/** Narrows a crawl by rules that globs cannot state. Gives the reason for leaving a URL out. */
+export type PathFilter = (url: URL) => SkipReason | undefined;
+
 /** Which URLs belong to a crawl: its site and folder, as `include` and `exclude` adjust them. */
 export class CrawlScope {
   /** The start page's origin and folder. */
@@ -46,7 +49,12 @@ export class CrawlScope {
   readonly #isIncludedElsewhere: (url: URL) => boolean;
   readonly #isExcluded: (url: URL) => boolean;
 
-  constructor(root: string, include: string[], exclude: string[]) {
+  constructor(
+    root: string,
+    include: string[],
+    exclude: string[],
+    private readonly pathFilter?: PathFilter,
+  ) {
     this.root = new URL(root);
     const elsewhere = include.filter((glob) => /^https?:\/\//i.test(glob));
     this.#isIncluded = include.length > 0 ? globMatcher(include) : undefined;
@@ -65,8 +73,8 @@ export class CrawlScope {
     if (!this.#isOnSite(url) && !this.#isIncludedElsewhere(url)) return 'on other sites';
     if (ASSET.test(url.pathname) && !API_NAME.test(url.pathname)) return 'assets';
     if (this.#isExcluded(url)) return 'excluded';
-    if (this.#isIncluded) return this.#isIncluded(url) ? undefined : 'not included';
-    return `${url.pathname}/`.startsWith(this.root.pathname) ? undefined : 'outside the folder';
+    if (this.#isIncluded) return this.#isIncluded(url) ? this.pathFilter?.(url) : 'not included';
+    return `${url.pathname}/`.startsWith(this.root.pathname) ? this.pathFilter?.(url) : 'outside the folder';
   }
 
   #isOnSite(url: URL): boolean {

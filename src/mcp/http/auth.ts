@@ -17,13 +17,16 @@ export interface AccessPolicy {
   token: string | undefined;
 }
 
+export function isOwnHost(url: URL, hosts: string[]): boolean {
+  return !url.username && (isLocalHost(url) || hosts.includes(hostOf(url)));
+}
+
 /** Why a request may not come in. Host and Origin keep out web pages, which could otherwise reach a loopback port. */
 export function checkRequest(
   { host, origin, authorization }: IncomingHttpHeaders,
   { hosts, token }: AccessPolicy,
 ): Refusal | undefined {
-  const isOurs = (url: URL | null): boolean =>
-    url !== null && !url.username && (isLocalHost(url) || hosts.includes(hostOf(url)));
+  const isOurs = (url: URL | null): boolean => url !== null && isOwnHost(url, hosts);
   if (!isOurs(URL.parse(`http://${host ?? ''}`))) {
     return {
       status: 403,

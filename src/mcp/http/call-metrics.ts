@@ -60,6 +60,11 @@ export class CallMetrics {
     return this.#call(name, input, work, (text) => ({ characters: text.length }));
   }
 
+  /** For a URL that the guard refused outside any call. */
+  countRefusal(): void {
+    this.#refusals.inc();
+  }
+
   async idle(): Promise<void> {
     if (this.#running > 0) await once(this.#events, 'idle');
   }

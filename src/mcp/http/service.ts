@@ -10,12 +10,15 @@ import { systemCode, WebError } from '../../core/errors.js';
 import { hostOf } from '../../core/hosts.js';
 import { log } from '../../core/log.js';
 import { isLocalHost } from '../../net/guard/url.js';
+import { RestJobs } from '../../rest/jobs/routes.js';
 import { answerRest, isRestPath, type RestService, sendRestFailure } from '../../rest/router.js';
 import { createRoutes } from '../../rest/routes.js';
 import { createServer, toolsToServe } from '../server.js';
 import { checkRequest, type Refusal } from './auth.js';
+import { baseUrlOf } from './base-url.js';
 import { CallMetrics } from './call-metrics.js';
 import { Cancellations, type Canceller } from './cancellation.js';
+import { jobMetrics } from './job-metrics.js';
 
 const MAX_BODY_BYTES = 256 * 1024;
 const SPARE_CONNECTIONS = 2000;
@@ -45,9 +48,11 @@ export async function serveOverHttp(
     onerror: (error) => log({ event: 'failed', status: 500, error: systemCode(error) || error.name }),
   });
 
+  const jobs = new RestJobs(web, jobMetrics(calls));
   const rest: RestService = {
     web,
-    routes: createRoutes(),
+    routes: createRoutes(jobs),
+    baseUrlOf: (headers) => baseUrlOf(headers, policy),
     maxBodyBytes: MAX_BODY_BYTES,
     measure: (name, input, work) => calls.measure(name, input, work),
   };
@@ -104,6 +109,7 @@ export async function serveOverHttp(
   log({ event: 'draining' });
   const closed = new Promise((resolve) => server.close(resolve));
   await calls.idle();
+  await jobs.close();
   // Answers still have to be written, but a stream that only listens would stay open for ever.
   const sweeper = setInterval(() => server.closeIdleConnections(), 20);
   const forceClose = setTimeout(() => server.closeAllConnections(), FLUSH_MILLISECONDS);
