@@ -1,7 +1,7 @@
 // Makes a checkout runnable: installs and builds, each only if it is out of date. Its output goes to stderr.
 // npm also runs it as `prepare`: on install, link and pack, and on an install from a git URL.
 import { spawnSync } from 'node:child_process';
-import { lstatSync, mkdirSync, readdirSync, statSync, unlinkSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const BUILD_INPUTS = ['src', 'model', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.json'];
@@ -42,10 +42,17 @@ function undoGlobalLink() {
   return true;
 }
 
+/** Has npm pack the installed dependencies too. `bundleDependencies: true` would leave out the optional ones. */
+function bundleDependencies() {
+  const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+  manifest.bundleDependencies = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+  writeFileSync('package.json', `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
 // These override the flags of the npm command that called us, which reach ours through the environment.
 const HERE = '--global=false --location=project --dry-run=false';
 
 const lostDependencies = undoGlobalLink();
 if (lostDependencies || !isInstalled()) npm(`ci ${HERE} --include=dev --ignore-scripts --no-audit --no-fund`);
-if (lostDependencies) npm(`pkg set ${HERE} --json bundleDependencies=true`);
+if (lostDependencies) bundleDependencies();
 if (changedAt(BUILD_STAMP) < Math.max(...BUILD_INPUTS.map(newestIn))) npm('run --silent build');
