@@ -3,13 +3,13 @@ import { type Spelling, spellNames } from '../core/options/names.js';
 /** The library's arguments that a REST request has under another name. */
 const FIELDS: Record<string, string> = {
   wholePage: 'onlyMainContent: false',
-  raw: 'the rawHtml format',
-  screenshot: 'the screenshot format',
-  links: 'the links format',
+  raw: 'formats: ["rawHtml"]',
+  screenshot: 'formats: ["screenshot"]',
+  links: 'formats: ["links"]',
   selector: 'includeTags',
   render: 'waitFor',
-  click: 'a click action',
-  loadMore: 'a scroll action',
+  click: 'actions (click)',
+  loadMore: 'actions (scroll)',
   cacheOnly: 'lockdown',
   maxPages: 'limit',
   maxResults: 'limit',
