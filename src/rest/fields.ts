@@ -1,12 +1,12 @@
 import { withDeadline } from '../core/abort.js';
 import { CALL_SECONDS } from '../core/deadline.js';
 import { WebError } from '../core/errors.js';
+import { type Fields, isFields } from '../core/json.js';
 import { asBoolean } from '../core/options/coerce.js';
 import { matchName } from '../core/options/names.js';
 import { type ParsedOptions, parseOptions } from '../core/options/parse.js';
 import type { OptionSpecs } from '../core/options/specs.js';
 import { oneLine } from '../core/text.js';
-import type { Fields } from './route.js';
 
 /** Fields in which a client names itself. They ask for nothing. */
 const CLIENT_LABELS = ['origin', 'integration'];
@@ -14,10 +14,6 @@ const MAX_NAMED_FIELDS = 20;
 const MAX_TIMEOUT_MILLISECONDS = 300_000;
 
 export const TIMEOUT_FIELD = { type: 'number', description: 'Milliseconds for the whole call', min: 1 } as const;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Whether a value asks for something. Clients fill the fields that they do not use with `false` or an empty value. */
 export function isAsked(value: unknown): boolean {

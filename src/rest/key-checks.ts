@@ -1,13 +1,13 @@
 // The requests with which apps test a key before they save it. The service has checked the token by the time these run.
 import { RestError } from './failure.js';
-import type { Route } from './route.js';
+import type { RestRoute } from './route.js';
 
 /** The site that Dify asks to have crawled. Dify reads only the reply's status. */
 const DIFY_TEST_SITE = /^https?:\/\/(www\.)?example\.com\/?$/;
 /** A client may stop work at 0 credits, and JSON has no infinity. */
 const UNMETERED_CREDITS = 1_000_000_000;
 
-export const KEY_CHECK_ROUTES: Route[] = [
+export const KEY_CHECK_ROUTES: RestRoute[] = [
   {
     method: 'POST',
     path: '/v1/crawl',

@@ -2,7 +2,7 @@ import { type OptionSpecs, QUERY_OPTION, URL_OPTION } from '../core/options/spec
 import { pluralize } from '../core/text.js';
 import { describeCoverage } from '../present/map.js';
 import { readFields, TIMEOUT_FIELD, timeoutSeconds, unobeyedWarnings } from './fields.js';
-import type { Route } from './route.js';
+import type { RestRoute } from './route.js';
 import { toWarning } from './wording.js';
 
 const MAP_FIELDS = {
@@ -19,7 +19,7 @@ const MAX_PAGES_READ = 100;
 /** Reading stops at this share of `timeout`, which leaves time to order and send the list. */
 const READING_SHARE = 0.9;
 
-export const MAP_ROUTE: Route = {
+export const MAP_ROUTE: RestRoute = {
   method: 'POST',
   path: '/v2/map',
   async run({ web, body, signal }) {

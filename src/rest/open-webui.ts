@@ -5,13 +5,13 @@ import { GATHER_SECONDS } from '../core/deadline.js';
 import { withoutAnchor } from '../core/hosts.js';
 import { pageWarnings } from './document.js';
 import { readFields } from './fields.js';
-import type { Route } from './route.js';
+import type { RestRoute } from './route.js';
 import { spellForRest, toWarning } from './wording.js';
 
 const LOAD_FIELDS = { urls: { ...FETCH_MANY_OPTIONS.urls, min: 0 } } as const;
 const SEARCH_FIELDS = { query: SEARCH_OPTIONS.query, count: SEARCH_OPTIONS.maxResults } as const;
 
-export const OPEN_WEBUI_ROUTES: Route[] = [
+export const OPEN_WEBUI_ROUTES: RestRoute[] = [
   {
     method: 'POST',
     path: '/openwebui/load',

@@ -1,8 +1,6 @@
 import type { Web } from '../api/types.js';
 import type { Failure } from '../core/errors.js';
-
-/** A JSON object from a client, not yet checked. */
-export type Fields = Record<string, unknown>;
+import type { Fields } from '../core/json.js';
 
 export interface RestCall {
   web: Web;
@@ -19,7 +17,7 @@ export interface RestCall {
   onFailure(failure: Failure): void;
 }
 
-export interface Route {
+export interface RestRoute {
   method: 'GET' | 'POST' | 'DELETE';
   /** May hold one `:id`. With the method, it names the call in the metrics and the log. */
   path: string;

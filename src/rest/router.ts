@@ -1,14 +1,13 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Web } from '../api/types.js';
 import { type Failure, toWebError } from '../core/errors.js';
-import { tryParseJson } from '../core/json.js';
+import { type Fields, isFields, tryParseJson } from '../core/json.js';
 import { RestError, replyStatusOf, toFailureBody } from './failure.js';
-import { isFields } from './fields.js';
-import type { Fields, Route } from './route.js';
+import type { RestRoute } from './route.js';
 
 export interface RestService {
   web: Web;
-  routes: Route[];
+  routes: RestRoute[];
   maxBodyBytes: number;
   baseUrlOf(headers: IncomingHttpHeaders): string;
   /** Runs a call under the service's limit, metrics and log. `work` gives the text of the reply. */
@@ -58,7 +57,7 @@ function sendJson(response: ServerResponse, status: number, text: string): void 
   response.writeHead(status, { 'content-type': 'application/json; charset=utf-8' }).end(text);
 }
 
-function findRoute(routes: Route[], method: string | undefined, path: string): { route: Route; id: string } {
+function findRoute(routes: RestRoute[], method: string | undefined, path: string): { route: RestRoute; id: string } {
   const matches = routes.flatMap((route) => {
     const match = new RegExp(`^${route.path.replace(':id', '([^/]+)')}/?$`).exec(path);
     return match ? { route, id: match[1] ?? '' } : [];

@@ -1,9 +1,9 @@
 import type { FetchOptions } from '../api/fetch/types.js';
 import { WebError } from '../core/errors.js';
+import type { Fields } from '../core/json.js';
 import { CLICK_OPTION, LOAD_MORE_OPTION } from '../core/options/specs.js';
 import { oneLine } from '../core/text.js';
 import { readTypedList } from './fields.js';
-import type { Fields } from './route.js';
 
 export interface ScrapeActions extends Pick<FetchOptions, 'click' | 'loadMore'> {
   waits: boolean;

@@ -1,18 +1,10 @@
 import type { FetchOptions } from '../api/fetch/types.js';
 import { WebError } from '../core/errors.js';
+import { type Fields, isFields } from '../core/json.js';
 import { matchName } from '../core/options/names.js';
 import { type OptionSpecs, QUERY_OPTION } from '../core/options/specs.js';
 import { oneLine } from '../core/text.js';
-import {
-  isAsked,
-  isFields,
-  readFields,
-  readTypedList,
-  TIMEOUT_FIELD,
-  timeoutSeconds,
-  unobeyedWarnings,
-} from './fields.js';
-import type { Fields } from './route.js';
+import { isAsked, readFields, readTypedList, TIMEOUT_FIELD, timeoutSeconds, unobeyedWarnings } from './fields.js';
 import { parseScrapeActions } from './scrape-actions.js';
 
 const FORMATS = ['markdown', 'html', 'rawHtml', 'links', 'screenshot', 'highlights'] as const;

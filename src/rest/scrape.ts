@@ -1,10 +1,10 @@
 import { URL_OPTION } from '../core/options/specs.js';
 import { scrapeDocument } from './document.js';
 import { readFields } from './fields.js';
-import type { Route } from './route.js';
+import type { RestRoute } from './route.js';
 import { parseScrapeOptions } from './scrape-options.js';
 
-export const SCRAPE_ROUTE: Route = {
+export const SCRAPE_ROUTE: RestRoute = {
   method: 'POST',
   path: '/v2/scrape',
   async run({ web, body, signal }) {

@@ -5,7 +5,7 @@ import { oneLine } from '../core/text.js';
 import type { Freshness } from '../search/index.js';
 import { type RestDocument, scrapeDocument } from './document.js';
 import { isAsked, readFields, readTypedList, TIMEOUT_FIELD, timeoutSeconds, unobeyedWarnings } from './fields.js';
-import type { RestCall, Route } from './route.js';
+import type { RestCall, RestRoute } from './route.js';
 import { parseScrapeOptions, type ScrapeOptions } from './scrape-options.js';
 import { toWarning } from './wording.js';
 
@@ -35,7 +35,7 @@ const PAGES_AT_ONCE = 8;
 /** Reading stops at this share of `timeout`, so that the results reach a client that gives up on the dot. */
 const READING_SHARE = 0.95;
 
-export const SEARCH_ROUTES: Route[] = [
+export const SEARCH_ROUTES: RestRoute[] = [
   {
     method: 'POST',
     path: '/v2/search',

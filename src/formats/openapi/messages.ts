@@ -1,10 +1,12 @@
 // Parameters, request bodies, responses and headers as list items, in OpenAPI 3's shape or Swagger 2's.
+
+import type { Fields } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import { type ApiItem, item, MovedItem } from './items.js';
 import { itemText } from './prose.js';
 import type { Kind, References } from './references.js';
 import { exampleFacts, referenceItem, schemaItem } from './schemas.js';
-import { code, type Fields, fieldsOf, literal, otherFacts, stringOf, toJson } from './values.js';
+import { code, fieldsOf, literal, otherFacts, stringOf, toJson } from './values.js';
 
 const MAX_NAME = 200;
 const MAX_BODY_EXAMPLE = 300;

@@ -1,4 +1,6 @@
 // Finds a description's operations, and writes the section of each.
+
+import { type Fields, isFields } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import { scanBlocks } from '../../markdown/blocks.js';
 import {
@@ -14,7 +16,7 @@ import {
 import { describe } from './messages.js';
 import { externalDocs, itemText, paragraph, prose } from './prose.js';
 import type { References } from './references.js';
-import { code, entriesOf, type Fields, fieldsOf, isFields, listOf, pointerTo, stringOf } from './values.js';
+import { code, entriesOf, fieldsOf, listOf, pointerTo, stringOf } from './values.js';
 
 export interface Operation {
   /** `POST /pets`. Empty of a method if the path's `$ref` cannot be read. */

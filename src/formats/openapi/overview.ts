@@ -1,10 +1,12 @@
 // What a description says of the whole API: its terms, its servers and its security schemes.
+
+import type { Fields } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import { type ApiItem, item } from './items.js';
 import { securityText, serverItems } from './operations.js';
 import { externalDocs, itemText, paragraph } from './prose.js';
 import type { References } from './references.js';
-import { code, entriesOf, type Fields, fieldsOf, listOf, otherFacts, stringOf } from './values.js';
+import { code, entriesOf, fieldsOf, listOf, otherFacts, stringOf } from './values.js';
 
 const SCHEME_FIELDS = new Set(['type', 'description', 'flows', 'scopes']);
 

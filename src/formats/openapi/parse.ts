@@ -1,8 +1,8 @@
 // JSON or YAML to plain values, with every number as it was written.
 import type { Node } from 'yaml';
 import { WebError } from '../../core/errors.js';
-import { tryParseJson } from '../../core/json.js';
-import { EXACT_NUMBER, type Fields, fieldsOf, listOf, stringOf } from './values.js';
+import { type Fields, tryParseJson } from '../../core/json.js';
+import { EXACT_NUMBER, fieldsOf, listOf, stringOf } from './values.js';
 
 const MAX_JSON_CHARACTERS = 40_000_000;
 const MAX_YAML_CHARACTERS = 10_000_000;

@@ -1,8 +1,10 @@
 // A description's own Markdown, made to stay inside the section or list item that holds it.
+
+import type { Fields } from '../../core/json.js';
 import { dropInvisible, oneLine } from '../../core/text.js';
 import { scanBlocks } from '../../markdown/blocks.js';
 import { escapeLineStart } from '../../markdown/escape.js';
-import { type Fields, fieldsOf, stringOf } from './values.js';
+import { fieldsOf, stringOf } from './values.js';
 
 const MAY_BREAK_OUT = /^[ \t>]*(?:#|[-=]+[ \t]*$)|```|~~~/m;
 

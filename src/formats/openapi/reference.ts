@@ -1,4 +1,6 @@
 // Lays out the whole reference: the overview, the operations by tag, and a section for each named part.
+
+import type { Fields } from '../../core/json.js';
 import type { Anchor } from '../../core/page.js';
 import { oneLine } from '../../core/text.js';
 import { escapeInline } from '../../markdown/spans.js';
@@ -9,7 +11,7 @@ import { rootServers, securityItems, writeIntroduction } from './overview.js';
 import { descriptionTooLarge } from './parse.js';
 import { externalDocs, paragraph, prose } from './prose.js';
 import { addComponents, type References, type RefTarget } from './references.js';
-import { type Fields, fieldsOf, listOf, stringOf } from './values.js';
+import { fieldsOf, listOf, stringOf } from './values.js';
 
 /** `$ref`s are expanded until an operation is this long. */
 const OPERATION_LENGTH = 3200;

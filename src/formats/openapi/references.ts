@@ -1,7 +1,8 @@
 // Follows `$ref`s, and names what they lead to. Each target becomes a section of its own.
 import { unescape as percentDecode } from 'node:querystring';
+import { type Fields, isFields } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
-import { type Fields, fieldsOf, isFields, pointerTo } from './values.js';
+import { fieldsOf, pointerTo } from './values.js';
 
 export type Kind = 'schemas' | 'parameters' | 'requestBodies' | 'responses' | 'headers' | 'descriptions';
 

@@ -1,9 +1,11 @@
 // A JSON Schema as a list item. A `$ref` is left as the item's target.
+
+import { type Fields, isFields } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import { type ApiItem, item } from './items.js';
 import { externalDocs, itemText } from './prose.js';
 import type { Kind, References } from './references.js';
-import { code, type Fields, fieldsOf, isFields, listOf, literal, otherFacts, stringOf, toJson } from './values.js';
+import { code, fieldsOf, listOf, literal, otherFacts, stringOf, toJson } from './values.js';
 
 /** A schema nested deeper than this goes on in a section of its own. */
 const MAX_DEPTH = 10;

@@ -1,16 +1,11 @@
 // Reads the values of a description, any of which may be missing or of the wrong type.
+import { type Fields, isFields } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import { codeSpan } from '../../markdown/escape.js';
-
-export type Fields = Record<string, unknown>;
 
 /** Opens a string that stands for a number which a double would change, such as 9223372036854775807 or 1.10. */
 export const EXACT_NUMBER = '\ufdd0';
 const QUOTED_NUMBER = /"\ufdd0([^"]*)"/g;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function fieldsOf(value: unknown): Fields {
   return isFields(value) ? value : {};

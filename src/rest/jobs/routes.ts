@@ -5,7 +5,7 @@ import type { Web } from '../../api/types.js';
 import { type Failure, toWebError } from '../../core/errors.js';
 import { RestError } from '../failure.js';
 import { readFields } from '../fields.js';
-import type { RestCall, Route } from '../route.js';
+import type { RestCall, RestRoute } from '../route.js';
 import { spellForRest, toWarning } from '../wording.js';
 import type { PageFailure } from './work.js';
 
@@ -24,7 +24,7 @@ const SKIP_FIELD = { type: 'integer', description: 'Documents already taken', mi
 
 /** The endpoints of crawl and batch jobs. */
 export class RestJobs {
-  readonly routes: Route[] = (['crawl', 'batch'] as const).flatMap((kind): Route[] => [
+  readonly routes: RestRoute[] = (['crawl', 'batch'] as const).flatMap((kind): RestRoute[] => [
     { method: 'POST', path: PATHS[kind], run: (call) => this.#start(kind, call) },
     { method: 'GET', path: `${PATHS[kind]}/:id`, run: (call) => this.#status(call) },
     { method: 'GET', path: `${PATHS[kind]}/:id/errors`, run: (call) => this.#errors(call) },
