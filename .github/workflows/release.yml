@@ -38,6 +38,8 @@ jobs:
           registry-url: https://registry.npmjs.org
       - name: Name this repository in package.json, as provenance requires
         run: npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+      - name: Name the owner in mcpName, by which the MCP registry checks who owns the package
+        run: npm pkg set "mcpName=io.github.$GITHUB_REPOSITORY_OWNER/webtrawl"
       - run: npm ci
       - name: Publish, keeping a prerelease off the "latest" tag
         run: |
