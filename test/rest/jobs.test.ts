@@ -144,10 +144,11 @@ describe('crawl and batch jobs', () => {
   it('a batch accounts for every URL, under the guard and robots.txt', async () => {
     const { sdk, url, docs, service } = await setUp({ denyDomains: ['localhost'] });
     const urls = [`${url}a`, `${url}b`, `${url}broken`, `${url}secret`, `http://localhost:${docs.port}/`, 'http://'];
-    const options = { formats: ['markdown', { type: 'highlights', query: 'quokka' }] };
+    const options = { formats: ['markdown', 'html', { type: 'highlights', query: 'quokka' }] };
     const job = await sdk.batchScrape(urls, { pollInterval: 1, options });
     expect(job).toMatchObject({ status: 'completed', total: 6, completed: 2 });
     expect(job.data[0].highlights).toContain('Quokka');
+    expect(job.data[0].warning).toContain('A job gives no html');
     const { errors, robotsBlocked } = await sdk.getBatchScrapeErrors(job.id);
     expect(
       [...job.data.map(({ metadata }) => metadata.sourceURL), ...errors.map(({ url }) => url), ...robotsBlocked].sort(),

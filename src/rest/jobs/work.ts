@@ -89,16 +89,18 @@ function refuseAsked(fields: Fields, name: string): void {
 function parseJobOptions(given: unknown, warnings: string[]): ScrapeOptions {
   const options = parseScrapeOptions(given);
   const { formats, fetch, hasScreenshotAction } = options;
+  const possible = formats.filter((format) => format !== 'html' && format !== 'rawHtml');
   const refused = [
     (hasScreenshotAction || formats.includes('screenshot')) && 'screenshots',
     (fetch.click || fetch.loadMore) && 'click or scroll actions',
     fetch.cacheOnly && 'lockdown',
-    formats.every((format) => format === 'html' || format === 'rawHtml') && 'the formats html and rawHtml',
+    possible.length === 0 && 'the formats html and rawHtml',
   ].find(Boolean);
   if (refused)
     throw new WebError('invalid_input', `A crawl or batch does not support ${refused}. Use /v2/scrape for each page.`);
   const timeout = Object(given).timeout ? ["timeout was not obeyed: in a job, the service's own applies."] : [];
-  return { ...options, warnings: [...warnings, ...options.warnings, ...timeout] };
+  const html = possible.length < formats.length ? ['A job gives no html or rawHtml. /v2/scrape does.'] : [];
+  return { ...options, formats: possible, warnings: [...warnings, ...options.warnings, ...timeout, ...html] };
 }
 
 function toWishes({ formats, fetch: { wholePage, selector, maxAge, render }, query }: ScrapeOptions): PageWishes {
