@@ -49,14 +49,17 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   const { guard, proxy, traffic, maxBytes, steps, deadline, signal, fail } = loading;
   const { actions } = steps;
   let target = url;
-  let failedData = 0;
+  const failed = { data: 0, scripts: 0 };
   traffic.watch(page);
   page.on('request', (request) => {
     if (movesTab(request, page)) target = new URL(request.url());
   });
   page.on('response', (response) => {
     const [request, status, headers] = [response.request(), response.status(), response.headers()];
-    if (status >= 400 && ['fetch', 'xhr'].includes(request.resourceType())) failedData++;
+    if (status >= 400 && ['fetch', 'xhr'].includes(request.resourceType())) failed.data++;
+    // Another site's script is mostly an advertisement or a counter, which brings no text.
+    const isOwnScript = request.resourceType() === 'script' && URL.parse(request.url())?.origin === target.origin;
+    if (status >= 400 && isOwnScript) failed.scripts++;
     if (!movesTab(request, page)) return;
     // At once, before a challenge's script can try to pass it.
     const vendor = challengeInHeaders(headers);
@@ -107,8 +110,10 @@ export async function load(page: Page, url: URL, loading: Loading): Promise<Rend
   if (barred > 0) {
     warnings.push(`The guard barred the page's requests to ${pluralize(barred, 'host')}, so parts may be missing.`);
   }
-  if (failedData > 0)
-    warnings.push(`${pluralize(failedData, 'request')} for the page's data failed, so parts may be missing.`);
+  for (const [kind, count] of Object.entries(failed)) {
+    if (count > 0)
+      warnings.push(`${pluralize(count, 'request')} for the page's ${kind} failed, so parts may be missing.`);
+  }
   return {
     url: acted.url.replace(/#.*/, routeOf),
     html,

@@ -107,6 +107,11 @@ describe.skipIf(!hasBrowser())('a page that scripts build', () => {
     expect((await rendering().fetch(origin)).warnings).toEqual([expect.stringContaining("page's data failed")]);
   });
 
+  it('warns when one of its own scripts is missing', async () => {
+    const { origin } = await site({ '/': shell(`import('/search.js').catch(() => show())`) });
+    expect((await rendering().fetch(origin)).warnings).toEqual([expect.stringContaining("page's scripts failed")]);
+  });
+
   it('starts fresh each time, and skips images, media and fonts', async () => {
     const script = `show(' seen=' + document.cookie + localStorage.length + '<img src="/a.png"><video autoplay src="/a.mp4"></video>');
       document.cookie = 'a=b'; localStorage.a = 1;`;
