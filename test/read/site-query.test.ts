@@ -34,6 +34,20 @@ describe('which pages a query reads', () => {
     expect([pages[0].passages[0].text, weakMatch]).toEqual(['ON CONFLICT changes the existing row.', false]);
     expect(pages).toHaveLength(1);
   });
+
+  test('an index line that points at a whole page leads to the words on that page', async () => {
+    const steps = numbered(30, (n) => `<p>Step ${n} gives each row a value for every one of its columns.</p>`).join('');
+    const answer = `${'A row that exists is changed in one atomic step, '.repeat(4)}which some call an upsert.`;
+    const server = await site({
+      '/': page(
+        'Home',
+        '<ul><li>upsert, <a href="/insert.html">INSERT</a></li><li>view, <a href="/view.html">VIEW</a></li></ul>',
+      ),
+      '/insert.html': page('INSERT', `<p>Creates new rows.</p><h2>Values</h2>${steps}<p>${answer}</p>${steps}`),
+    });
+    const { pages } = await openWeb().survey(`${server.origin}/`, { query: 'upsert', maxLength: 600 });
+    expect(pages[0].passages[0].text).toContain(answer);
+  });
 });
 
 describe('web_crawl', () => {

@@ -26,5 +26,25 @@ export function orderChunks(chunks: ScoredChunk[], urls: string[]): ScoredChunk[
     if (target) target.score = Math.max(target.score, each.score);
     else ranked.push(each);
   }
-  return ranked.sort((a, b) => b.score - a.score);
+  const byScore = (a: ScoredChunk, b: ScoredChunk): number => b.score - a.score;
+  return preferOwnWords(ranked.sort(byScore)).sort(byScore);
+}
+
+/**
+ * A link to the top of a page names the page, and no place in it. So an opening chunk that only links speak for trades
+ * scores with its page's best chunk that holds a whole wording.
+ */
+function preferOwnWords(ranked: ScoredChunk[]): ScoredChunk[] {
+  const openings = new Map<number, ScoredChunk | undefined>();
+  for (const each of ranked) {
+    const { features, candidate } = each;
+    const opening = openings.get(candidate.source);
+    if (!openings.has(candidate.source)) {
+      openings.set(candidate.source, features.bestWording === 0 && features.opensPage > 0.5 ? each : undefined);
+    } else if (opening && features.bestWording > 0.99 && !features.isNavigation) {
+      [opening.score, each.score] = [each.score, opening.score];
+      openings.set(candidate.source, undefined);
+    }
+  }
+  return ranked;
 }
