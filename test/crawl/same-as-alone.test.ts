@@ -38,8 +38,7 @@ test('a crawl gives each page the Markdown that it has alone, whatever pages cam
   const pages = await crawlManual();
   expect(pages).toHaveLength(40);
   const textOf = (number) => pages.find(({ url }) => url.endsWith(`/${number}`)).content;
-  for (const { url, content } of pages)
-    expect(content).toBe(extract(chapter(url.split('/').at(-1)), { url }).markdown);
+  for (const { url, content } of pages) expect(content).toBe(extract(chapter(url.split('/').at(-1)), { url }).markdown);
   expect(textOf(37)).toMatch(/Cleo.*2024/);
   expect(textOf(38)).toMatch(/Product: .*19\.90.*~~€29\.90~~/s);
   expect(textOf(39)).toMatch(/later\.\n\n\*\*Seen\*\*$/);

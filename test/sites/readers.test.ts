@@ -8,17 +8,7 @@ import { SITES } from '../../build/sites/catalog.js';
 import { run } from '../support/program.js';
 import { codes, githubIssue, json, serveGitHubIssue, standIn, times } from '../support/sites.js';
 import { ownWords, toolsOf } from '../support/tools.js';
-import {
-  collect,
-  html,
-  openWeb,
-  page,
-  redirect,
-  reply,
-  site,
-  tempFile,
-  tempFolder,
-} from '../support/web.js';
+import { collect, html, openWeb, page, redirect, reply, site, tempFile, tempFolder } from '../support/web.js';
 
 const ISSUE = '/acme/pump/issues/7';
 const API_ISSUE = `/repos${ISSUE}`;
