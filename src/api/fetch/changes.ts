@@ -1,5 +1,6 @@
 // `changes`: the differences between a page and its earlier copy, or between two pages. They are made into a page of
 // their own, so that they are cut, fitted and continued like any other.
+
 import { fromFailure, WebError } from '../../core/errors.js';
 import { type Notice, notice } from '../../core/notice.js';
 import type { Page } from '../../core/page.js';
@@ -11,21 +12,11 @@ import { compareTask } from '../../read/worker-tasks.js';
 import { parsePageUrl } from '../packages.js';
 import type { Runtime } from '../runtime.js';
 import type { FetchRequest } from './options.js';
+import { PARTIAL_TEXT_NOTICES } from './partial-text.js';
 
 const COMPARE_SECONDS = 10;
 /** These say that a text is not the whole live page, which bears on its differences too. */
-const CARRIED = [
-  'archived_copy',
-  'offline_copy',
-  'reader_failed',
-  'items_missing',
-  'scanned_pages',
-  'ocr_text',
-  'render_incomplete',
-  'actions_unfinished',
-  'click_stopped',
-  'load_more_stopped',
-];
+const CARRIED = [...PARTIAL_TEXT_NOTICES, 'render_incomplete', 'click_stopped'];
 const NEXT_TIME = 'Read the page without `changes`; the next `changes` compares with this copy.';
 const NO_COPY = {
   none: `There is no earlier copy of this page to compare with. ${NEXT_TIME}`,

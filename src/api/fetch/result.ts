@@ -1,4 +1,5 @@
 // From a loaded page to a `FetchResult`.
+
 import { withDeadline } from '../../core/abort.js';
 import { DRAWING_NOTICE, hasDrawingMarker } from '../../core/browser-notices.js';
 import { textIn } from '../../core/budget.js';
@@ -11,6 +12,7 @@ import { withControlAdvice } from '../../read/weak-match.js';
 import { readTask } from '../../read/worker-tasks.js';
 import type { Runtime } from '../runtime.js';
 import { changedNotices } from './changes.js';
+import { PARTIAL_TEXT_NOTICES } from './partial-text.js';
 import type { FetchResult } from './types.js';
 
 type ResultSource = Pick<LoadedPage, 'page' | 'rendered' | 'cacheAge' | 'offsetNotice' | 'earlier' | 'screenshot'>;
@@ -20,19 +22,7 @@ const INLINE_CHARACTERS = 300_000;
 const EMPTY = notice('empty', 'The page has no text. `raw: true` shows its source.');
 const NO_DIFFERENCES = ['no_changes', 'no_earlier_copy'];
 /** Notices that the text is not the live page, or not all of it, which holds for any part. */
-const IN_EVERY_PART = [
-  'archived_copy',
-  'offline_copy',
-  'reader_failed',
-  'items_missing',
-  'scanned_pages',
-  'ocr_text',
-  'actions_unfinished',
-  'load_more_stopped',
-  'more_items',
-  'closed_tabs',
-  'more_unreachable',
-];
+const IN_EVERY_PART = [...PARTIAL_TEXT_NOTICES, 'more_items', 'closed_tabs', 'more_unreachable'];
 
 /** The part of a page that `request` asks for. Ranking and long pages go to a worker thread. */
 export async function readLoadedPage(
