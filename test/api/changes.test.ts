@@ -227,3 +227,17 @@ describe('two pages', () => {
     }
   });
 });
+
+test('a later part and a diff repeat what the page lacks', async () => {
+  const offer =
+    '<link rel="stylesheet" href="/gone.css"><p><span class="a1">$64</span> <span class="a2">$48</span></p>';
+  const { url, set, cache } = await changing(manual('three', offer));
+  const web = openWeb({ cache });
+  const { nextIndex } = await web.fetch(url, { maxLength: 200 });
+  const later = await web.fetch(url, { startIndex: nextIndex });
+  set(manual('five', offer));
+  const diff = await web.fetch(url, { changes: true, maxAge: 0 });
+  expect(diff.content).toContain('five');
+  for (const { notices } of [later, diff])
+    expect(notices.filter(({ code }) => code === 'styles_unread')).toHaveLength(1);
+});

@@ -15,8 +15,6 @@ import type { FetchRequest } from './options.js';
 import { PARTIAL_TEXT_NOTICES } from './partial-text.js';
 
 const COMPARE_SECONDS = 10;
-/** These say that a text is not the whole live page, which bears on its differences too. */
-const CARRIED = [...PARTIAL_TEXT_NOTICES, 'render_incomplete', 'click_stopped'];
 const NEXT_TIME = 'Read the page without `changes`; the next `changes` compares with this copy.';
 const NO_COPY = {
   none: `There is no earlier copy of this page to compare with. ${NEXT_TIME}`,
@@ -82,7 +80,9 @@ export async function openChanges(
   const notices = [
     first ? twoPagesNotice(text, section) : earlierNotice(loaded.earlier, text, section),
     ...(first && first.page.format !== loaded.page.format ? [OTHER_FORMATS] : []),
-    ...[...(first?.page.notices ?? []), ...loaded.page.notices].filter(({ code }) => CARRIED.includes(code)),
+    ...[...(first?.page.notices ?? []), ...loaded.page.notices].filter(({ code }) =>
+      PARTIAL_TEXT_NOTICES.includes(code),
+    ),
   ];
   const { url: pageUrl, title, format } = loaded.page;
   const bare = { metadata: {}, anchors: [], definitions: [], links: [], omittedLength: 0 };

@@ -21,8 +21,6 @@ type ResultSource = Pick<LoadedPage, 'page' | 'rendered' | 'cacheAge' | 'offsetN
 const INLINE_CHARACTERS = 300_000;
 const EMPTY = notice('empty', 'The page has no text. `raw: true` shows its source.');
 const NO_DIFFERENCES = ['no_changes', 'no_earlier_copy'];
-/** Notices that the text is not the live page, or not all of it, which holds for any part. */
-const IN_EVERY_PART = [...PARTIAL_TEXT_NOTICES, 'more_items', 'closed_tabs', 'more_unreachable'];
 
 /** The part of a page that `request` asks for. Ranking and long pages go to a worker thread. */
 export async function readLoadedPage(
@@ -70,7 +68,9 @@ export function toFetchResult(
     ...toWarnings([
       ...reading.notices.slice(0, weakCount).map((weak) => withControlAdvice(weak, page.notices)),
       ...page.notices.filter(({ code }) =>
-        code === DRAWING_NOTICE.code ? hasDrawingMarker(reading.content) : !isLaterPart || IN_EVERY_PART.includes(code),
+        code === DRAWING_NOTICE.code
+          ? hasDrawingMarker(reading.content)
+          : !isLaterPart || PARTIAL_TEXT_NOTICES.includes(code),
       ),
       ...(text.trim() || screenshot || page.notices.some(({ code }) => NO_DIFFERENCES.includes(code)) ? [] : [EMPTY]),
       ...reading.notices.slice(weakCount),
