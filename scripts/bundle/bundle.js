@@ -1,8 +1,18 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { mergeChunks } from './merge-chunks.js';
 
 const { dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** Puts a file of stand-ins/ in place of a module, for some importers. Each file says what it spares a starting process. */
+const standIn = (filter, importers, file) => ({
+  name: file,
+  setup: (build) =>
+    build.onResolve({ filter }, ({ importer }) =>
+      importer.startsWith(resolve(importers)) ? { path: resolve('scripts/bundle/stand-ins', file) } : undefined,
+    ),
+});
 
 const OPTIONS = {
   bundle: true,
@@ -14,6 +24,10 @@ const OPTIONS = {
   // What npm installs for a user is loaded from there. Every other package is bundled.
   external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }),
   mainFields: ['module', 'main'],
+  plugins: [
+    standIn(/^@modelcontextprotocol\/server\/_shims$/, '/', 'mcp-shims.js'),
+    standIn(/^entities\/decode$/, 'src', 'entities.js'),
+  ],
   metafile: true,
   logLevel: 'silent',
 };
@@ -47,7 +61,7 @@ export async function bundle(entries, folder, paths) {
   const options = { ...OPTIONS, entryPoints: entries };
   const { inputs } = (await build({ ...options, write: false })).metafile;
   refuseLazyCommonJs(inputs);
-  const plugins = [mergeChunks(inputs, paths)];
+  const plugins = [...OPTIONS.plugins, mergeChunks(inputs, paths)];
   const { metafile } = await build({ ...options, ...OUTPUT, chunkNames: `${folder}/[name]-[hash]`, plugins });
   return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
 }

@@ -14,17 +14,6 @@ import type { AccessScope, LoaderSettings, OriginAccess, Permissions, Provenance
 /** A name with no dot, or under a domain that is only used inside networks. */
 const INTRANET_NAME = /^[^.]+$|\.(localhost|local|localdomain|internal|intranet|corp|home|lan|private|home\.arpa)$/;
 
-/** Whether the page, or any origin on the way to it, took a permission of this kind. */
-export function took(scope: AccessScope, kind: keyof Permissions): boolean {
-  return [scope, ...(scope.via ?? [])].some((each) => each[kind]);
-}
-
-/** Whether reading the page at `url` took the credentials of `origin`, there or on the way. */
-export function tookCredentialsOf(origin: string, url: string, scope: AccessScope): boolean {
-  const steps = [{ ...scope, origin: URL.parse(url)?.origin }, ...(scope.via ?? [])];
-  return steps.some((step) => step.origin === origin && step.credentials);
-}
-
 /** Tells public pages from those that only the operator's settings opened. */
 export class AccessRules {
   readonly #guard: Guard;

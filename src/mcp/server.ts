@@ -21,14 +21,23 @@ export function toolsToServe(web: Web): Tool[] {
   return createTools(web);
 }
 
+interface ServerHooks {
+  canceller?: Canceller;
+  /** The client has asked for the list of tools. */
+  onListed?(): void;
+}
+
 /** The SDK's low-level server, since its high-level one would refuse the arguments that the tools coerce. */
-export function createServer(tools: Tool[], canceller?: Canceller): Server {
+export function createServer(tools: Tool[], { canceller, onListed }: ServerHooks): Server {
   const server = new Server(
     { name: 'webtrawl', version: VERSION },
     { capabilities: { tools: {} }, instructions: instructionsFor(tools) },
   );
 
-  server.setRequestHandler('tools/list', () => ({ tools: tools.map(({ handler: _handler, ...listed }) => listed) }));
+  server.setRequestHandler('tools/list', () => {
+    onListed?.();
+    return { tools: tools.map(({ handler: _handler, ...listed }) => listed) };
+  });
 
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
     const tool = tools.find(({ name }) => name === params.name);

@@ -1,4 +1,4 @@
-import { type ClientHttp2Session, type ClientHttp2Stream, connect } from 'node:http2';
+import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
 import type { TLSSocket } from 'node:tls';
 import { abortError, WebError } from '../core/errors.js';
 import { IDLE_MILLISECONDS } from './connection-pool.js';
@@ -51,6 +51,8 @@ export class Http2Client {
   }
 
   async #open(url: URL, signal: AbortSignal): Promise<ClientHttp2Session> {
+    // Few servers need HTTP/2, and its module is slow to load.
+    const { connect } = await import('node:http2');
     const socket = (await this.connector.open(url, signal, 'h2')) as TLSSocket;
     if (socket.alpnProtocol !== 'h2') {
       socket.destroy();

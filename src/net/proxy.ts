@@ -2,7 +2,6 @@
 
 import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
 import { isIP, isIPv6, type Socket } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import { WebError } from '../core/errors.js';
@@ -58,7 +57,7 @@ export async function tunnel(proxy: URL, url: URL, host: string, signal: AbortSi
   }
   const proxyHost = hostOf(proxy);
   if (proxy.protocol === 'https:') addSystemRoots();
-  const request = (proxy.protocol === 'https:' ? https : http).request({
+  const request = (proxy.protocol === 'https:' ? await import('node:https') : http).request({
     host: proxyHost,
     port: proxy.port,
     // Left alone, Node would check the proxy's certificate against the Host header.

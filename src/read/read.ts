@@ -21,6 +21,8 @@ export interface ReadRequest {
   outline?: boolean;
   /** A URL's fragment, percent-encoded or not, with or without its `#`. */
   fragment?: string;
+  /** Gives the short outline of a first part no links, which take longer to make than the part itself. */
+  omitsOutlineLinks?: boolean;
 }
 
 export interface Reading extends Partial<MatchQuality> {
@@ -89,7 +91,7 @@ export function read(page: PageText, request: ReadRequest): Reading {
   }
   const places = new Places(structure);
   const part = readPart(structure, span, start, maxLength ?? Number.POSITIVE_INFINITY, notices);
-  if (part.outline) part.outline = places.link(part.outline);
+  if (part.outline && !request.omitsOutlineLinks) part.outline = places.link(part.outline);
   const pointer = start > 0 && structure.json && jsonPointer(structure.json, valueAt(structure.json, start));
   if (pointer) part.pointer = pointer;
   return section ? { ...part, link: places.linkTo(span.start) } : part;

@@ -1,5 +1,5 @@
 import { WebError } from '../core/errors.js';
-import { tookCredentialsOf } from '../fetch/access.js';
+import { tookCredentialsOf } from '../fetch/access-scope.js';
 import type { Database } from './database.js';
 import { forgetPackageDocs } from './packages.js';
 import { deletePages, deleteUnusedSources, IN_LIST, listSources, READ_COPY } from './pages.js';

@@ -54,9 +54,11 @@ export async function fetchPage(
   if (request.changes) return fetchChanges(runtime, [url], request, signal, print);
   const loaded = await openPage(runtime, url, request, { signal });
   const { byteLimit, maxLength = byteLimit } = request;
+  // The tools, which print their results, never show these links.
+  const omitsOutlineLinks = print !== libraryText;
   const readFitted = async (page: LoadedPage): Promise<FetchResult> => {
     const build = async (length?: number): Promise<FetchResult> => {
-      const part = await readPart(runtime, page, { ...request, maxLength: length }, signal);
+      const part = await readPart(runtime, page, { ...request, maxLength: length, omitsOutlineLinks }, signal);
       return page === loaded ? part : markOutsideMain(part);
     };
     const part = await (maxLength ? fit({ byteLimit, print }, partLengths(maxLength), build) : build());
@@ -181,7 +183,7 @@ export async function readPart(
   asked: ReadRequest & Pick<Partial<FetchRequest>, 'screenshot'>,
   signal: AbortSignal,
 ): Promise<FetchResult> {
-  const { startIndex, query, outline } = asked;
+  const { startIndex, query, outline, omitsOutlineLinks } = asked;
   const { shown } = loaded;
   const section = screenNumber(asked) ? undefined : asked.section;
   const maxLength = shown
@@ -193,6 +195,7 @@ export async function readPart(
     query,
     section,
     outline,
+    omitsOutlineLinks,
     fragment: loaded.fragment || loaded.page.opensAt,
   };
   let result = await readLoadedPage(runtime, loaded, { ...request, maxLength }, signal);

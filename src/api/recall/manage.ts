@@ -1,7 +1,7 @@
 import { WebError } from '../../core/errors.js';
 import { keyOfUrl } from '../../core/normalize-url.js';
 import { pluralize } from '../../core/text.js';
-import { tookCredentialsOf } from '../../fetch/access.js';
+import { tookCredentialsOf } from '../../fetch/access-scope.js';
 import { isDiskFull } from '../../recall/failures.js';
 import type { IndexedSite } from '../../recall/indexed-site.js';
 import type { PageIndex } from '../../recall/page-index.js';

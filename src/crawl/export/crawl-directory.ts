@@ -3,7 +3,7 @@ import { WebError } from '../../core/errors.js';
 import type { KnownUrl } from '../../core/kept-site.js';
 import { keyOfUrl } from '../../core/normalize-url.js';
 import { oneLine } from '../../core/text.js';
-import { took } from '../../fetch/access.js';
+import { took } from '../../fetch/access-scope.js';
 import type { PageObserver } from '../../fetch/page-hooks.js';
 import type { Provenance } from '../../fetch/types.js';
 import { summarize } from '../../read/summary.js';

@@ -1,4 +1,4 @@
-import { decodeHTML } from 'entities';
+import { decodeHTML } from 'entities/decode';
 import type { SearchData } from '../../core/page.js';
 import { oneLine } from '../../core/text.js';
 import { readDoxygen, readJavadoc, readRustdoc } from './api-names.js';

@@ -26,6 +26,8 @@ const LEADING_LABEL = new RegExp(
   `^(?:(?:${WRITTEN} )?(?:${BY})|(?:about (?:the )?)?(?:${AUTHOR}))(?: ?[:：] ?| |$)`,
   'i',
 );
+/** Every label ends in one of these words. Most lines have none, and so never need the patterns above, which are slow to compile. */
+const LABEL_WORD = new RegExp(`(?:${BY}|${AUTHOR}|^di)(?:[ :：]|$)`, 'i');
 /** The labels that can be trusted far from the headline. */
 const EXPLICIT_LABEL = new RegExp(`^(?:${WRITTEN} (?:${BY}):? |(?:${AUTHOR}) ?[:：] ?|(?:${BY}) (?=\\S+ \\S+$))`, 'i');
 const MAY_BE_BYLINE = new RegExp(`^(?:${WRITTEN} (?:${BY})|${BY}|${AUTHOR})[ :：]`, 'i');
@@ -48,9 +50,13 @@ const AUTHOR_PAGE =
 const AUTHOR_CLASS = /author|username|byline|autor|auteur|writer|(?:^|\s)fn(?:$|\s)|posted-?by/i;
 const NOT_AUTHOR_CLASS = /bio(?!-?name)|desc|role|job|position|label|date|time|social|avatar|prefix|review/i;
 
+function leadingLabel(text: string): string {
+  return (LABEL_WORD.test(text) && LEADING_LABEL.exec(text)?.[0]) || '';
+}
+
 /** The names at the start of a text, with their label and what follows them left off. */
 function cleanNames(text: string): string | undefined {
-  const unlabelled = text.replace(LEADING_LABEL, '');
+  const unlabelled = text.slice(leadingLabel(text).length);
   const end = unlabelled.search(AFTER_NAMES);
   const names = (end < 0 ? unlabelled : unlabelled.slice(0, end)).replace(/^[\s,;:–—-]+|[\s,;:/–—-]+$/g, '');
   return /\p{L}{2}/u.test(names) && !NOT_A_NAME.test(names) && !/\S@\S/.test(text) ? names : undefined;
@@ -94,7 +100,7 @@ function listDeclared({ works, head }: PageContext): string[] {
     const names = toText(metaValues(head, [key])[0])?.split(';') ?? [];
     return joinNames(names.map((name) => clean(key === 'citation_author' ? inReadingOrder(name) : name.trim())));
   });
-  const isCardByline = LEADING_LABEL.test(head.meta.get('twitter:label1') ?? '');
+  const isCardByline = leadingLabel(head.meta.get('twitter:label1') ?? '') !== '';
   const card = isCardByline ? clean(toText(head.meta.get('twitter:data1'))) : undefined;
   return [...structured, ...tagged, card].filter((names) => names !== undefined);
 }
@@ -124,10 +130,10 @@ function readMarked(line: Line, language: string): string | undefined {
 }
 
 function readLabelled(line: Line, label: RegExp, language: string): string | undefined {
-  const match = label.exec(line.text);
+  const match = LABEL_WORD.test(line.text) && label.exec(line.text);
   if (!match) {
     const above = labelAbove(line);
-    const names = above && LEADING_LABEL.exec(above)?.[0] === above && cleanByline(line.text, language);
+    const names = above && leadingLabel(above) === above && cleanByline(line.text, language);
     return names && isCapitalised(names) ? names : undefined;
   }
   const start = match.index + match[0].length;

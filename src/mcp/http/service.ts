@@ -39,9 +39,12 @@ export async function serveOverHttp(
   const calls = new CallMetrics(maxCalls);
   const tools = toolsToServe(web).map((tool) => calls.watch(tool));
   const cancellations = new Cancellations();
-  const mcp = createMcpHandler(({ authInfo }) => createServer(tools, authInfo?.extra?.canceller as Canceller), {
-    maxRequestBodySize: MAX_BODY_BYTES,
-  });
+  const mcp = createMcpHandler(
+    ({ authInfo }) => createServer(tools, { canceller: authInfo?.extra?.canceller as Canceller }),
+    {
+      maxRequestBodySize: MAX_BODY_BYTES,
+    },
+  );
   const handleMcp = toNodeHandler(mcp, {
     maxRequestBodySize: MAX_BODY_BYTES,
     // Its message could quote the request.
