@@ -11,12 +11,16 @@ interface Flight<T> {
 export class SingleFlight<T> {
   readonly #flights = new Map<string, Flight<T>>();
 
-  async run(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async run(
+    key: string,
+    signal: AbortSignal,
+    work: (signal: AbortSignal, scope: LinkedAbortController) => Promise<T>,
+  ): Promise<T> {
     if (signal.aborted) throw abortError(signal);
     let flight = this.#flights.get(key);
     if (!flight) {
       const scope = linkedAbortController();
-      flight = { result: work(scope.signal), scope, callers: 0 };
+      flight = { result: work(scope.signal, scope), scope, callers: 0 };
       this.#flights.set(key, flight);
     }
     flight.callers++;

@@ -1,7 +1,6 @@
 // The process's one budget for large bodies, from their first byte until their page has been converted and stored.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { setMaxListeners } from 'node:events';
-import { linkedAbortController, untilAborted, withDeadline } from '../core/abort.js';
+import { type LinkedAbortController, untilAborted, withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
 import { Stopwatch } from '../core/stopwatch.js';
 
@@ -43,7 +42,9 @@ export function currentLease(): BodyLease | undefined {
 /** The bytes that one load holds. */
 export class BodyLease {
   readonly #order = leaseCount++;
-  readonly #dropped = new AbortController();
+  /** The downloads to stop if the lease is dropped. */
+  readonly #downloads = new Set<LinkedAbortController>();
+  #isDropped = false;
   readonly #waiters = new Set<() => void>();
   readonly #waits = new Stopwatch();
   #users = 0;
@@ -52,10 +53,7 @@ export class BodyLease {
   #granted = 0;
   #grantedAt = 0;
 
-  constructor(private readonly signal: AbortSignal) {
-    // A page's linked files download side by side under its lease, and Node warns of a leak past ten listeners.
-    setMaxListeners(0, this.#dropped.signal);
-  }
+  constructor(private readonly signal: AbortSignal) {}
 
   get isOpen(): boolean {
     return this.#users > 0;
@@ -80,16 +78,17 @@ export class BodyLease {
     }
   }
 
-  /** Runs `work` that waits on a server. Meanwhile the lease may stall, and then be passed or dropped. */
-  async request<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const scope = linkedAbortController(signal, this.#dropped.signal);
+  /** Runs `work` that waits on a server. Meanwhile the lease may stall, and then be passed, or dropped, which ends `download`. */
+  async request<T>(work: () => Promise<T>, download?: LinkedAbortController): Promise<T> {
+    if (download && this.#isDropped) throw busyFailure();
+    if (download) this.#downloads.add(download);
     this.#requests++;
     if (large.has(this)) BodyLease.#admit();
     try {
-      return await this.keepDuring(() => work(scope.signal));
+      return await this.keepDuring(work);
     } finally {
       this.#requests--;
-      scope.end();
+      if (download) this.#downloads.delete(download);
     }
   }
 
@@ -149,7 +148,8 @@ export class BodyLease {
         const slowest = stalled.shift() as BodyLease;
         total -= slowest.#granted;
         large.delete(slowest);
-        slowest.#dropped.abort(busyFailure());
+        slowest.#isDropped = true;
+        for (const download of slowest.#downloads) download.end(busyFailure());
       }
       total += added;
       lease.#granted += added;

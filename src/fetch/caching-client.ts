@@ -1,4 +1,4 @@
-import { sleep, withDeadline } from '../core/abort.js';
+import { type LinkedAbortController, sleep, withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
 import { siteOf } from '../core/normalize-url.js';
 import type { RateLimit, RateLimiter } from '../core/rate-limiter.js';
@@ -81,9 +81,7 @@ export class CachingClient {
     requireNetwork(context);
     await request.beforeDownload?.();
     for (let attempt = 1; ; attempt++) {
-      const result = await lease.request(context.budget.signal, () =>
-        this.#download({ ...request, stale: stored }, context, lease),
-      );
+      const result = await lease.request(() => this.#download({ ...request, stale: stored }, context, lease));
       if (await this.#waitToRetry(request, result.response, attempt, context)) continue;
       if (!cookie) await this.#store(result.response, context);
       this.#hold(request, result, context);
@@ -121,10 +119,10 @@ export class CachingClient {
     // The label is in the key because failure messages quote it, and one caller's URL path must not appear in another's message.
     const key = JSON.stringify([url.href, variant, cookie, validators, skipsAssets, label, login?.mark.id]);
     const reading = this.#leases.get(key) ?? lease;
-    const download = (shared: AbortSignal): Promise<DownloadResult> => {
+    const download = (signal: AbortSignal, flight: LinkedAbortController): Promise<DownloadResult> => {
       this.#leases.set(key, lease);
-      shared.addEventListener('abort', () => this.#leases.delete(key));
-      return lease.request(shared, (signal) => this.downloader.download(request, lease, signal));
+      signal.addEventListener('abort', () => this.#leases.delete(key));
+      return lease.request(() => this.downloader.download(request, lease, signal), flight);
     };
     try {
       const result = await context.budget.run(

@@ -217,7 +217,7 @@ export class PageConverter {
 
   /** A page that may not be pressed advises no click. */
   #withClickRule(page: Page, url: string): Page {
-    if (this.#deps.access.allowsClicks(new URL(url).origin)) return page;
+    if (page.notices.length === 0 || this.#deps.access.allowsClicks(new URL(url).origin)) return page;
     return withChanges(page, ({ notices }) => ({ notices: withoutClickAdvice(notices) }));
   }
 

@@ -7,12 +7,13 @@ import { MemoryRateLimiter } from '../memory-rate-limiter.js';
 import { threadEntry } from '../package-files.js';
 import type { Stopwatch } from '../stopwatch.js';
 import { oneLine } from '../text.js';
+import { isEventLoopBusy } from './event-loop.js';
 import type { TaskFunction, WorkerTask } from './task.js';
 import type { TaskCall, TaskReply } from './thread.js';
 
 export interface TaskOptions {
   signal: AbortSignal;
-  /** Crawls share fewer threads than there are, so that a single page never waits behind one. */
+  /** Crawls share fewer threads than there are, so that a single page never waits behind a crawl's queue. */
   bulk?: boolean;
   /** Times a huge input's wait for its turn, so that the caller can leave that out of a deadline. */
   queued?: Stopwatch;
@@ -122,8 +123,7 @@ export class WorkerPool {
         const turn = this.#take('huge', 1, signal);
         releases.push(await (queued?.time(turn) ?? turn));
       }
-      // More busy threads than cores finish no sooner, and each takes about 60 MB.
-      if (group === 'small') releases.push(await this.#takeUntilSlow('core', BULK_THREADS + 1, signal));
+      if (group === 'small') releases.push(await this.#takeUntilSlow('core', usefulThreads(), signal));
       // Tasks wait here, because the library starts no thread for its queue when an abort stops the ones ahead.
       releases.push(await this.#take(group, GROUPS[group].maxThreads, signal));
       return await this.#threads(group).run(call, { signal });
@@ -164,6 +164,12 @@ export class WorkerPool {
     this.#groups.set(group, threads);
     return threads;
   }
+}
+
+/** More busy threads than free cores finish no sooner, while each takes about 60 MB and compiles the same code again. */
+function usefulThreads(): number {
+  const freeCores = availableParallelism() - Number(isEventLoopBusy());
+  return Math.max(BULK_THREADS, Math.min(BULK_THREADS + 1, freeCores));
 }
 
 function resultOf(reply: TaskReply): unknown {

@@ -95,9 +95,9 @@ export class ResponseCache {
   /** The HTML variant always takes the URL's own key, so that a crawl looks in one place. */
   #keys(url: string, variant: string, loginId: string | undefined): [string] | [string, string] {
     const scope = this.#scopeWith(loginId);
-    const [byUrl, byVariant] = [digest(scope, url), digest(scope, url, variant)];
-    if (variant === 'html') return [byUrl];
-    return variant.startsWith('reader:') ? [byVariant] : [byUrl, byVariant];
+    if (variant === 'html') return [digest(scope, url)];
+    const byVariant = digest(scope, url, variant);
+    return variant.startsWith('reader:') ? [byVariant] : [digest(scope, url), byVariant];
   }
 }
 

@@ -105,9 +105,8 @@ export class SnapshotStore {
   async #saveView({ url, page: loadedPage, provenance }: LoadedPage, view: View, offsets: number[]): Promise<void> {
     const page = view === 'main' && loadedPage.main ? loadedPage.main.page : loadedPage;
     const version = { hash: this.#hash(page), url, provenance, offsets, savedAt: Date.now() };
-    const keys = [provenance.requestedUrl, url, page.url].map((each) =>
-      this.#listKey(each, { ...provenance.options, view }),
-    );
+    const urls = new Set([provenance.requestedUrl, url, page.url].map(withoutAnchor));
+    const keys = [...urls].map((each) => this.#listKey(each, { ...provenance.options, view }));
     const isRestored = this.#restored.has(page);
     let written: Promise<void> | undefined;
     const writePage = (): Promise<void> => {
@@ -119,7 +118,7 @@ export class SnapshotStore {
       written ??= this.cache.put(this.#pageKey(version), entry, placementOf([provenance]));
       return written;
     };
-    await Promise.all([...new Set(keys)].map((key) => this.#addToList(key, version, isRestored, writePage)));
+    await Promise.all(keys.map((key) => this.#addToList(key, version, isRestored, writePage)));
   }
 
   async #addToList(key: string, added: Version, isRestored: boolean, writePage: () => Promise<void>): Promise<void> {
