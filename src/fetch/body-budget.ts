@@ -1,5 +1,4 @@
 // The process's one budget for large bodies, from their first byte until their page has been converted and stored.
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { type LinkedAbortController, untilAborted, withDeadline } from '../core/abort.js';
 import { WebError } from '../core/errors.js';
 import { Stopwatch } from '../core/stopwatch.js';
@@ -17,7 +16,6 @@ const STALL_MILLISECONDS = 500;
 /** The longest that one load waits for room, in total. This leaves an MCP call the time to say "busy" before its own deadline. */
 const WAIT_SECONDS = 30;
 
-const current = new AsyncLocalStorage<BodyLease>();
 /** The leases that are past `FREE_BYTES`, or ask to be. */
 const large = new Set<BodyLease>();
 let leaseCount = 0;
@@ -28,18 +26,7 @@ export function busyFailure(cause?: unknown): WebError {
   return new WebError('rate_limited', message, { retryAfter: 10, cause });
 }
 
-/** Runs one load under a lease. A nested load, such as that of robots.txt, shares the lease, so that it never waits for its parent's bytes. */
-export function withBodyLease<T>(signal: AbortSignal, work: (lease: BodyLease) => Promise<T>): Promise<T> {
-  const lease = currentLease() ?? new BodyLease(signal);
-  return current.run(lease, () => lease.keepDuring(() => work(lease)));
-}
-
-export function currentLease(): BodyLease | undefined {
-  const lease = current.getStore();
-  return lease?.isOpen ? lease : undefined;
-}
-
-/** The bytes that one load holds. */
+/** The bytes that one load holds, its linked files and cache entries included. They count during `keepDuring`. */
 export class BodyLease {
   readonly #order = leaseCount++;
   /** The downloads to stop if the lease is dropped. */
@@ -54,10 +41,6 @@ export class BodyLease {
   #grantedAt = 0;
 
   constructor(private readonly signal: AbortSignal) {}
-
-  get isOpen(): boolean {
-    return this.#users > 0;
-  }
 
   /** The bytes that the lease can still take without waiting for room. */
   get spareBytes(): number {
@@ -94,6 +77,8 @@ export class BodyLease {
 
   /** Counts `bytes` more. If there is no room yet, it gives a promise to wait for, which may reject as busy. */
   take(bytes: number, signal = this.signal): Promise<void> | undefined {
+    // A cancelled load may still read, and nothing would give those bytes back.
+    if (this.#users === 0) return undefined;
     this.#used += bytes;
     return this.#used > Math.max(FREE_BYTES, this.#granted) ? this.#wait(signal) : undefined;
   }

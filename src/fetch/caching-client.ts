@@ -4,7 +4,7 @@ import { siteOf } from '../core/normalize-url.js';
 import type { RateLimit, RateLimiter } from '../core/rate-limiter.js';
 import { SingleFlight } from '../core/single-flight.js';
 import { parseRetryAfter } from '../net/status.js';
-import { type BodyLease, withBodyLease } from './body-budget.js';
+import type { BodyLease } from './body-budget.js';
 import { isFresh } from './cache/freshness.js';
 import type { CachedResponse, ResponseCache } from './cache/responses.js';
 import type { Downloader, DownloadRequest, DownloadResult } from './downloader.js';
@@ -47,9 +47,7 @@ export class CachingClient {
   ) {}
 
   get(request: ClientRequest, context: LoadContext): Promise<ClientResult> {
-    return withBodyLease(context.budget.signal, (lease) =>
-      this.#get({ ...request, login: this.#loginFor(request, context) }, context, lease),
-    );
+    return context.lease.keepDuring(() => this.#get({ ...request, login: this.#loginFor(request, context) }, context));
   }
 
   /** A site reader has its own token, and a stranger's page must not have files read in the user's name. */
@@ -61,11 +59,12 @@ export class CachingClient {
     return login;
   }
 
-  async #get(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<ClientResult> {
+  async #get(request: ClientRequest, context: LoadContext): Promise<ClientResult> {
+    const { lease } = context;
     const { url, variant, cookie, validators, login, minTtl = 0 } = request;
     const mayReuse = !context.skipsCache && !cookie && !validators;
     const stored = mayReuse
-      ? await this.cache?.get({ url: url.href, variant, isAnonymous: !login }, !context.inCrawl)
+      ? await this.cache?.get({ url: url.href, variant, isAnonymous: !login }, { memory: !context.inCrawl, lease })
       : undefined;
     if (
       stored &&
@@ -81,7 +80,7 @@ export class CachingClient {
     requireNetwork(context);
     await request.beforeDownload?.();
     for (let attempt = 1; ; attempt++) {
-      const result = await lease.request(() => this.#download({ ...request, stale: stored }, context, lease));
+      const result = await lease.request(() => this.#download({ ...request, stale: stored }, context));
       if (await this.#waitToRetry(request, result.response, attempt, context)) continue;
       if (!cookie) await this.#store(result.response, context);
       this.#hold(request, result, context);
@@ -113,7 +112,8 @@ export class CachingClient {
     else if (isSuccess || status === 404 || status === 410) await this.cache?.delete(response);
   }
 
-  async #download(request: ClientRequest, context: LoadContext, lease: BodyLease): Promise<DownloadResult> {
+  async #download(request: ClientRequest, context: LoadContext): Promise<DownloadResult> {
+    const { lease } = context;
     const { url, variant, label, cookie, validators, skipsAssets, login } = request;
     const release = await this.#takePermit(request, context);
     // The label is in the key because failure messages quote it, and one caller's URL path must not appear in another's message.

@@ -91,7 +91,9 @@ export class ChangeTracker {
           : { versions: [now] };
         if (!isListed) await save(next);
         const isDue = pending && tracking.compares && Date.now() - (wasShown ?? Date.now()) < REPEAT_MILLISECONDS;
-        return isDue ? { ...(await this.#open({ copy: pending })), shownAt: wasShown } : { outcome: 'same', readAt };
+        return isDue
+          ? { ...(await this.#open({ copy: pending }, context)), shownAt: wasShown }
+          : { outcome: 'same', readAt };
       }
       // A change that a fetch announced stays in the next comparison, even if the page has changed again.
       const from = tracking.compares && pending && !wasShown ? { copy: pending } : found;
@@ -101,14 +103,14 @@ export class ChangeTracker {
         save(next),
         loaded.url !== withoutAnchor(url.href) && store.put(loaded.url, context.options, next),
       ]);
-      if (tracking.compares) return this.#open(from);
+      if (tracking.compares) return this.#open(from, context);
       // A text that a rate limit cut short differs from the whole one, though the page may be the same.
       return found.copy.isPartial === now.isPartial ? { outcome: 'changed', readAt } : { outcome: 'incomparable' };
     };
   }
 
-  async #open({ copy, page: known }: Found): Promise<EarlierCopy> {
-    const page = known ?? (await this.deps.store.page(copy));
+  async #open({ copy, page: known }: Found, { lease }: LoadContext): Promise<EarlierCopy> {
+    const page = known ?? (await this.deps.store.page(copy, { lease }));
     const { fetchedAt: readAt, storable, scope, isMasked } = copy;
     return page ? { outcome: 'changed', readAt, copy: { page, storable, scope, isMasked } } : { outcome: 'evicted' };
   }
@@ -121,10 +123,10 @@ export class ChangeTracker {
     return !isExpired && access.mayShow(url, scope);
   }
 
-  async #response(url: string, { options }: LoadContext): Promise<CachedResponse | undefined> {
+  async #response(url: string, { options, lease }: LoadContext): Promise<CachedResponse | undefined> {
     if (options.render || options.archived) return undefined;
     const variant = options.selector ? 'html' : 'markdown';
-    const response = await this.deps.responses?.get({ url: withoutAnchor(url), variant }, true);
+    const response = await this.deps.responses?.get({ url: withoutAnchor(url), variant }, { lease });
     return response?.status === 200 ? response : undefined;
   }
 

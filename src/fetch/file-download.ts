@@ -20,7 +20,7 @@ export function downloadFile(url: URL, context: LoadContext, deps: RequestDeps):
     if (isRedirect(response)) return new Redirect(redirectLocation(response.headers), response.status, cookies);
     // A redirect that only looks like one to a sign-in page ends at the file.
     if (refused && (response.status >= 300 || /html/i.test(response.headers['content-type'] ?? ''))) throw refused;
-    if (!isPlainSuccess(response.status)) throw await converter.toHttpError(response, hop.label, context.budget);
+    if (!isPlainSuccess(response.status)) throw await converter.toHttpError(response, hop.label, context);
     return response;
   });
 }

@@ -2,6 +2,7 @@
 
 import { WebError } from '../core/errors.js';
 import type { RateLimit } from '../core/rate-limiter.js';
+import type { BodyLease } from './body-budget.js';
 import type { Screenshot } from './browser/screenshot.js';
 import type { HeldLoad } from './cache/held.js';
 import type { TimeBudget } from './time-budget.js';
@@ -14,6 +15,8 @@ export interface LoadContext extends Pick<LoadOptions, 'maxAge' | 'cacheOnly' | 
   options: PageOptions;
   /** The time that is left, with the caller's signal. */
   budget: TimeBudget;
+  /** The load's share of the memory for large bodies. */
+  lease: BodyLease;
   /** Holds downloads for a follow-up, and gives a follow-up the earlier ones. A crawl's load has none. */
   held?: HeldLoad;
   /** A crawl's load retries a busy host for longer, stays out of the memory cache, and uses the pool's bulk threads. */

@@ -24,7 +24,6 @@ import { type LoadContext, requireNetwork } from './load-context.js';
 import { withChanges, withNotices } from './loaded-page.js';
 import type { Logins } from './logins/logins.js';
 import { numberedPage, picturePdfPage } from './pdf-picture.js';
-import type { TimeBudget } from './time-budget.js';
 import type { LoaderSettings } from './types.js';
 import { locateControlsTask } from './worker-tasks.js';
 
@@ -101,7 +100,7 @@ export class PageConverter {
   async #convert(
     source: Source,
     { bodyHash, storable, kept }: { bodyHash: string; storable: boolean; kept: KeptReading },
-    { options: { view, selector, withMain }, budget, inCrawl, skipsCache }: LoadContext,
+    { options: { view, selector, withMain }, budget, lease, inCrawl, skipsCache }: LoadContext,
   ): Promise<Page> {
     const { pool, conversions } = this.#deps;
     const options: ConvertOptions = { view, selector, withMain };
@@ -110,7 +109,7 @@ export class PageConverter {
     const input = { url: source.url, contentType: source.contentType, bodyHash: hash };
     const placement = { memory: !inCrawl, disk: true };
     const cache = storable && !skipsCache ? conversions : undefined;
-    const known = await cache?.get(input, options, placement);
+    const known = await cache?.get(input, options, { ...placement, lease });
     if (known) return known;
 
     const queued = new Stopwatch();
@@ -205,12 +204,20 @@ export class PageConverter {
     };
   }
 
-  /** The failure for an error status, which quotes the server's own words. */
-  async toHttpError(response: CachedResponse, label: string, budget: TimeBudget): Promise<WebError> {
-    const { url, status, headers, body, bodyHash } = response;
+  /** The body of a response with an error status as a page, if it is one. It is not cached. */
+  errorPage(
+    { url, headers, body, bodyHash }: CachedResponse,
+    { budget, lease }: LoadContext,
+  ): Promise<Page | undefined> {
     const source = { url, contentType: headers['content-type'], bytes: body };
-    const converted = this.convert(source, { bodyHash, storable: false }, { options: { view: 'main' }, budget });
-    const page = await converted.catch(() => undefined);
+    const context = { options: { view: 'main' as const }, budget, lease };
+    return this.convert(source, { bodyHash, storable: false }, context).catch(() => undefined);
+  }
+
+  /** The failure for an error status, which quotes the server's own words. */
+  async toHttpError(response: CachedResponse, label: string, context: LoadContext): Promise<WebError> {
+    const { url, status, headers } = response;
+    const page = await this.errorPage(response, context);
     const vendor = challengeInHeaders(headers) ?? page?.challenge;
     return vendor ? challengeFailure(new URL(url), vendor, status) : statusFailure(label, status, headers, quote(page));
   }
@@ -233,13 +240,13 @@ export class PageConverter {
   async #findRendering(
     response: CachedResponse,
     steps: RenderSteps,
-    { maxAge, held }: LoadContext,
+    { maxAge, held, lease }: LoadContext,
   ): Promise<CachedRendering | undefined> {
     const { settings, responses } = this.#deps;
     const recent = held?.rendering(response.url, steps);
     if (recent && this.#isCurrent(recent, response)) return recent;
     const ttl = maxAge ?? (settings.cache ? settings.cache.ttl : 0);
-    const stored = ttl > 0 ? await responses?.getRendering(response.url, steps) : undefined;
+    const stored = ttl > 0 ? await responses?.getRendering(response.url, steps, { lease }) : undefined;
     return stored && this.#isCurrent(stored, response) && Date.now() < stored.at + ttl * 1000 ? stored : undefined;
   }
 

@@ -9,7 +9,7 @@ import { allowingOrigin, type Guard } from '../net/guard/policy.js';
 import { isRefusal } from '../net/status.js';
 import { AccessRules } from './access.js';
 import { took } from './access-scope.js';
-import { withBodyLease } from './body-budget.js';
+import { BodyLease } from './body-budget.js';
 import type { Renderer } from './browser/renderer.js';
 import type { Screenshot } from './browser/screenshot.js';
 import type { Cache } from './cache/cache.js';
@@ -159,13 +159,13 @@ export class PageLoader {
 
   load(url: URL, options: LoadOptions): Promise<LoadedPage> {
     const context = { ...this.#context(options), held: new HeldLoad(this.#held, this.#scope, options) };
-    return withBodyLease(options.signal, () => this.#load(url, context, options.startIndex, options.tracking));
+    return context.lease.keepDuring(() => this.#load(url, context, options.startIndex, options.tracking));
   }
 
   /** The snapshot that gave `offset`, if today's settings may see it. */
-  async restore(url: URL, options: PageOptions, offset: number): Promise<LoadedPage | undefined> {
+  async restore(url: URL, options: PageOptions, offset: number, lease?: BodyLease): Promise<LoadedPage | undefined> {
     this.guard.checkUrl(url);
-    const loaded = await this.snapshots.find(url, options, offset);
+    const loaded = await this.snapshots.find(url, options, offset, { lease });
     return loaded && this.#mayRestore(loaded) ? loaded : undefined;
   }
 
@@ -178,7 +178,8 @@ export class PageLoader {
     this.guard.checkUrl(url);
     const { options, maxAge } = context;
     const kept = new KeptCopy(url, context, startIndex, this.#deps.observer);
-    const earlier = startIndex && ((await this.restore(url, options, startIndex)) ?? (await kept.forOffset()));
+    const earlier =
+      startIndex && ((await this.restore(url, options, startIndex, context.lease)) ?? (await kept.forOffset()));
     if (earlier) return earlier;
     const record = tracking && !startIndex ? await this.#changes.begin(url, context, tracking) : undefined;
     const tracked = async (loaded: LoadedPage): Promise<LoadedPage> =>
@@ -228,7 +229,8 @@ export class PageLoader {
 
   /** A URL's response, for saving as it came. */
   download(url: URL, signal: AbortSignal): Promise<CachedResponse> {
-    return withBodyLease(signal, () => downloadFile(url, this.#context({ view: 'raw', signal }), this.#deps));
+    const context = this.#context({ view: 'raw', signal });
+    return context.lease.keepDuring(() => downloadFile(url, context, this.#deps));
   }
 
   /** Tells whether robots.txt lets a crawl have a URL, without asking for that URL. */
@@ -267,7 +269,7 @@ export class PageLoader {
       return undefined;
     };
     const context = this.#context({ ...options, view: 'main' });
-    await withBodyLease(context.budget.signal, () => runReader({ ...reader, read }, url, context, this.#deps));
+    await context.lease.keepDuring(() => runReader({ ...reader, read }, url, context, this.#deps));
     return value as Value;
   }
 
@@ -290,7 +292,12 @@ export class PageLoader {
   }: LoadOptions): LoadContext {
     // The whole view always brings the main one, which the index keeps.
     const options = { view, selector, withMain: withMain || view === 'whole', render, archived, actions, screenshot };
-    return { ...rest, options, budget: new TimeBudget(this.#deps.settings.timeout, signal) };
+    return {
+      ...rest,
+      options,
+      budget: new TimeBudget(this.#deps.settings.timeout, signal),
+      lease: new BodyLease(signal),
+    };
   }
 
   async #read(url: URL, context: LoadContext, crawl?: CrawlLoadOptions): Promise<CrawlLoadResult> {
@@ -299,9 +306,7 @@ export class PageLoader {
     context.onPicture = (drawn) => {
       picture = drawn;
     };
-    const result = await withBodyLease(context.budget.signal, () =>
-      new PageRequest(url, context, this.#deps, crawl).run(),
-    );
+    const result = await context.lease.keepDuring(() => new PageRequest(url, context, this.#deps, crawl).run());
     if (result.kind !== 'page') return result;
     if (picture) result.screenshot = picture;
     // Without validators, a refresh reads a partly read scan again, where a 304 would confirm the part as the whole.

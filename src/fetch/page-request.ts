@@ -131,13 +131,9 @@ export class PageRequest {
 
   /** Whether a 404 carries an app's shell, as a static host sends for a path that only the app's router knows. */
   async #isAppShell(response: CachedResponse): Promise<boolean> {
-    const { status, url, headers, body: bytes } = response;
     const { settings, converter } = this.#deps;
-    if (status !== 404 || this.#context.inCrawl || settings.render === 'never') return false;
-    const source = { url, contentType: headers['content-type'], bytes };
-    const context = { options: { view: 'main' as const }, budget: this.#context.budget };
-    const page = await converter.convert(source, { storable: false }, context).catch(() => undefined);
-    return Boolean(page?.shell);
+    if (response.status !== 404 || this.#context.inCrawl || settings.render === 'never') return false;
+    return Boolean((await converter.errorPage(response, this.#context))?.shell);
   }
 
   /** With `render`, what the shell's scripts build. It stays off the disk, since it may be the app's own "not found". */
@@ -158,14 +154,10 @@ export class PageRequest {
   /** The failure for an error status. A 401 or 403 that comes with a sign-in form is `login`. */
   async #toFailure(hop: Hop, response: CachedResponse): Promise<WebError> {
     const { converter } = this.#deps;
-    const { budget } = this.#context;
-    const { url, status, headers, body: bytes } = response;
-    const error = await converter.toHttpError(response, hop.label, budget);
+    const { status } = response;
+    const error = await converter.toHttpError(response, hop.label, this.#context);
     if (error.code !== 'http_status' || (status !== 401 && status !== 403)) return error;
-    const source = { url, contentType: headers['content-type'], bytes };
-    const page = await converter
-      .convert(source, { storable: false }, { options: { view: 'main' }, budget })
-      .catch(() => undefined);
+    const page = await converter.errorPage(response, this.#context);
     return page?.signIn ? this.#toFormFailure(hop, status) : error;
   }
 

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { withBodyLease } from '../../build/fetch/body-budget.js';
+import { BodyLease } from '../../build/fetch/body-budget.js';
 import { failureOf, openWeb, page, site, text, until } from '../support/web.js';
 
 const MEGABYTE = Buffer.from(`${'tide '.repeat(199)}ebbs\n`.repeat(1000));
@@ -63,7 +63,8 @@ test('waiting for room is not counted against the timeout, for a merged call eit
   const held = new Promise((resolve) => {
     release = resolve;
   });
-  void withBodyLease(new AbortController().signal, (lease) => lease.take(50e6).then(() => held));
+  const lease = new BodyLease(new AbortController().signal);
+  void lease.keepDuring(() => lease.take(50e6).then(() => held));
   const calls = Promise.all([1, 2].map(() => web.fetch(`${server.origin}/large`)));
   await until(() => expect(server.paths()).toContain('/large'));
   expect((await failureOf(web.fetch(`${server.origin}/silent`)).finally(release)).code).toBe('timeout');

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { BodyLease } from '../body-budget.js';
 import type { DiskStore } from './disk.js';
 import { type CacheEntry, decodeEntry, encodeEntry, type Store } from './store.js';
 
@@ -23,6 +24,11 @@ export interface CachePlacement {
   isConfidential?: boolean;
 }
 
+export interface CacheRead extends Pick<CachePlacement, 'memory'> {
+  /** With it, a large entry on the disk waits for room as a download does, and may be refused as busy. */
+  lease?: BodyLease;
+}
+
 /** Entries in up to three tiers: Redis, memory and the disk. Callers share the objects in memory, and never mutate them. */
 export class Cache {
   readonly #memory: LRUCache<string, CacheEntry>;
@@ -36,12 +42,15 @@ export class Cache {
   }
 
   /** The shared store comes first, so that every replica sees the same version. */
-  async get<Entry extends CacheEntry>(key: string, { memory = true }: CachePlacement = {}): Promise<Entry | undefined> {
+  async get<Entry extends CacheEntry>(
+    key: string,
+    { memory = true, lease }: CacheRead = {},
+  ): Promise<Entry | undefined> {
     const sharedBytes = this.#shared && (await this.#shared.get(key));
     if (sharedBytes) return decodeEntry(sharedBytes) as Entry | undefined;
     const held = this.#memory.get(key);
     if (held) return held as Entry;
-    const bytes = await this.#disk?.get(key);
+    const bytes = await this.#disk?.get(key, lease);
     const entry = bytes && decodeEntry(bytes);
     // A write during the read is newer than the file.
     if (entry && memory && !this.#memory.has(key)) this.#putInMemory(key, entry, bytes.length);

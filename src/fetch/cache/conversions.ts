@@ -3,7 +3,7 @@ import { packageFile } from '../../core/package-files.js';
 import type { ConvertOptions, Page } from '../../core/page.js';
 import type { RecognisedPage } from '../../formats/pdf/types.js';
 import type { RecognisedStore } from '../scans/scan-reader.js';
-import type { Cache, CachePlacement } from './cache.js';
+import type { Cache, CachePlacement, CacheRead } from './cache.js';
 import { type CacheEntry, digest, NO_BODY } from './store.js';
 
 /** The build writes this hash of the extractor's code and model. */
@@ -25,8 +25,8 @@ export function conversionKey({ url, contentType, bodyHash }: ConversionInput, o
 export class ConversionCache {
   constructor(private readonly cache: Cache) {}
 
-  async get(input: ConversionInput, options: ConvertOptions, placement: CachePlacement): Promise<Page | undefined> {
-    return (await this.cache.get<CacheEntry & { page: Page }>(conversionKey(input, options), placement))?.page;
+  async get(input: ConversionInput, options: ConvertOptions, read: CacheRead): Promise<Page | undefined> {
+    return (await this.cache.get<CacheEntry & { page: Page }>(conversionKey(input, options), read))?.page;
   }
 
   /** The pages of one PDF that OCR has read. Each entry names its URL, by which a purge finds it. */

@@ -14,7 +14,7 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { systemCode, WebError } from '../../core/errors.js';
-import { currentLease } from '../body-budget.js';
+import type { BodyLease } from '../body-budget.js';
 import { CACHE_FORMAT, NO_BODY, type Store } from './store.js';
 
 const BLOCK = 4096;
@@ -81,12 +81,11 @@ export class DiskStore implements Store {
     this.#ledger = join(this.folder, 'ledger');
   }
 
-  /** Inside a load, a large entry waits for room as a download does, and may be refused as busy. */
-  async get(key: string): Promise<Buffer | undefined> {
+  async get(key: string, lease?: BodyLease): Promise<Buffer | undefined> {
     const path = join(this.folder, key);
     const info = statNow(path);
     if (!info) return undefined;
-    await currentLease()?.take(info.size);
+    await lease?.take(info.size);
     const bytes = await readFile(path).catch(ignore);
     // Eviction goes by modification time, so a read counts as one.
     if (bytes) void utimes(path, new Date(), new Date()).catch(ignore);

@@ -1,7 +1,7 @@
 import { withoutAnchor } from '../../core/hosts.js';
 import type { Page } from '../../core/page.js';
 import type { AccessScope, PageOptions } from '../types.js';
-import type { Cache } from './cache.js';
+import type { Cache, CacheRead } from './cache.js';
 import { optionsKey, placementOf, snapshotKey } from './snapshots.js';
 import { type CacheEntry, digest, NO_BODY } from './store.js';
 
@@ -47,8 +47,8 @@ export class HistoryStore {
     return this.cache.put(this.#key(url, options), { ...history, body: NO_BODY }, placementOf(history.versions));
   }
 
-  async page(copy: ReadCopy): Promise<Page | undefined> {
-    return (await this.cache.get<CacheEntry & { page: Page }>(snapshotKey(this.scope, copy)))?.page;
+  async page(copy: ReadCopy, read: CacheRead): Promise<Page | undefined> {
+    return (await this.cache.get<CacheEntry & { page: Page }>(snapshotKey(this.scope, copy), read))?.page;
   }
 
   putPage(copy: ReadCopy, page: Page): Promise<void> {

@@ -2,7 +2,7 @@ import type { Rendering } from '../browser/load.js';
 import { type RenderSteps, renderingKey } from '../browser/steps.js';
 import type { LoginMark } from '../logins/login.js';
 import type { Logins } from '../logins/logins.js';
-import type { Cache } from './cache.js';
+import type { Cache, CacheRead } from './cache.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
 
 /** What one URL answered. Times are epoch milliseconds. */
@@ -52,10 +52,10 @@ export class ResponseCache {
   ) {}
 
   /** The newest response that suits the request, fresh or stale. By default the request has its origin's login, if any. */
-  async get({ url, variant, isAnonymous }: ResponseKey, memory: boolean): Promise<CachedResponse | undefined> {
+  async get({ url, variant, isAnonymous }: ResponseKey, read: CacheRead): Promise<CachedResponse | undefined> {
     const loginId = isAnonymous ? undefined : this.logins.idOf(url);
     const entries = await Promise.all(
-      this.#keys(url, variant, loginId).map((key) => this.cache.get<StoredResponse>(key, { memory })),
+      this.#keys(url, variant, loginId).map((key) => this.cache.get<StoredResponse>(key, read)),
     );
     return entries
       .flatMap((entry) => (entry ? upgrade(entry) : []))
@@ -73,9 +73,9 @@ export class ResponseCache {
   }
 
   /** `url` has the fragment of a client-side route, since each route of one response renders differently. */
-  async getRendering(url: string, steps: RenderSteps): Promise<CachedRendering | undefined> {
+  async getRendering(url: string, steps: RenderSteps, read: CacheRead): Promise<CachedRendering | undefined> {
     type Entry = CacheEntry & { rendering?: CachedRendering };
-    return (await this.cache.get<Entry>(this.#renderingKey(url, steps, this.logins.idOf(url))))?.rendering;
+    return (await this.cache.get<Entry>(this.#renderingKey(url, steps, this.logins.idOf(url)), read))?.rendering;
   }
 
   putRendering(url: string, steps: RenderSteps, rendering: CachedRendering): Promise<void> {

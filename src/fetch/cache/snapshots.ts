@@ -4,7 +4,7 @@ import { notice } from '../../core/notice.js';
 import type { Page, View } from '../../core/page.js';
 import { toLoadedPage } from '../loaded-page.js';
 import type { LoadedPage, PageOptions, Provenance } from '../types.js';
-import { type Cache, type CachePlacement, SNAPSHOT_SECONDS } from './cache.js';
+import { type Cache, type CachePlacement, type CacheRead, SNAPSHOT_SECONDS } from './cache.js';
 import { isFresh } from './freshness.js';
 import { type CacheEntry, contentHash, digest, NO_BODY } from './store.js';
 
@@ -65,15 +65,15 @@ export class SnapshotStore {
   }
 
   /** The version that gave `offset`. If several versions could have, it gives the newest of them, with a notice. */
-  async find(url: URL, options: PageOptions, offset: number): Promise<LoadedPage | undefined> {
+  async find(url: URL, options: PageOptions, offset: number, read?: CacheRead): Promise<LoadedPage | undefined> {
     const versions = await this.#versions(this.#listKey(url.href, options));
     const owners = versions.filter(({ offsets }) => offsets.includes(offset));
     const [version, ...rivals] = owners.length > 0 ? owners : versions;
-    const loaded = version && (await this.#restore(version, url, options));
+    const loaded = version && (await this.#restore(version, url, options, read));
     if (!loaded) return undefined;
     // Versions that agree up to the offset can be continued as one.
     for (const rival of rivals) {
-      const isSameSoFar = (await this.#page(rival))?.text.startsWith(loaded.page.text.slice(0, offset));
+      const isSameSoFar = (await this.#page(rival, read))?.text.startsWith(loaded.page.text.slice(0, offset));
       if (!isSameSoFar) return { ...loaded, offsetNotice: PAGE_CHANGED };
     }
     return loaded;
@@ -91,8 +91,8 @@ export class SnapshotStore {
     return this.#restore(newest, url, options);
   }
 
-  async #restore(version: Version, url: URL, options: PageOptions): Promise<LoadedPage | undefined> {
-    const page = await this.#page(version);
+  async #restore(version: Version, url: URL, options: PageOptions, read?: CacheRead): Promise<LoadedPage | undefined> {
+    const page = await this.#page(version, read);
     if (!page) return undefined;
     const copy = { ...page };
     this.#hashes.set(copy, version.hash);
@@ -149,8 +149,8 @@ export class SnapshotStore {
     return versions.filter(({ savedAt }) => Date.now() - savedAt < SNAPSHOT_SECONDS * 1000);
   }
 
-  async #page(version: Version): Promise<Page | undefined> {
-    return (await this.cache.get<CacheEntry & { page: Page }>(this.#pageKey(version)))?.page;
+  async #page(version: Version, read: CacheRead | undefined): Promise<Page | undefined> {
+    return (await this.cache.get<CacheEntry & { page: Page }>(this.#pageKey(version), read))?.page;
   }
 
   #hash(page: Page): string {

@@ -1,4 +1,5 @@
 import { WorkerPool } from '../../core/workers/pool.js';
+import type { BodyLease } from '../body-budget.js';
 import { writeEntriesTask } from '../worker-tasks.js';
 import { DiskStore } from './disk.js';
 
@@ -27,8 +28,8 @@ export class WriteBehindStore extends DiskStore {
   #writing: Promise<void> = Promise.resolve();
   #isClosed = false;
 
-  override async get(key: string): Promise<Buffer | undefined> {
-    return this.#batchWith(key)?.entries.get(key) ?? super.get(key);
+  override async get(key: string, lease?: BodyLease): Promise<Buffer | undefined> {
+    return this.#batchWith(key)?.entries.get(key) ?? super.get(key, lease);
   }
 
   override async put(key: string, bytes: Buffer): Promise<void> {

@@ -88,7 +88,8 @@ export function describeChunks(
       const json = chunk.segments[0]?.block.json;
       // The keys above a piece of JSON are its subject, as much as those that it shows.
       const keys = json && [...excerpt.headings, json.keys].join('\n');
-      const tally = withColumns(query.tally(keys ? `${keys}\n${words}` : words), columnsAbove(chunk, query));
+      const tokens = tokenize(words);
+      const tally = withColumns(query.tally(keys ? `${keys}\n${words}` : tokens), columnsAbove(chunk, query));
       const own = normalize(tally, USUAL_CHUNK_WORDS);
       const coverages = scorer.coverages(addCounts(new Map(context), tally.counts));
       const reached = linked.filter(({ index }) => index < chunk.end);
@@ -113,7 +114,7 @@ export function describeChunks(
         isReleaseNote,
         shortness: Math.max(0, 1 - tally.length / USUAL_CHUNK_WORDS),
       };
-      return { candidate, chunk, features, tokens: tokenize(words) };
+      return { candidate, chunk, features, tokens };
     });
   });
   for (const name of RELATIVE) {

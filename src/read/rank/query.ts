@@ -107,11 +107,12 @@ export class RankQuery {
     }));
   }
 
-  tally(text: string): Tally {
+  /** Takes a text, or its tokens if the caller has them. */
+  tally(text: string | Token[]): Tally {
     const counts: Counts = new Map();
     const lastSeen: number[] = [];
     let length = 0;
-    for (const token of tokenize(text)) {
+    for (const token of typeof text === 'string' ? tokenize(text) : text) {
       for (const { matches, isOrdered } of this.#match(token)) {
         if (isOrdered) length++;
         for (const { term, strength } of matches) {
@@ -198,14 +199,18 @@ export class RankQuery {
 
   /** The query's terms that `word` stands for: as itself, as a synonym, or as an abbreviation or compound of one. */
   #matchWord(word: string): WordMatch {
-    const matches = [...(this.#related.get(word) ?? [])];
-    this.terms.forEach((term, other) => {
-      if (other === word) matches.push({ term, strength: 1 });
-      else if (this.#isForeign && isInflectionOrCompound(other, word))
-        matches.push({ term, strength: STRENGTH.foreignAffix });
-      else if (isAffixOf(word, other) || isAffixOf(other, word)) matches.push({ term, strength: STRENGTH.affix });
-    });
-    return matches.length > 0 ? { matches, isOrdered: true } : OTHER_WORD;
+    let matches = this.#related.get(word);
+    for (const [other, term] of this.terms) {
+      const strength = this.#likeness(word, other);
+      if (strength > 0) matches = [...(matches ?? []), { term, strength }];
+    }
+    return matches ? { matches, isOrdered: true } : OTHER_WORD;
+  }
+
+  #likeness(word: string, term: string): number {
+    if (term === word) return 1;
+    if (this.#isForeign && isInflectionOrCompound(term, word)) return STRENGTH.foreignAffix;
+    return isAffixOf(word, term) || isAffixOf(term, word) ? STRENGTH.affix : 0;
   }
 }
 
