@@ -16,6 +16,7 @@ import type { Cache } from './cache/cache.js';
 import { ConversionCache } from './cache/conversions.js';
 import { HeldLoad, type HeldStore } from './cache/held.js';
 import { HistoryStore } from './cache/history.js';
+import { MissingFiles } from './cache/missing-files.js';
 import { type CachedResponse, ResponseCache } from './cache/responses.js';
 import { SnapshotStore } from './cache/snapshots.js';
 import { digest } from './cache/store.js';
@@ -94,6 +95,7 @@ export class PageLoader {
   /** By origin, for the servers that the operator chose for site readers. */
   readonly #ownRoutes = new Map<string, { downloader: Downloader; client: CachingClient }>();
   readonly #held: HeldStore;
+  readonly #missingFiles: MissingFiles | undefined;
   readonly #scope: string;
   readonly #changes: ChangeTracker;
 
@@ -116,6 +118,7 @@ export class PageLoader {
     this.#held = held;
     this.#scope = cacheScope(guard.rules, settings);
     const responses = localCache && new ResponseCache(localCache, this.#scope, logins);
+    this.#missingFiles = settings.cache ? new MissingFiles(settings.cache.ttl, logins) : undefined;
     const conversions = localCache && new ConversionCache(localCache);
     // A worker's guard ends with its caller's rules, and the caller is who reads the snapshots.
     this.snapshots = new SnapshotStore(cache, cacheScope(guard.rules.slice(-1), settings));
@@ -224,7 +227,8 @@ export class PageLoader {
 
   /** The bytes of a sitemap or an llms.txt: rate-limited, and obeying robots.txt. */
   loadFile(url: URL, signal: AbortSignal, options?: FileOptions & { maxAge?: number }): Promise<CachedResponse> {
-    return this.#loadFile(url, { ...options, signal, paced: true });
+    const load = (): Promise<CachedResponse> => this.#loadFile(url, { ...options, signal, paced: true });
+    return this.#missingFiles?.load(url, options?.maxAge, load) ?? load();
   }
 
   /** A URL's response, for saving as it came. */
