@@ -143,8 +143,10 @@ export interface Page {
   needsAnydoc?: boolean;
   /** The pages of this long PDF are still to be read, by several threads. */
   needsPdfShares?: boolean;
-  /** This long PDF has only its `scans` and metadata so far, so that it is laid out once, after OCR. */
+  /** This PDF has only its `scans` and metadata so far, so that it is laid out once, after OCR. */
   needsLayout?: boolean;
+  /** With `needsLayout`: what the thread read of the PDF. `runConversion` takes it off, and keeps it for the layout. */
+  pdfShare?: Uint8Array;
   /** The page is a bot wall or CAPTCHA in place of content; the value names the kind. */
   challenge?: string;
   signIn?: SignInForm;

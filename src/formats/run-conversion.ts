@@ -20,7 +20,8 @@ export async function runConversion(
 ): Promise<Page> {
   const convert = (): Promise<Page> =>
     pool.run(convertTask, [{ ...source, ...kept, canSharePages: pool.idleCores > 1 }, options], task);
-  const page = await convert();
+  const { pdfShare, ...page } = await convert();
+  if (pdfShare) kept.pdfShares = [pdfShare];
   if (page.needsPdfShares) {
     const nextJob = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
     kept.pdfShares = await pool.runOnIdleCores(readPdfShareTask, [source.bytes, source.url, nextJob], task);

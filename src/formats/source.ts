@@ -14,9 +14,9 @@ export interface Source {
   recognised?: Record<number, RecognisedPage>;
   /** With this, a long PDF gives `needsPdfShares` and no text. */
   canSharePages?: boolean;
-  /** What threads have read of a long PDF, which is then only laid out. */
+  /** What threads have read of a PDF, which is then only laid out. */
   pdfShares?: Uint8Array[];
-  /** The caller will convert a PDF with scans again after OCR, so a long one may give `needsLayout` and no text. */
+  /** The caller will convert a PDF with scans again after OCR, so it gives `needsLayout` and no text. */
   awaitsOcr?: boolean;
 }
 

@@ -8,7 +8,7 @@ import { oneLine, pluralize } from '../../core/text.js';
 import { findLinks, uniqueLinks } from '../../markdown/links.js';
 import { newPage, type Source } from '../source.js';
 import { layOut } from './layout.js';
-import { joinPdfShares, type PdfContent, readPdf } from './read.js';
+import { joinPdfShares, type PdfContent, readPdf, toPdfShare } from './read.js';
 import { addRecognised, markScans, ocrNotices } from './recognised.js';
 
 type PdfPage = PdfContent['pages'][number];
@@ -87,8 +87,10 @@ export async function convertPdf(source: Source): Promise<Page> {
     date: /^D:(\d{4})(\d\d)(\d\d)/.exec(field('CreationDate'))?.slice(1).join('-'),
     language: field('Language') || undefined,
   };
-  if (scans && pdfShares && awaitsOcr)
-    return newPage(url, 'pdf', { text: '', isMarkdown: true, metadata, scans, needsLayout: true });
+  if (scans && awaitsOcr) {
+    const pdfShare = pdfShares ? undefined : toPdfShare(content);
+    return newPage(url, 'pdf', { text: '', isMarkdown: true, metadata, scans, needsLayout: true, pdfShare });
+  }
   const noText = pages.every((page) => page.runs.length === 0) ? whyEmpty(content) : undefined;
   if (noText && !recognised) throw noText;
   const laidOut = layOut(pages, bookmarks);

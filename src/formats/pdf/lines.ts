@@ -32,8 +32,17 @@ export function commonest<Item, Key>(
 export function joinCells(cells: PdfCell[]): PdfLine {
   const runs = cells.flatMap((cell) => cell.runs);
   const main = runs.reduce((longest, run) => (run.text.length > longest.text.length ? run : longest));
+  const { y, size, font, isBold, isItalic, markedId, tag, followsSpace, rotation } = main;
   return {
-    ...main,
+    y,
+    size,
+    font,
+    isBold,
+    isItalic,
+    markedId,
+    tag,
+    followsSpace,
+    rotation,
     text: cells.map((cell) => cell.text).join(' '),
     spans: cells.flatMap(({ spans }, index) => (index > 0 ? [{ text: ' ' }, ...spans] : spans)),
     x: cells.reduce((least, cell) => Math.min(least, cell.x), main.x),

@@ -112,6 +112,11 @@ export function readPdfShare(bytes: Uint8Array, url: string, nextJob: Int32Array
   return withDocument(bytes, async (document) => serialize(await readJobs(document, bytes, url, nextJob)));
 }
 
+/** A whole PDF as one share, so that a later conversion need not read it again. */
+export function toPdfShare({ pages, ...rest }: PdfContent): Uint8Array {
+  return serialize({ pages: new Map(pages.entries()), rest } satisfies PdfShare);
+}
+
 export function joinPdfShares(shares: Uint8Array[]): PdfContent {
   return joinShares(shares.map((share) => deserialize(share)));
 }

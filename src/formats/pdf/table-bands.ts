@@ -41,6 +41,7 @@ const MIN_PROSE_LINES = 6;
 const MAX_CUT_LENGTH = 400;
 
 export const HAS_LEADER = /(?:[.·] ?){5}|………/;
+const NARROW_LETTERS = ' .,:;()ijlt';
 const ONLY_DOTS = /^[\s.·…]*$/;
 const CURRENCY = /^\p{Sc}$/u;
 const BULLET = /^[•◦▪▫‣⁃∙\ue000-\uf8ff]$/;
@@ -61,19 +62,20 @@ export function isFigure(text: string): boolean {
   return /^[^\p{L}]*$/u.test(text) && /[\d–—-]/.test(text);
 }
 
-/** A run does not say where its letters stand, so the place of a part is estimated from rough letter widths. */
-function partOf(run: PdfRun, start: number, end: number): PdfRun {
-  const width = (text: string): number =>
-    text.length - (run.isMonospace ? 0 : (text.match(/[ .,:;()ijlt]/g)?.length ?? 0) / 2);
-  const at = (index: number): number =>
-    run.x + ((run.right - run.x) * width(run.text.slice(0, index))) / width(run.text);
-  return sliceRun(run, start, end, at(start), at(end));
-}
-
-/** The parts of `run` that match `pattern`. */
+/** The parts of `run` that match `pattern`. A run does not say where its letters stand, so rough letter widths place them. */
 function partsOf(run: PdfRun, pattern: RegExp): PdfRun[] {
-  if (run.text.length > MAX_CUT_LENGTH) return [run];
-  return [...run.text.matchAll(pattern)].map(({ 0: text, index }) => partOf(run, index, index + text.length));
+  const { text, x, right, isMonospace } = run;
+  if (text.length > MAX_CUT_LENGTH) return [run];
+  const widthBefore = [0];
+  let width = 0;
+  for (const letter of text.split('')) {
+    width += !isMonospace && NARROW_LETTERS.includes(letter) ? 0.5 : 1;
+    widthBefore.push(width);
+  }
+  const at = (index: number): number => x + ((right - x) * (widthBefore[index] as number)) / width;
+  return [...text.matchAll(pattern)].map(({ 0: { length }, index }) =>
+    sliceRun(run, index, index + length, at(index), at(index + length)),
+  );
 }
 
 export function wordsOf(entry: CellLine): PdfRun[] {
@@ -133,8 +135,13 @@ export function toEntries(lines: PdfLine[]): { entries: CellLine[]; leaders: Cel
   const leaders: CellLine[] = [];
   for (const line of lines) {
     for (const cell of line.cells) {
+      const { text, spans, x, right, runs } = cell;
       const whole = {
-        ...cell,
+        text,
+        spans,
+        x,
+        right,
+        runs,
         y: line.y,
         size: line.size,
         sources: [cell],
