@@ -16,6 +16,7 @@ import { Logins } from '../fetch/logins/logins.js';
 import { HookRunner } from '../fetch/page-hooks.js';
 import { type LoaderDeps, PageLoader } from '../fetch/page-loader.js';
 import type { SiteReader } from '../fetch/site-reader.js';
+import type { OnDownloaded } from '../fetch/types.js';
 import { closeEndpoints } from '../net/endpoint.js';
 import { createGuard, type GuardRules } from '../net/guard/policy.js';
 import { PageIndex } from '../recall/page-index.js';
@@ -115,18 +116,16 @@ export class Runtime implements LoaderDeps {
         return this.index ? recalledPages(this.index, site, query, signal) : [];
       },
       openExecutor: async (signal) =>
-        this.redis?.openExecutor(signal) ?? new LocalExecutor((job, stop) => this.processJob(job, stop), capacity),
+        this.redis?.openExecutor(signal) ?? new LocalExecutor(this.processJob.bind(this), capacity),
     };
   }
 
-  async processJob(job: Job, signal: AbortSignal): Promise<JobResult> {
+  async processJob(job: Job, signal: AbortSignal, onDownloaded?: OnDownloaded): Promise<JobResult> {
     this.#jobCode ??= import('../crawl/process-job.js');
     const { processJob } = await this.#jobCode;
-    return processJob(
-      job,
-      { loader: this.#loaderFor(job.rules), logins: this.logins, pool: this.pool, maxBytes: this.settings.maxBytes },
-      signal,
-    );
+    const { logins, pool, settings } = this;
+    const deps = { loader: this.#loaderFor(job.rules), logins, pool, maxBytes: settings.maxBytes, onDownloaded };
+    return processJob(job, deps, signal);
   }
 
   /** Removes cached text from memory and the disk: all of it, or that of the URLs that `matches` accepts. */

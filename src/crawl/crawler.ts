@@ -52,7 +52,7 @@ export interface CrawledPage {
 export interface RunOptions {
   maxPages: number;
   signal: AbortSignal;
-  /** The caller will take every page, so more are read ahead, which makes for larger batches to convert. */
+  /** The caller will take every page, so downloads may run ahead of conversion. */
   takesAll?: boolean;
   /** Hears of each page that is read, and of each URL that answers 404 or 410 or has moved for good. */
   observer: PageObserver;
@@ -103,6 +103,7 @@ export class Crawler {
   #sitemaps: SitemapDiscovery | undefined;
   #found: FrontierEntry[] = [];
   #nextJobId = 0;
+  #sitemapsInFlight = 0;
   #pageRequests = 0;
   #selectorFailure: Failure | undefined;
 
@@ -149,6 +150,7 @@ export class Crawler {
     this.#sitemaps ??= new SitemapDiscovery(maxPages, Boolean(options.map));
     const run = { ...options, executor, sitemaps: this.#sitemaps };
     const isNew = !this.#state;
+    if (options.takesAll) executor.onReadAhead = () => this.#dispatch(run);
     this.#failures.onFailure = options.onFailure;
     try {
       const url = cleanUrl(this.#config.url).href;
@@ -159,6 +161,7 @@ export class Crawler {
         const { id, result } = await executor.next(signal);
         const asked = this.#inFlight.get(id) as KeyedEntry;
         this.#inFlight.delete(id);
+        if (asked[1].kind === 'sitemap') this.#sitemapsInFlight--;
         const crawled = this.#handleResult(run, asked, result);
         if (isNew && asked[1].kind === 'start') await this.#addRecalled(signal);
         if (crawled) this.#tally.pages++;
@@ -170,6 +173,7 @@ export class Crawler {
     } finally {
       for (const [key, entry] of this.#inFlight.values()) this.#state?.frontier.set(key, entry);
       this.#inFlight.clear();
+      this.#sitemapsInFlight = 0;
       await executor.close();
     }
   }
@@ -185,7 +189,7 @@ export class Crawler {
   #mapWaits({ map, maxPages }: ActiveRun, { kind }: FrontierEntry): boolean {
     if (!map || kind === 'sitemap') return false;
     const canReadAll = this.#tally.pages + this.report.waiting <= maxPages;
-    return this.#inFlight.size > this.#pagesInFlight() || !this.#hasRoom(maxPages) || !map.wantsPages(canReadAll);
+    return this.#sitemapsInFlight > 0 || !this.#hasRoom(maxPages) || !map.wantsPages(canReadAll);
   }
 
   #ending(maxPages: number): CrawlReport['stopped'] {
@@ -208,7 +212,7 @@ export class Crawler {
   }
 
   #pagesInFlight(): number {
-    return [...this.#inFlight.values()].filter(([, { kind }]) => kind !== 'sitemap').length;
+    return this.#inFlight.size - this.#sitemapsInFlight;
   }
 
   #dispatch(run: ActiveRun): void {
@@ -216,7 +220,8 @@ export class Crawler {
     if (!state) return;
     // Twice the host's limit keeps it busy while pages convert. A query does better by waiting for each page's links.
     const perHost = this.#deps.hostConcurrency * (this.#config.task.query ? 1 : run.takesAll ? 4 : 2);
-    const width = Math.min(run.executor.capacity(), perHost * Math.max(1, state.hosts.size));
+    const { executor } = run;
+    const width = Math.min(executor.capacity(), perHost * Math.max(1, state.hosts.size)) + (executor.readAhead ?? 0);
     while (this.#inFlight.size < width && (this.#hasRoom(run.maxPages) || state.frontier.pageCount === 0 || run.map)) {
       const next = state.peek();
       if (!next || this.#mustWait(next[1]) || this.#mapWaits(run, next[1])) return;
@@ -237,6 +242,7 @@ export class Crawler {
    */
   #mustWait({ kind, depth, isDeferred }: FrontierEntry): boolean {
     const isLimited = this.#config.maxDepth !== undefined;
+    if (this.#sitemapsInFlight === 0 && !isDeferred && !isLimited) return false;
     return [...this.#inFlight.values()].some(
       ([, other]) =>
         (kind === 'page' && other.searchData) ||
@@ -248,7 +254,8 @@ export class Crawler {
   #send({ executor, saved }: ActiveRun, asked: KeyedEntry): void {
     const { url, kind, trail, searchData } = asked[1];
     const id = this.#nextJobId++;
-    if (kind !== 'sitemap') this.#pageRequests++;
+    if (kind === 'sitemap') this.#sitemapsInFlight++;
+    else this.#pageRequests++;
     this.#inFlight.set(id, asked);
     executor.add({
       id,

@@ -7,7 +7,7 @@ import type { Logins } from '../fetch/logins/logins.js';
 import type { PageLoader } from '../fetch/page-loader.js';
 import { isRedirect } from '../fetch/response-headers.js';
 import { leadsToSignIn } from '../fetch/sign-in.js';
-import type { CrawlLoadResult } from '../fetch/types.js';
+import type { CrawlLoadResult, OnDownloaded } from '../fetch/types.js';
 import { statusFailure } from '../net/status.js';
 import { isDeadLink, SIGN_IN_REDIRECT } from './failure-log.js';
 import { grepLoadedPage } from './grep-page.js';
@@ -20,6 +20,7 @@ interface JobDeps {
   logins: Logins;
   pool: WorkerPool;
   maxBytes: number;
+  onDownloaded?: OnDownloaded;
 }
 
 /** The protocol's "50 MB" is 52,428,800 bytes. A `maxBytes` of 50 MB, which is the default, must admit it. */
@@ -46,7 +47,7 @@ function requireLogin({ origin }: URL, logins: Logins): void {
 }
 
 async function readPage(job: Job, deps: JobDeps, signal: AbortSignal): Promise<JobResult> {
-  const loaded = await loadPage(job, deps.loader, signal);
+  const loaded = await loadPage(job, deps, signal);
   if (loaded.kind !== 'page') return loaded;
 
   const { page, rendered, cacheAge, provenance, robots } = loaded;
@@ -64,7 +65,7 @@ async function readPage(job: Job, deps: JobDeps, signal: AbortSignal): Promise<J
 /** A selector fails on a document that is not HTML. Its links may still lead to pages, so it is loaded without one. */
 async function loadPage(
   { kind, task, validators, trail, url: href }: Job,
-  loader: PageLoader,
+  { loader, onDownloaded }: JobDeps,
   signal: AbortSignal,
 ): Promise<CrawlLoadResult> {
   const { view, selector, maxAge, render, snapshot, skipsCache } = task;
@@ -78,7 +79,7 @@ async function loadPage(
   const options = { view, maxAge, render, signal, linked: kind !== 'start' };
   // A crawl that neither searches nor lists its pages keeps them, so it needs their whole text.
   const readsAllScans = !snapshot && !task.grep && !task.listsUrls;
-  const crawl = { snapshot, skipsCache, readsAllScans, follows, validators, trail };
+  const crawl = { snapshot, skipsCache, readsAllScans, follows, validators, trail, onDownloaded };
   try {
     return await loader.loadForCrawl(url, { ...options, selector }, crawl);
   } catch (error) {

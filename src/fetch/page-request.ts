@@ -81,7 +81,7 @@ export class PageRequest {
 
   async #visit(hop: Hop): Promise<CrawlLoadResult | Redirect> {
     const { settings, client } = this.#deps;
-    const { options, inCrawl, paced } = this.#context;
+    const { options, inCrawl, paced, budget } = this.#context;
     const crawl = this.#crawl;
     const last = this.#responses.at(-1);
     if (
@@ -121,6 +121,7 @@ export class PageRequest {
       this.#keepOffDisk();
       await client.evict(response, this.#context);
     }
+    await crawl?.onDownloaded?.({ bytes: response.body.length, seconds: settings.timeout - budget.secondsLeft });
     try {
       return await this.#toPage(hop, result, robots);
     } catch (error) {

@@ -71,6 +71,15 @@ export interface EarlierCopy {
   copy?: { page: Page; storable: boolean; scope: AccessScope; isMasked?: boolean };
 }
 
+export interface DownloadedPage {
+  bytes: number;
+  /** How long the host took, not counting any wait for its rate limit. */
+  seconds: number;
+}
+
+/** Hears that a page has arrived. Its conversion waits for the promise, and that wait is not part of its timeout. */
+export type OnDownloaded = (page: DownloadedPage) => Promise<void>;
+
 export interface CrawlLoadOptions {
   /** Save a snapshot, because offsets into the page will be handed out. */
   snapshot: boolean;
@@ -82,6 +91,7 @@ export interface CrawlLoadOptions {
   /** From the redirect that was handed back for this URL. */
   trail?: Trail;
   validators?: Validators;
+  onDownloaded?: OnDownloaded;
 }
 
 /** What a conditional request sends. */
