@@ -8,6 +8,10 @@ const NAMED_NUMBER = new RegExp(`[/?&_,.-](?:${PAGE_WORD})[/=_-]?(\\d{1,6})(?=$|
 const BARE_NUMBER = /(?:[/_,-]p?|[?&]p=)(\d{1,3})(?=\/?$|\.\w+$|\/?\?)/i;
 const POSITION = /^(?:offset|start.*|skip|from|after|before|since|.*cursor|.*token|continue|marker|page.*)$/i;
 
+function hasNumber({ pathname, search }: URL, pattern: RegExp): boolean {
+  return pattern.test(pathname + search);
+}
+
 /** A URL's page number, and the rest of it in a form that all pages of one text share. */
 function split({ host, pathname, search }: URL, pattern: RegExp): { stem: string; number?: number } {
   const address = pathname + search;
@@ -19,8 +23,8 @@ function split({ host, pathname, search }: URL, pattern: RegExp): { stem: string
 
 /** Whether `next` is `current` with the following page number, and calls it one: `?page=3`, `/page/3/`. */
 export function namesNextPage(current: URL, next: URL): boolean {
+  if (!hasNumber(next, NAMED_NUMBER)) return false;
   const to = split(next, NAMED_NUMBER);
-  if (to.number === undefined) return false;
   const from = split(current, NAMED_NUMBER);
   return from.stem === to.stem && to.number === (from.number ?? 1) + 1;
 }
@@ -31,10 +35,10 @@ export function namesNextPage(current: URL, next: URL): boolean {
  */
 export function continuesText(current: URL, next: URL): boolean {
   if (current.host !== next.host) return false;
-  const named = split(next, NAMED_NUMBER);
-  if (named.number !== undefined && named.stem === split(current, NAMED_NUMBER).stem) return true;
-  const bare = split(next, BARE_NUMBER);
-  if (bare.number === 2 && bare.stem === split(current, /$^/).stem) return true;
+  if (hasNumber(next, NAMED_NUMBER) && split(next, NAMED_NUMBER).stem === split(current, NAMED_NUMBER).stem)
+    return true;
+  const bare = hasNumber(next, BARE_NUMBER) ? split(next, BARE_NUMBER) : undefined;
+  if (bare?.number === 2 && bare.stem === split(current, /$^/).stem) return true;
   const moves = ([name, value]: [string, string]): boolean =>
     POSITION.test(name) && current.searchParams.get(name) !== value;
   return current.pathname === next.pathname && [...next.searchParams].some(moves);
@@ -44,6 +48,8 @@ export function continuesText(current: URL, next: URL): boolean {
 export function toNextPage(address: string, current: URL): URL | undefined {
   const url = URL.parse(address, current.href);
   if (!url || !/^https?:$/.test(url.protocol) || url.href.length > MAX_NEXT_PAGE_LENGTH) return undefined;
-  url.username = url.password = '';
-  return withoutAnchor(url.href) === withoutAnchor(current.href) ? undefined : new URL(withoutAnchor(url.href));
+  if (url.username || url.password) url.username = url.password = '';
+  const bare = withoutAnchor(url.href);
+  if (bare === withoutAnchor(current.href)) return undefined;
+  return bare === url.href ? url : new URL(bare);
 }

@@ -73,8 +73,9 @@ function shortText(slot: Slot | undefined): string {
 function joinAffixes(grid: Line[]): boolean {
   const affixes: [line: Line, at: number][] = [];
   for (const line of grid) {
+    const texts = Array.from(line, shortText);
     for (let at = 1; at < line.length; at++) {
-      const [left, right] = [shortText(line[at - 1]), shortText(line[at])];
+      const [left = '', right = ''] = [texts[at - 1], texts[at]];
       if (line[at - 1] === line[at] || left === '' || right === '') continue;
       if (left.length < 5 && PREFIX.test(left) && AMOUNT.test(right)) affixes.push([line, at - 1]);
       else if (right.length < 3 && SUFFIX.test(right) && AMOUNT.test(left)) affixes.push([line, at]);

@@ -41,19 +41,29 @@ function labelApart(block: Block, link: Element, end: 0 | -1): string | undefine
   return isApart ? label : undefined;
 }
 
+function mayHoldControl(block: Block): boolean {
+  return block.links > 0 && (isName(block) || (block.kind === 'paragraph' && block.text.length <= MAX_LINE));
+}
+
+function standsBesideCode(blocks: Block[], at: number): boolean {
+  const block = blocks[at] as Block;
+  return isName(block) ? isCode(block) : isCode(blocks[at - 1]) || isCode(blocks[at + 1]);
+}
+
 function findControls(blocks: Block[], kept: Uint8Array): Control[] {
+  const holders = [...blocks.keys()].filter((at) => kept[at] && mayHoldControl(blocks[at] as Block));
+  // A block has at most two controls, one at each end.
+  if (2 * holders.filter((at) => standsBesideCode(blocks, at)).length < MIN_REPEATS) return [];
   const byLabel = new Map<string, Control[]>();
-  for (const [at, block] of blocks.entries()) {
-    const isLine = block.kind === 'paragraph' && block.text.length <= MAX_LINE;
-    if (!kept[at] || block.links === 0 || !(isLine || isName(block))) continue;
+  for (const at of holders) {
+    const block = blocks[at] as Block;
     const words = block.runs.filter(hasWords);
     for (const end of [-1, 0] as const) {
       const link = words.at(end)?.link;
       const label = link && (end === -1 || link !== words.at(-1)?.link) && labelApart(block, link, end);
       if (!link || !label) continue;
-      const isBesideCode = isLine ? isCode(blocks[at - 1]) || isCode(blocks[at + 1]) : isCode(block);
       if (!byLabel.has(label)) byLabel.set(label, []);
-      byLabel.get(label)?.push({ at, link, isBesideCode });
+      byLabel.get(label)?.push({ at, link, isBesideCode: standsBesideCode(blocks, at) });
     }
   }
   // A name that links to its definition has one target, where a control has one for each entry.

@@ -110,6 +110,10 @@ function isAuthorLink(element: Element): boolean {
   return /author/.test(element.attribute('rel') ?? '') || AUTHOR_PAGE.test(element.attribute('href') ?? '');
 }
 
+function isInAuthorLink(element: Element): boolean {
+  return isAuthorLink(element) || (element.parent !== undefined && isAuthorLink(element.parent));
+}
+
 function isNamedAuthor(element: Element): boolean {
   const levels = (element.parent?.size ?? 0) < 150 ? 1 : 0;
   return isNamed(element, AUTHOR_CLASS, levels) && !isNamed(element, NOT_AUTHOR_CLASS) && !element.attribute('rel');
@@ -118,11 +122,12 @@ function isNamedAuthor(element: Element): boolean {
 /** The elements of a line whose markup says that they hold an author's name. */
 function findMarked({ parts }: Line): Element[] {
   const elements = [...new Set(parts.map(({ element }) => element))];
-  const links = elements.filter((element) => isAuthorLink(element) || (element.parent && isAuthorLink(element.parent)));
+  const links = elements.filter(isInAuthorLink);
   return links.length > 0 ? links : elements.filter(isNamedAuthor);
 }
 
 function readMarked(line: Line, language: string): string | undefined {
+  if (!line.parts.some(({ element }) => isInAuthorLink(element) || isNamedAuthor(element))) return undefined;
   const marked = findMarked(line);
   const innermost = marked.filter((element) => !marked.some((other) => other.parent === element));
   const names = innermost.map((element) => cleanByline(shortText(element, 100), language));

@@ -95,6 +95,7 @@ function readLine(line: Line, page: PageContext): ShownDate[] {
   if (line.text.length > MAX_LINE || line.text === page.titles.title) return [];
   const language = dateLanguage(page);
   const written = findDates(line.text, language);
+  if (written.length === 0 && !line.parts.some(({ element }) => findTime(element))) return [];
   const timed = line.parts.flatMap(({ start, element }) => {
     const stated = findTime(element)?.attribute('datetime');
     const day = stated && parseDate(stated, language);

@@ -37,9 +37,25 @@ function textsIn(element: Element, limit: number): [text: string, parent: Elemen
 }
 
 function labelOf(element: Element, limit = MAX_LABEL_NODES): string {
+  const [only] = element.children;
+  if (element.children.length === 1 && typeof only === 'string') return only.trim().slice(0, 300);
   return textsIn(element, limit)
     .map(([text]) => text)
     .join(' ');
+}
+
+/** What a link's label and markup say, if they or its address suggest a pager. */
+function readPagerLink(link: Element): { link: Element; isNumber: boolean; saysNext: boolean } | undefined {
+  const address = link.attribute('href') ?? '';
+  if (link.tag !== 'a' || address.startsWith('#')) return undefined;
+  const label = labelOf(link);
+  const isNumber = PAGE_NUMBER.test(label);
+  const saysNext = SAYS_NEXT.test(label) || isNamedNext(link);
+  return isNumber || saysNext || /pag|pg|seite|strona|sayfa/i.test(address) ? { link, isNumber, saysNext } : undefined;
+}
+
+function isNamedNext(link: Element): boolean {
+  return NAMED_NEXT.test(link.className) || NAMED_NEXT.test(link.attribute('aria-label') ?? '');
 }
 
 /** In a row of page numbers, the link after the current one, which is marked, is no link, or leads to this page. */
@@ -92,14 +108,7 @@ export function findNextPage(
 
   const rows = new Set<Element>();
   let byAddress: URL | undefined;
-  for (const link of document.links) {
-    const address = link.attribute('href') ?? '';
-    if (link.tag !== 'a' || address.startsWith('#')) continue;
-    const label = labelOf(link);
-    const isNumber = PAGE_NUMBER.test(label);
-    const saysNext =
-      SAYS_NEXT.test(label) || NAMED_NEXT.test(`${link.className} ${link.attribute('aria-label') ?? ''}`);
-    if (!isNumber && !saysNext && !/pag|pg|seite|strona|sayfa/i.test(address)) continue;
+  for (const { link, isNumber, saysNext } of document.links.map(readPagerLink).filter((each) => each !== undefined)) {
     const target = targetOf(link);
     if (target?.host !== current.host || outwardFrom(link, 8).some(({ tag }) => tag === 'aside')) continue;
     const around = outwardFrom(link.parent, 3);

@@ -1,24 +1,6 @@
 // The CSS cascade, for the properties that hide or strike text.
-import { OFF_SCREEN, ZERO_SIZE } from '../hiding.js';
-import type { CssRule } from './css-rules.js';
-import {
-  type Compound,
-  NAMES,
-  type Placed,
-  parseSelectors,
-  RuleMatcher,
-  type Selector,
-  unescapeName,
-} from './selectors.js';
-
-/**
- * Each is on or off. `place` is on for a box off the screen, `size` for one clipped to nothing, `motion` for one that is
- * animated or transformed, and `paint` for text that is drawn by something other than its colour.
- */
-export type Property =
-  'display' | 'visibility' | 'opacity' | 'font' | 'color' | 'place' | 'size' | 'strike' | 'motion' | 'paint';
-
-type Values = Map<Property, { isOn: boolean; isImportant: boolean }>;
+import { type CssRule, type Property, readValues, type Values } from './css-rule.js';
+import { type Compound, type Placed, RuleMatcher, type Selector } from './selectors.js';
 
 interface Entry extends Selector {
   rule: CssRule;
@@ -36,53 +18,6 @@ export interface Winner {
 }
 
 const MAX_STEPS = 5_000_000;
-const MAY_HIDE_OR_STRIKE =
-  /display\s*:\s*none|visibility\s*:\s*[hc]|(?:opacity|font(?:-size)?)\s*:\s*(?:0?\.0|0(?!\.)|1px)|[;\s]color\s*:\s*transparent|:\s*-(?:\d{4}|999)|clip(?:-path)?\s*:|(?:height|width)\s*:\s*[01](?:px)?\s*(?:[;!]|$)|line-through|scale\(0\)/i;
-const DECLARATION = /(?:^|;)\s*([a-z-]+)\s*:([^;]*)/g;
-const BRACKETED = /\[[^\]]{0,500}\]|\([^()]{0,500}\)/g;
-const LAST_TAG = /(?:^|[\s,>+~])([a-z][\w-]*|\*|(?=[[:]))[^\s,>+~]{0,200}\s?(?=,|$)/gi;
-
-function readDeclaration(name: string, value: string, body: string): [Property, boolean] | undefined {
-  if (/^(?:inherit|unset)$/.test(value) && /^(?:visibility|font|color)/.test(name)) return undefined;
-  switch (name) {
-    case 'display':
-      return ['display', value === 'none'];
-    case 'visibility':
-      return ['visibility', value === 'hidden' || value === 'collapse'];
-    case 'opacity':
-      return ['opacity', Number.parseFloat(value) < 0.02];
-    case 'font':
-    case 'font-size':
-      if (/^(?:0?\.?0+[a-z%]*|1px|0?\.\d+px)(?:$|[\s/])/.test(value)) return ['font', true];
-      // A size relative to the parent's leaves a size of zero as it is.
-      return /^[\d.]+(?:em|%)$/.test(value) ? undefined : ['font', false];
-    case 'color':
-      return ['color', value === 'transparent'];
-    case 'text-decoration':
-    case 'text-decoration-line':
-      return ['strike', value.includes('line-through')];
-    case 'transform':
-      return value === 'scale(0)' ? ['size', true] : ['motion', value !== 'none'];
-  }
-  if (/^(?:left|top|right|text-indent|margin-left|clip|clip-path)$/.test(name) || value === 'static')
-    return ['place', OFF_SCREEN.test(body) && !/padding[a-z-]*\s*:[^;]*\d{3}/.test(body)];
-  if (/^(?:max-)?(?:height|width)$/.test(name))
-    return ['size', ZERO_SIZE.test(body) && /overflow[-\w]{0,2}\s*:\s*hidden/.test(body) && !/padding/.test(body)];
-  if (/transition|animation|will-change/.test(name)) return ['motion', value !== 'none'];
-  return /background-clip|text-(?:stroke|shadow|fill)/.test(name) ? ['paint', true] : undefined;
-}
-
-function readValues(declarations: string): Values {
-  const body = declarations.toLowerCase();
-  const values: Values = new Map();
-  for (const [, name = '', written = ''] of body.matchAll(DECLARATION)) {
-    const [value = '', priority] = written.split('!', 2);
-    const [property, isOn = false] = readDeclaration(name, value.trim(), body) ?? [];
-    const isImportant = priority?.trim() === 'important';
-    if (property && (isImportant || !values.get(property)?.isImportant)) values.set(property, { isOn, isImportant });
-  }
-  return values;
-}
 
 /** Orders declarations: by importance, then the `style` attribute, layers, specificity and position. */
 function rankOf(isImportant: boolean, entry?: Entry): number {
@@ -112,8 +47,8 @@ export class RuleCascade {
   constructor(rules: CssRule[], pageNames: Set<string>) {
     this.#pageNames = pageNames;
     this.#rules = rules;
-    rules.forEach(({ body, isConditional }, order) => {
-      if (isConditional || !MAY_HIDE_OR_STRIKE.test(body)) return;
+    rules.forEach((rule, order) => {
+      if (!rule.mayHideOrStrike) return;
       for (const entry of this.#parse(order).filter(({ isUsed }) => isUsed))
         file(this.#notable, entry.subject.names[0] ?? (entry.subject.tag || '*'), entry);
     });
@@ -181,10 +116,8 @@ export class RuleCascade {
 
   #indexMentions(): Map<string, number[]> {
     const mentions = new Map<string, number[]>();
-    this.#rules.forEach(({ selectors }, order) => {
-      for (const name of selectors.match(NAMES) ?? []) file(mentions, unescapeName(name), order);
-      for (const [, tag] of selectors.replace(BRACKETED, '[]').matchAll(LAST_TAG))
-        file(mentions, tag?.toLowerCase() || '*', order);
+    this.#rules.forEach((rule, order) => {
+      for (const name of rule.mentions) file(mentions, name, order);
     });
     return mentions;
   }
@@ -197,8 +130,7 @@ export class RuleCascade {
     const known = this.#entries.get(order);
     if (known) return known;
     const rule = this.#rules[order] as CssRule;
-    const values = readValues(rule.body);
-    const selectors = values.size > 0 ? parseSelectors(rule.selectors) : [];
+    const { values, selectors } = rule.parsed;
     const entries = selectors.map(({ subject, specificity }) => ({
       subject,
       specificity,

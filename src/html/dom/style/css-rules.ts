@@ -1,15 +1,7 @@
 // Cuts a page's style sheets into rules, and says when each applies.
 import { type Document, type Element, textOf } from '../tree.js';
-
-export interface CssRule {
-  selectors: string;
-  body: string;
-  /** The rule applies only on some screens, as one under `@media (max-width: 600px)` does. */
-  isConditional: boolean;
-  /** A rule in an `@layer` loses to every rule outside one. */
-  isLayered: boolean;
-  isLinked: boolean;
-}
+import { CssRule } from './css-rule.js';
+import { sharedAcrossPages } from './shared-sheets.js';
 
 type Reach = 'always' | 'sometimes' | 'never';
 
@@ -53,8 +45,9 @@ function nest(outer: string, inner: string): string {
     .join();
 }
 
-/** Adds the rules of `sheet` to `rules`. `outermost` stands for the sheet itself. */
-function readRules(sheet: string, outermost: CssRule, rules: CssRule[]): void {
+/** `outermost` stands for the sheet itself. */
+function readRules(sheet: string, outermost: CssRule): CssRule[] {
+  const rules: CssRule[] = [];
   /** The blocks that are open; undefined for one that never applies. */
   const open: (CssRule | undefined)[] = [outermost];
   let text = '';
@@ -67,7 +60,7 @@ function readRules(sheet: string, outermost: CssRule, rules: CssRule[]): void {
     from = TOKEN.lastIndex;
     if (token === '/*') {
       from = TOKEN.lastIndex = sheet.indexOf('*/', from) + 2;
-      if (from === 1) return;
+      if (from === 1) return rules;
       continue;
     }
     const current = open[open.length - 1];
@@ -77,13 +70,12 @@ function readRules(sheet: string, outermost: CssRule, rules: CssRule[]): void {
       const reach = isAtRule ? atRuleReach(prelude) : 'always';
       const rule =
         current && reach !== 'never' && open.length < MAX_NESTING && prelude.length < 4 * MAX_RULE
-          ? {
-              selectors: isAtRule ? current.selectors : nest(current.selectors, prelude),
-              body: '',
-              isConditional: current.isConditional || reach === 'sometimes',
-              isLayered: current.isLayered || (isAtRule && /^@layer/i.test(prelude)),
-              isLinked: current.isLinked,
-            }
+          ? new CssRule(
+              isAtRule ? current.selectors : nest(current.selectors, prelude),
+              current.isConditional || reach === 'sometimes',
+              current.isLayered || (isAtRule && /^@layer/i.test(prelude)),
+              current.isLinked,
+            )
           : undefined;
       open.push(rule?.selectors === '' && !isAtRule ? undefined : rule);
       if (rule?.selectors) rules.push(rule);
@@ -96,7 +88,15 @@ function readRules(sheet: string, outermost: CssRule, rules: CssRule[]): void {
   // A sheet's end closes its last rule.
   const last = open.at(-1);
   if (last) last.body += `;${sheet.slice(from, from + MAX_RULE)}`;
+  return rules;
 }
+
+const readerOf =
+  (isLinked: boolean, isConditional: boolean) =>
+  (sheet: string): CssRule[] =>
+    readRules(sheet, new CssRule('', isConditional, false, isLinked));
+const readInlineSheet = sharedAcrossPages(readerOf(false, false));
+const readLinkedSheet = sharedAcrossPages(readerOf(true, false));
 
 function mediaOf(element: Element): Reach {
   // A sheet that is loaded late says `print` until its `onload` changes that.
@@ -131,8 +131,9 @@ export function readPageRules(document: Document): { rules: CssRule[]; isPartial
     if (sheet === undefined || (isLinked && seen.has(sheet))) continue;
     if (isLinked) seen.add(sheet);
     else room -= sheet.length;
-    const isConditional = mediaOf(element) === 'sometimes';
-    readRules(sheet, { selectors: '', body: '', isConditional, isLayered: false, isLinked }, rules);
+    const readAlways = isLinked ? readLinkedSheet : readInlineSheet;
+    const read = mediaOf(element) === 'sometimes' ? readerOf(isLinked, true) : readAlways;
+    for (const rule of read(sheet)) rules.push(rule);
   }
   return { rules, isPartial };
 }

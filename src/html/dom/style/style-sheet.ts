@@ -14,6 +14,7 @@ import {
   RAISED,
   ROW_BOX,
 } from './declarations.js';
+import { sharedAcrossPages } from './shared-sheets.js';
 
 const MAX_RULE = 2000;
 const MAX_RULES_PER_KEY = 16;
@@ -62,6 +63,43 @@ function parseSelector(selector: string, css: number): Rule | undefined {
   return rule;
 }
 
+function parseRule(prelude: string, body: string): Rule[] {
+  const commentEnd = prelude.lastIndexOf('*/');
+  const selectors = commentEnd < 0 ? prelude : prelude.slice(commentEnd + 2);
+  // Rules for states and pseudo-elements are most of a sheet and cannot be applied, so they are skipped before parsing.
+  const isForState = !selectors.includes(',') && /[:[+~*]/.test(selectors) && !body.includes('counter(');
+  if (isForState || selectors.includes('(')) return [];
+  // Google Docs and legal texts draw the letters of a list with a counter.
+  const isCounter = selectors.trimEnd().endsWith('before') && body.includes('counter(');
+  const css = isCounter ? parseListStyle(body) : parseDeclarations(body) & ~(DISPLAY_NONE | LINE_THROUGH);
+  if (css === 0) return [];
+  return selectors
+    .split(',')
+    .flatMap(
+      (selector) => parseSelector(isCounter ? selector.trim().replace(/::?before$/, '') : selector.trim(), css) ?? [],
+    );
+}
+
+const readSheet = sharedAcrossPages((sheet): Rule[] => {
+  const rules: Rule[] = [];
+  let done = 0;
+  for (NOTABLE.lastIndex = 0; NOTABLE.test(sheet); NOTABLE.lastIndex = done) {
+    const found = NOTABLE.lastIndex;
+    const bodyStart = afterLastBrace(sheet, found, done);
+    if (sheet.charCodeAt(bodyStart - 1) !== OPEN_BRACE || sheet.slice(bodyStart, found).includes('@')) {
+      done = sheet.slice(bodyStart, found).includes('@') ? skipAtRule(sheet, found) : found;
+      continue;
+    }
+    const end = sheet.indexOf('}', found);
+    if (end < 0) break;
+    const start = afterLastBrace(sheet, bodyStart - 1, done);
+    if (bodyStart - start < MAX_RULE)
+      rules.push(...parseRule(sheet.slice(start, bodyStart - 1), sheet.slice(bodyStart, end)));
+    done = end + 1;
+  }
+  return rules;
+});
+
 function addRule<Key>(index: Map<Key, Rule[]>, key: Key, rule: Rule): void {
   const rules = index.get(key);
   if (!rules) index.set(key, [rule]);
@@ -85,44 +123,12 @@ export class StyleSheet {
       if (!/^\s*(?:all|screen)?\s*$/i.test(element.attribute('media')?.slice(0, 100) ?? '')) continue;
       const sheet = textOf(element).slice(0, room);
       room -= sheet.length;
-      this.#read(sheet);
-    }
-  }
-
-  #read(sheet: string): void {
-    let done = 0;
-    for (NOTABLE.lastIndex = 0; NOTABLE.test(sheet); NOTABLE.lastIndex = done) {
-      const found = NOTABLE.lastIndex;
-      const bodyStart = afterLastBrace(sheet, found, done);
-      if (sheet.charCodeAt(bodyStart - 1) !== OPEN_BRACE || sheet.slice(bodyStart, found).includes('@')) {
-        done = sheet.slice(bodyStart, found).includes('@') ? skipAtRule(sheet, found) : found;
-        continue;
+      for (const rule of readSheet(sheet)) {
+        const [firstClass] = rule.classes;
+        if (rule.id) addRule(this.byId, rule.id, rule);
+        else if (firstClass === undefined) addRule(this.byTag, rule.tag, rule);
+        else addRule(this.byClass, firstClass, rule);
       }
-      const end = sheet.indexOf('}', found);
-      if (end < 0) return;
-      const start = afterLastBrace(sheet, bodyStart - 1, done);
-      if (bodyStart - start < MAX_RULE) this.#add(sheet.slice(start, bodyStart - 1), sheet.slice(bodyStart, end));
-      done = end + 1;
-    }
-  }
-
-  #add(prelude: string, body: string): void {
-    const commentEnd = prelude.lastIndexOf('*/');
-    const selectors = commentEnd < 0 ? prelude : prelude.slice(commentEnd + 2);
-    // Rules for states and pseudo-elements are most of a sheet and cannot be applied, so they are skipped before parsing.
-    const isForState = !selectors.includes(',') && /[:[+~*]/.test(selectors) && !body.includes('counter(');
-    if (isForState || selectors.includes('(')) return;
-    // Google Docs and legal texts draw the letters of a list with a counter.
-    const isCounter = selectors.trimEnd().endsWith('before') && body.includes('counter(');
-    const css = isCounter ? parseListStyle(body) : parseDeclarations(body) & ~(DISPLAY_NONE | LINE_THROUGH);
-    if (css === 0) return;
-    for (const selector of selectors.split(',')) {
-      const rule = parseSelector(isCounter ? selector.trim().replace(/::?before$/, '') : selector.trim(), css);
-      if (!rule) continue;
-      const [firstClass] = rule.classes;
-      if (rule.id) addRule(this.byId, rule.id, rule);
-      else if (firstClass === undefined) addRule(this.byTag, rule.tag, rule);
-      else addRule(this.byClass, firstClass, rule);
     }
   }
 }
