@@ -8,12 +8,17 @@ interface Bucket {
   timer?: NodeJS.Timeout;
 }
 
+function mayStart({ held, notBefore }: Bucket, { concurrency }: RateLimit): boolean {
+  return held < concurrency && performance.now() >= notBefore;
+}
+
 export class MemoryRateLimiter implements RateLimiter {
   readonly #buckets = new Map<string, Bucket>();
 
   take(key: string, limit: RateLimit, signal: AbortSignal): Promise<() => void> {
     if (signal.aborted) return Promise.reject(abortError(signal));
     const bucket = this.#bucket(key);
+    if (bucket.waiting.size === 0 && mayStart(bucket, limit)) return Promise.resolve(this.#hold(key, bucket, limit));
     return new Promise((resolve, reject) => {
       const leave = (): void => {
         bucket.waiting.delete(waiter);
@@ -22,13 +27,7 @@ export class MemoryRateLimiter implements RateLimiter {
       };
       const start = (): void => {
         signal.removeEventListener('abort', leave);
-        let isHeld = true;
-        resolve(() => {
-          if (!isHeld) return;
-          isHeld = false;
-          bucket.held--;
-          this.#advance(key, bucket);
-        });
+        resolve(this.#hold(key, bucket, limit));
       };
       const waiter = { limit, start };
       signal.addEventListener('abort', leave, { once: true });
@@ -49,14 +48,25 @@ export class MemoryRateLimiter implements RateLimiter {
     return bucket;
   }
 
+  /** Takes a permit, and gives the function that returns it. */
+  #hold(key: string, bucket: Bucket, { interval }: RateLimit): () => void {
+    bucket.held++;
+    bucket.notBefore = performance.now() + interval * 1000;
+    let isHeld = true;
+    return () => {
+      if (!isHeld) return;
+      isHeld = false;
+      bucket.held--;
+      this.#advance(key, bucket);
+    };
+  }
+
   /** Starts every waiter that may start, in order, and forgets the bucket once it is idle. */
   #advance(key: string, bucket: Bucket): void {
     clearTimeout(bucket.timer);
     for (const waiter of bucket.waiting) {
-      if (bucket.held >= waiter.limit.concurrency || performance.now() < bucket.notBefore) break;
+      if (!mayStart(bucket, waiter.limit)) break;
       bucket.waiting.delete(waiter);
-      bucket.held++;
-      bucket.notBefore = performance.now() + waiter.limit.interval * 1000;
       waiter.start();
     }
     const wait = bucket.notBefore - performance.now();

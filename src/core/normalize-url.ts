@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { normalEscapes, routeOf } from './hosts.js';
 
 /** Names that one product gives a fixed meaning. A plain word such as `sessionId` may choose the page, so it stays. */
@@ -27,6 +28,9 @@ export function pageKey(url: URL): string {
   return `${siteOf(url)}${path}${query}${routeOf(url.hash)}`;
 }
 
+/** A crawl asks for the key of each page a dozen times. */
+const recentKeys = new LRUCache<string, string>({ max: 100, memoMethod: (url) => pageKey(new URL(url)) });
+
 export function keyOfUrl(url: string): string {
-  return pageKey(new URL(url));
+  return recentKeys.memo(url);
 }

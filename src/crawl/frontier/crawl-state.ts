@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { withoutAnchor, withoutFragment } from '../../core/hosts.js';
-import { cleanUrl, pageKey } from '../../core/normalize-url.js';
+import { cleanUrl, keyOfUrl, pageKey } from '../../core/normalize-url.js';
 import type { Link, Page } from '../../core/page.js';
 import { isActionLink } from '../../fetch/action-links.js';
 import type { PageTask } from '../job.js';
@@ -198,7 +198,7 @@ export class CrawlState {
   }
 
   /** Puts an entry in the frontier, unless its URL has been seen. */
-  addOnce(entry: FrontierEntry, key = pageKey(new URL(entry.url))): boolean {
+  addOnce(entry: FrontierEntry, key = keyOfUrl(entry.url)): boolean {
     if (this.#seen.has(key)) return false;
     this.#seen.add(key);
     this.frontier.set(key, entry);
@@ -210,7 +210,7 @@ export class CrawlState {
    * duplicate, as sites put them on old versions, translations and later pages, whose text is their own.
    */
   markRead(page: Page, contentHash: string, asked: KeyedEntry): boolean {
-    const landed = pageKey(new URL(page.url));
+    const landed = keyOfUrl(page.url);
     const key = asked[0] || landed;
     this.#sessionIds.observe(key, contentHash);
     // Grep names every URL that matches, so only one path's variants are duplicates.

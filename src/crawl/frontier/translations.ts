@@ -1,4 +1,4 @@
-import { pageKey } from '../../core/normalize-url.js';
+import { keyOfUrl } from '../../core/normalize-url.js';
 import type { Page } from '../../core/page.js';
 
 /** What a crawl has learnt of its site's languages. Plain data, for a checkpoint. */
@@ -30,12 +30,12 @@ export class Translations {
 
   /** Learns from a page's `hreflang` links, and from a menu of links that differ only in their language code. */
   observe({ url, metadata, links }: Page): void {
-    const key = pageKey(new URL(url));
+    const key = keyOfUrl(url);
     this.#own ??= codeIn(key) ?? primary(metadata.language) ?? 'en';
     const menus = new Map<string, Set<string>>();
     for (const link of links) {
       if (!link.language && !CODE_IN_URL.test(link.url)) continue;
-      const target = pageKey(new URL(link.url));
+      const target = keyOfUrl(link.url);
       const code = codeIn(target);
       if (code === this.#own || primary(link.language) === this.#own) continue;
       if (link.language && !key.startsWith(target)) this.#mark(code ?? target);

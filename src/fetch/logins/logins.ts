@@ -11,7 +11,7 @@ interface Loaded {
   outcome: LoginSession | WebError;
 }
 
-/** The operator's logins by origin. Each look-up costs one `stat`, so a running server follows changes to their files. */
+/** The operator's logins by origin. Each look-up asks the file system, so a running server follows changes to their files. */
 export class Logins {
   readonly #settings: LoaderSettings['logins'];
   readonly #savedDir: string;

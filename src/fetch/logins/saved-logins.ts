@@ -42,11 +42,12 @@ export interface SavedLogin extends Login {
 const parsed = new Map<string, { stamp: string; login: SavedLogin }>();
 
 /**
- * The login saved for `origin`, if any. It costs one `stat`, and gives the same object until the file changes, so a
+ * The login saved for `origin`, if any. It costs two `stat` calls at most, and gives the same object until the file changes, so a
  * running server can ask at each request and sees a `login` or `logout` at once. An unusable file is a `login` error.
  */
 export function readSavedLogin(dir: string, origin: string): SavedLogin | undefined {
-  return readLoginFile(loginPath(dir, origin), origin);
+  // Most users have no such folder, and naming the file takes a digest.
+  return statIfVisible(dir) && readLoginFile(loginPath(dir, origin), origin);
 }
 
 /** Replaces the origin's file in one step, and gives its path. */
