@@ -44,7 +44,7 @@ const compiling = once(spawn(process.execPath, ['node_modules/typescript/bin/tsc
 // Threads share no objects with the main thread, so their code is bundled apart, and neither cuts up the other's chunks.
 const bundling = Promise.all([
   bundle(MAIN_ENTRIES, 'chunks', MAIN_PATHS),
-  bundle(threadEntries(), 'threads', THREAD_PATHS),
+  bundle({ ...threadEntries(), 'chunks/worker': './node_modules/piscina/dist/worker.js' }, 'threads', THREAD_PATHS),
 ]).catch((error) => console.error(error.message));
 
 const [[status], inputs] = await Promise.all([compiling, bundling]);

@@ -6,17 +6,18 @@ import { z } from 'zod';
 import { GREP_OPTIONS } from '../src/api/grep/options.js';
 import { RECALL_OPTIONS } from '../src/api/recall/options.js';
 import { SEARCH_OPTIONS } from '../src/api/search/options.js';
+import { schemaOf } from '../src/api/settings/group.js';
 import { DEFAULTS } from '../src/api/settings/resolve.js';
 import {
-  cacheSchema,
+  CACHE,
   descriptionOf,
-  indexSchema,
+  INDEX,
   providerNameSchema,
-  providerOptions,
+  providerSchema,
+  SETTINGS,
   SETTINGS_FORMAT,
+  SITE,
   settingPaths,
-  settingsSchema,
-  siteSchema,
   sitesSchema,
 } from '../src/api/settings/schema.js';
 import { NOTICE_CODES } from '../src/core/notice-codes.js';
@@ -80,21 +81,23 @@ function settingTable(): string {
 }
 
 function jsonSchema(): string {
-  const ownProvider = providerOptions.extend({ provider: z.string().regex(/[./\\]/) }).loose();
-  const choice = z.union([providerNameSchema, providerOptions, ownProvider]).meta({ id: 'provider' });
+  const ownProvider = providerSchema()
+    .extend({ provider: z.string().regex(/[./\\]/) })
+    .loose();
+  const choice = z.union([providerNameSchema(), providerSchema(), ownProvider]).meta({ id: 'provider' });
   const switchable = (group: z.ZodType): z.ZodType => z.union([z.boolean(), group]).optional();
-  const site = switchable(siteSchema.meta({ id: 'site' }));
-  const file = settingsSchema.extend({
+  const site = switchable(schemaOf(SITE).meta({ id: 'site' }));
+  const file = schemaOf(SETTINGS).extend({
     $schema: z.string().optional(),
     version: z.literal(SETTINGS_FORMAT).optional().describe("The file's format"),
     search: z
       .union([choice, z.array(choice)])
       .optional()
       .describe(descriptionOf(['search'])),
-    cache: switchable(cacheSchema).describe(descriptionOf(['cache'])),
-    index: switchable(indexSchema).describe(descriptionOf(['index'])),
+    cache: switchable(schemaOf(CACHE)).describe(descriptionOf(['cache'])),
+    index: switchable(schemaOf(INDEX)).describe(descriptionOf(['index'])),
     sites: z
-      .strictObject(Object.fromEntries(Object.keys(sitesSchema.shape).map((name) => [name, site])))
+      .strictObject(Object.fromEntries(Object.keys(sitesSchema().shape).map((name) => [name, site])))
       .optional()
       .describe(descriptionOf(['sites'])),
   });

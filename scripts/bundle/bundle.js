@@ -22,7 +22,10 @@ const OPTIONS = {
   target: 'node20',
   outdir: 'dist',
   // What npm installs for a user is loaded from there. Every other package is bundled.
-  external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }),
+  // Piscina loads its one native package only to change a thread's priority, which we never ask for.
+  external: [...Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }), '@napi-rs/nice'],
+  // Piscina starts its threads from the worker.js beside it, which the build puts among the chunks.
+  define: { __dirname: 'import.meta.dirname' },
   mainFields: ['module', 'main'],
   plugins: [
     standIn(/^@modelcontextprotocol\/server\/_shims$/, '/', 'mcp-shims.js'),

@@ -75,7 +75,9 @@ export function countPages(database: Database, filter: PageFilter): number {
 }
 
 export function searchPages(database: Database, filter: PageFilter, query: string, maxLength: number): Found {
-  return database.read(() => searchIndex(database, filter, query, maxLength));
+  return database.read(() =>
+    database.memo(['search', filter, query, maxLength], () => searchIndex(database, filter, query, maxLength)),
+  );
 }
 
 export function listSites(database: Database, filter: PageFilter): IndexedSite[] {

@@ -20,7 +20,13 @@ export interface ThreadCall {
   input: unknown[];
 }
 
-export type ThreadMessage = ThreadCall | { catchUp: IndexFile } | 'close';
+/** Work that a coming search would wait for. With `search`, that includes a search of all pages for this query and length. */
+export interface EarlySearch {
+  catchUp: IndexFile;
+  search?: [query: string, maxLength: number];
+}
+
+export type ThreadMessage = ThreadCall | EarlySearch | 'close';
 
 export interface ThreadReply {
   id: number;
@@ -81,8 +87,8 @@ class IndexThread {
     });
   }
 
-  catchUp(file: IndexFile): void {
-    this.#worker.postMessage({ catchUp: file } satisfies ThreadMessage);
+  prepare(early: EarlySearch): void {
+    this.#worker.postMessage(early satisfies ThreadMessage);
   }
 
   /** Asks the thread to end. Calls that were already sent are still answered. */
@@ -108,9 +114,9 @@ export function warmIndexThread(): void {
   spareThread ??= new IndexThread();
 }
 
-/** Has the thread from `warmIndexThread` open the file and tokenize new pages, which a search would otherwise wait for. */
-export function catchUpEarly(file: IndexFile): void {
-  if (existsSync(file.path)) spareThread?.catchUp(file);
+/** Has the thread from `warmIndexThread` open the file, tokenize new pages and search, while the caller loads its code. */
+export function searchEarly(early: EarlySearch): void {
+  if (existsSync(early.catchUp.path)) spareThread?.prepare(early);
 }
 
 function takeThread(): IndexThread {

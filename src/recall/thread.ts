@@ -37,7 +37,8 @@ port.on('message', (call: ThreadMessage) => {
   if (call === 'close') return close();
   if ('catchUp' in call) {
     file = call.catchUp;
-    indexBatch();
+    const isBacklogDone = !indexBatch() || !indexBatch();
+    if (isBacklogDone && call.search) searchAllPages(...call.search);
     return;
   }
   file = call.file;
@@ -97,6 +98,19 @@ function indexBatch(): boolean {
     return hasNewPages;
   } catch {
     return false;
+  }
+}
+
+/** The database remembers the result, which is used only if the real search turns out to see the same pages. */
+function searchAllPages(query: string, maxLength: number): void {
+  try {
+    const opened = open();
+    // A search checks this first, and the check is a write, which would clear what is remembered.
+    opened.checkWritable();
+    const sources = operations.listSources(opened).map(({ id }) => id);
+    operations.searchPages(opened, { sources, addedOnly: false, prefix: '' }, query, maxLength);
+  } catch {
+    // The real search reports the failure.
   }
 }
 

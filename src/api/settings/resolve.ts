@@ -83,7 +83,7 @@ function expandHeaders(byOrigin: Settings['headers']): Settings['headers'] {
     const origin = originOf(typed) ?? typed;
     for (const [name, template] of Object.entries(fields)) {
       const value = template.replace(/\$\{(\w+)\}/g, (_placeholder, variable: string) => {
-        const found = headerText.safeParse(process.env[variable]);
+        const found = headerText().safeParse(process.env[variable]);
         if (found.success) return found.data;
         throw settingFailure(
           `the variable ${variable}, which headers reads for ${origin},`,

@@ -17,11 +17,12 @@ const BYTE_UNITS: Record<string, number> = {
   gib: 2 ** 30,
 };
 
-export const flag = z.preprocess(asBoolean, z.boolean('be true or false'));
-export const text = z.string('be text').trim().max(8192, 'be at most 8192 characters');
-export const headerText = text.regex(/^[\t -~]+$/, 'be one line of printable ASCII');
+export const flag = (): z.ZodType<boolean> => z.preprocess(asBoolean, z.boolean('be true or false'));
+export const text = (): z.ZodString => z.string('be text').trim().max(8192, 'be at most 8192 characters');
+export const headerText = (): z.ZodString => text().regex(/^[\t -~]+$/, 'be one line of printable ASCII');
 
-export const envName = text.regex(/^[A-Za-z_]\w{0,99}$/, 'be the name of a variable, such as GITHUB_TOKEN');
+export const envName = (): z.ZodString =>
+  text().regex(/^[A-Za-z_]\w{0,99}$/, 'be the name of a variable, such as GITHUB_TOKEN');
 
 export function word<const Words extends readonly [string, ...string[]]>(...words: Words): z.ZodType<Words[number]> {
   return z.preprocess(asWord, z.enum(words, `be one of ${words.map((each) => `"${each}"`).join(', ')}`));
@@ -55,7 +56,7 @@ export function bytes(max: number): z.ZodType<number> {
 
 /** Text that `parse` can read, replaced by what it gives. */
 function parsed(parse: (value: string) => string | undefined, message: (value: string) => string): z.ZodType<string> {
-  return text
+  return text()
     .refine((value) => parse(value) !== undefined, { error: ({ input }) => message(String(input)), abort: true })
     .overwrite((value) => parse(value) ?? value);
 }
@@ -65,10 +66,13 @@ function list(parse: (value: string) => string | undefined, expected: string): z
   return z.preprocess(asList, z.array(item, 'be a list').max(MAX_LIST, `have at most ${MAX_LIST} entries`));
 }
 
-export const ocrLanguages = list((value) => /^\w[\w/+-]{0,99}$/.exec(value)?.[0], 'a tesseract code such as deu');
-export const domains = list(parseDomain, 'a domain such as example.com');
-export const hostNames = list((value) => parseDomain(value.replace(/:\d+\/?$/, '')), 'a host name');
-export const allowRules = list((value) => parseAllowRule(value) && value, 'host, host:port or a CIDR range');
+export const ocrLanguages = (): z.ZodType<string[]> =>
+  list((value) => /^\w[\w/+-]{0,99}$/.exec(value)?.[0], 'a tesseract code such as deu');
+export const domains = (): z.ZodType<string[]> => list(parseDomain, 'a domain such as example.com');
+export const hostNames = (): z.ZodType<string[]> =>
+  list((value) => parseDomain(value.replace(/:\d+\/?$/, '')), 'a host name');
+export const allowRules = (): z.ZodType<string[]> =>
+  list((value) => parseAllowRule(value) && value, 'host, host:port or a CIDR range');
 
 export function serverUrl(schemes: string[], example: string): z.ZodType<string> {
   const parse = (value: string): string | undefined => {
@@ -80,14 +84,17 @@ export function serverUrl(schemes: string[], example: string): z.ZodType<string>
 
 const RESERVED_HEADERS = /^(host|connection|content-length|transfer-encoding|upgrade|keep-alive|expect|te)$/i;
 
-export const headerFields = z.record(
-  z
-    .string()
-    .regex(/^[\w!#$%&'*+.^`|~-]+$/)
-    .refine((name) => !RESERVED_HEADERS.test(name)),
-  headerText,
-  { error: ({ code }) => (code === 'invalid_key' ? 'be a header that a client may set' : 'map header names to text') },
-);
+export const headerFields = (): z.ZodType<Record<string, string>> =>
+  z.record(
+    z
+      .string()
+      .regex(/^[\w!#$%&'*+.^`|~-]+$/)
+      .refine((name) => !RESERVED_HEADERS.test(name)),
+    headerText(),
+    {
+      error: ({ code }) => (code === 'invalid_key' ? 'be a header that a client may set' : 'map header names to text'),
+    },
+  );
 
 export function originOf(value: string): string | undefined {
   const url = URL.parse(value.includes('://') ? value.trim() : `https://${value.trim()}`);

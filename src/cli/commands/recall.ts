@@ -5,7 +5,7 @@ import { WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { describeMiss, formatRecalled, formatSites } from '../../present/recalled.js';
 import { indexFileOf } from '../../recall/index-file.js';
-import { catchUpEarly } from '../../recall/thread-client.js';
+import { type EarlySearch, searchEarly } from '../../recall/thread-client.js';
 import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
 
 export async function run({ web, settings, input, flags, operands, signal }: CommandContext): Promise<number> {
@@ -18,7 +18,8 @@ export async function run({ web, settings, input, flags, operands, signal }: Com
       `Unknown flag ${oneLine(flag, 60)}. To search for it, put the query in quotes.`,
     );
   const { query, ...options } = parseFlags(RECALL_OPTIONS, { ...input, query: operands.join(' ') });
-  if (settings.index) catchUpEarly(indexFileOf(settings.index));
+  const search: EarlySearch['search'] = options.site ? undefined : [query, options.maxLength ?? settings.maxLength];
+  if (settings.index) searchEarly({ catchUp: indexFileOf(settings.index), search });
   const measured = { ...options, [PRINT]: ({ pages }: RecallResult) => formatRecalled(pages) };
   const result = await web.recall(query, { ...measured, signal });
   if (result.weakMatch) note(describeMiss(result));

@@ -20,7 +20,7 @@ export async function run({ web, settings, settingsFile, flags, operands, signal
       throw new WebError('invalid_input', '--port and --host are for the HTTP service. Add --http.');
     console.error(`webtrawl: ${sources}`);
     const { serveOverStdio } = await import('../../mcp/stdio.js');
-    await serveOverStdio(web, signal);
+    await serveOverStdio(web, settings, signal);
   }
   return EXIT.success;
 }

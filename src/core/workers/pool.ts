@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import type { Piscina } from 'piscina';
+import { Piscina } from 'piscina';
 import { linkedAbortController, untilAborted } from '../abort.js';
 import { abortError, fromFailure, messageOf, systemCode, WebError } from '../errors.js';
 import { MemoryRateLimiter } from '../memory-rate-limiter.js';
@@ -154,7 +153,7 @@ export class WorkerPool {
   #threads(group: Group): Piscina {
     const threads =
       this.#groups.get(group) ??
-      new (loadPiscina())({
+      new Piscina({
         ...GROUPS[group],
         filename: threadEntry('core/workers/thread').href,
         execArgv: [],
@@ -175,11 +174,6 @@ function usefulThreads(): number {
 function resultOf(reply: TaskReply): unknown {
   if ('failure' in reply) throw fromFailure(reply.failure);
   return reply.value;
-}
-
-/** The library loads with the first thread, so that a call that needs none, such as a recall, does not wait for it. */
-function loadPiscina(): typeof Piscina {
-  return createRequire(import.meta.url)('piscina').Piscina;
 }
 
 /** The size of the texts and bytes in a task's arguments and their direct fields. */
