@@ -30,6 +30,8 @@ const OPTIONS = {
   plugins: [
     standIn(/^@modelcontextprotocol\/server\/_shims$/, '/', 'mcp-shims.js'),
     standIn(/^entities\/decode$/, 'src', 'entities.js'),
+    standIn(/^node:http$/, 'src', 'http.js'),
+    standIn(/^node:process$/, 'node_modules/env-paths', 'process.js'),
   ],
   metafile: true,
   logLevel: 'silent',

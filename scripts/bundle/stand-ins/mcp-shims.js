@@ -1,6 +1,6 @@
 // Stands in for the MCP SDK's Node shims, which bring Ajv: 220 KB to load at each start of the server. The SDK validates
 // only the replies to an elicitation with it, and no tool of ours asks for one.
-export { default as process } from 'node:process';
+export const { process } = globalThis;
 
 export class DefaultJsonSchemaValidator {
   getValidator() {
