@@ -4,6 +4,7 @@ import { PRINT } from '../../core/budget.js';
 import { WebError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
 import { describeMiss, formatRecalled, formatSites } from '../../present/recalled.js';
+import { warmPlaces } from '../../read/warm-places.js';
 import { indexFileOf } from '../../recall/index-file.js';
 import { type EarlySearch, searchEarly } from '../../recall/thread-client.js';
 import { type CommandContext, EXIT, note, parseFlags, print, printJson } from '../context.js';
@@ -20,6 +21,7 @@ export async function run({ web, settings, input, flags, operands, signal }: Com
   const { query, ...options } = parseFlags(RECALL_OPTIONS, { ...input, query: operands.join(' ') });
   const search: EarlySearch['search'] = options.site ? undefined : [query, options.maxLength ?? settings.maxLength];
   if (settings.index) searchEarly({ catchUp: indexFileOf(settings.index), search });
+  warmPlaces();
   const measured = { ...options, [PRINT]: ({ pages }: RecallResult) => formatRecalled(pages) };
   const result = await web.recall(query, { ...measured, signal });
   if (result.weakMatch) note(describeMiss(result));
