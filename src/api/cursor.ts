@@ -1,12 +1,15 @@
 // A cursor is a random name for stored state. The state never changes, so a call that failed can be repeated.
 import { randomBytes } from 'node:crypto';
+import { promisify } from 'node:util';
+import { constants, deflateRaw, inflateRaw } from 'node:zlib';
 import { WebError } from '../core/errors.js';
-import { type CacheEntry, digest, NO_BODY } from '../fetch/cache/store.js';
+import { type CacheEntry, digest } from '../fetch/cache/store.js';
 import type { Runtime } from './runtime.js';
 
 /** Each names one shape of state. */
-type CursorFormat = 'crawl-cursor-3' | 'grep-cursor-2' | 'map-cursor-1';
+type CursorFormat = 'crawl-cursor-4' | 'grep-cursor-3' | 'map-cursor-2';
 
+/** The body is the state, as deflated JSON. Few cursors are ever used, and as objects an hour's worth would swell a service's heap. */
 interface CursorEntry extends CacheEntry {
   /** The state may hold signed-in text, so it opens only while these logins are there. */
   loginIds?: Record<string, string | undefined>;
@@ -18,18 +21,17 @@ export function newCursor(): string {
 }
 
 export async function saveCursor(runtime: Runtime, format: CursorFormat, cursor: string, state: object): Promise<void> {
-  await runtime.cache.put(
-    cursorKey(runtime, format, cursor),
-    { ...state, loginIds: runtime.logins.idsInUse(), body: NO_BODY },
-    { disk: false },
-  );
+  const packed = await promisify(deflateRaw)(JSON.stringify(state), { level: constants.Z_BEST_SPEED });
+  // zlib's result is a view of a far larger buffer, which a copy does not keep alive.
+  const entry: CursorEntry = { loginIds: runtime.logins.idsInUse(), body: Buffer.from(new Uint8Array(packed).buffer) };
+  await runtime.cache.put(cursorKey(runtime, format, cursor), entry, { disk: false });
 }
 
-/** The state is shared with other calls: do not change it. */
 export async function loadCursor<State>(runtime: Runtime, format: CursorFormat, cursor: string): Promise<State> {
-  const state = await runtime.cache.get<State & CursorEntry>(cursorKey(runtime, format, cursor), { memory: false });
-  const loginIds = Object.entries(state?.loginIds ?? {});
-  if (state && loginIds.every(([origin, id]) => !id || runtime.logins.idOf(origin) === id)) return state;
+  const entry = await runtime.cache.get<CursorEntry>(cursorKey(runtime, format, cursor), { memory: false });
+  const loginIds = Object.entries(entry?.loginIds ?? {});
+  if (entry && loginIds.every(([origin, id]) => !id || runtime.logins.idOf(origin) === id))
+    return JSON.parse((await promisify(inflateRaw)(entry.body)).toString());
   const message =
     'The cursor is unknown or has expired. Call again without it; pages already read come from the cache.';
   throw new WebError('invalid_input', message);

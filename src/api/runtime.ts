@@ -28,8 +28,6 @@ import { RedisBackend } from './redis/backend.js';
 import type { Settings } from './settings/types.js';
 
 const MAX_CALLER_POLICIES = 16;
-const CACHE_MEMORY_BYTES = 48_000_000;
-const SNAPSHOT_MEMORY_BYTES = 96_000_000;
 
 export interface RuntimeOptions {
   /** Keeps the pages that are merely read out of the index. */
@@ -78,8 +76,8 @@ export class Runtime implements LoaderDeps {
     this.redis = redisUrl ? new RedisBackend(redisUrl) : undefined;
     const disk = cache ? new (hasManyUsers ? WriteBehindStore : DiskStore)(cache.dir, cache.maxBytes) : undefined;
     this.#disk = disk;
-    this.localCache = disk && new Cache({ memoryBytes: CACHE_MEMORY_BYTES, disk });
-    this.cache = new Cache({ memoryBytes: SNAPSHOT_MEMORY_BYTES, disk, shared: this.redis?.store });
+    this.localCache = disk && new Cache({ disk });
+    this.cache = new Cache({ disk, shared: this.redis?.store });
     this.jobStore = this.redis?.jobStore ?? new MemoryJobStore();
     this.rateLimiter = this.redis?.rateLimiter ?? new MemoryRateLimiter();
     this.readers = createReaders(settings.sites);

@@ -52,7 +52,7 @@ export async function mapSite(
   });
   const most = Math.min(queue.length, Math.ceil((maxLength ?? byteLimit ?? Number.POSITIVE_INFINITY) / MIN_LINE));
   const map = await fit({ maxLength, byteLimit, print }, { least: 1, most }, toMap);
-  if (map.cursor) await saveCursor(runtime, 'map-cursor-1', cursor, { ...state, queue: queue.slice(map.urls.length) });
+  if (map.cursor) await saveCursor(runtime, 'map-cursor-2', cursor, { ...state, queue: queue.slice(map.urls.length) });
   return map;
 }
 
@@ -60,7 +60,7 @@ async function openState(runtime: Runtime, { query, cursor, ...request }: CrawlR
   // The query only orders the list. In the crawl, it would narrow search data to the best pages.
   const task = { view: 'main', snapshot: false, listsUrls: true } as const;
   if (!cursor) return { config: crawlConfig(runtime, request, task), query, queue: [], known: [] };
-  const state = await loadCursor<MapState>(runtime, 'map-cursor-1', cursor);
+  const state = await loadCursor<MapState>(runtime, 'map-cursor-2', cursor);
   const sites = [state.config.url, state.report?.scope].map((url) => url && siteOf(new URL(url)));
   if (sites.includes(siteOf(parseUrl(request.url))) && (!query || query === state.query)) return state;
   const message = 'The cursor belongs to a map with another `url` or `query`. Give the same ones, or no `cursor`.';

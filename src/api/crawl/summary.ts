@@ -59,7 +59,7 @@ export async function crawlSummary(
   print: Print<Survey> = ({ pages }) => textIn(pages),
 ): Promise<Survey> {
   const { maxPages, byteLimit } = request;
-  const saved = request.cursor ? await loadCursor<CursorState>(runtime, 'crawl-cursor-3', request.cursor) : undefined;
+  const saved = request.cursor ? await loadCursor<CursorState>(runtime, 'crawl-cursor-4', request.cursor) : undefined;
   const config = saved?.config ?? crawlConfig(runtime, request, { view: 'main', snapshot: true });
   const { query } = config.task;
   if (request.query && request.query !== query) {
@@ -109,7 +109,7 @@ export async function crawlSummary(
   const listed = await fit<Listed>({ maxLength, byteLimit, print: (each) => print(toSurvey(each)) }, sizes, list);
   const survey = toSurvey(listed);
   const state = { config, checkpoint, unlisted: listed.unlisted };
-  if (survey.cursor) await saveCursor(runtime, 'crawl-cursor-3', cursor, state);
+  if (survey.cursor) await saveCursor(runtime, 'crawl-cursor-4', cursor, state);
   return survey;
 }
 

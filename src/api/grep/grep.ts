@@ -90,7 +90,7 @@ export async function grep(
         queue: queue.slice(result.matches.length),
         report: report && { ...report, failures: [] },
       };
-      if (result.cursor) await saveCursor(runtime, 'grep-cursor-2', cursor, next);
+      if (result.cursor) await saveCursor(runtime, 'grep-cursor-3', cursor, next);
       return result;
     }
     // Every match before the range fits, so the result has room for some of the range's own.
@@ -197,7 +197,7 @@ async function searchRange(
 }
 
 async function loadState(runtime: Runtime, { url, pattern }: GrepArguments, cursor: string): Promise<GrepState> {
-  const state = await loadCursor<GrepState>(runtime, 'grep-cursor-2', cursor);
+  const state = await loadCursor<GrepState>(runtime, 'grep-cursor-3', cursor);
   const { config, report, pages } = state;
   const sites = [config.url, report?.scope, pages[0]?.[0]].map((each) => each && siteOf(new URL(each)));
   if (config.task.grep.pattern === pattern && sites.includes(siteOf(parseUrl(url)))) return state;

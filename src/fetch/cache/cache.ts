@@ -9,8 +9,12 @@ export const SNAPSHOT_SECONDS = 3600;
 /** One entry counts for at most this share of memory, so that a huge page does not evict what was stored with it. */
 const MAX_ENTRY_SHARE = 0.4;
 
+/** For entries that the disk has too. A service fills this within a minute, and from then on its memory stays level. */
+const COPY_BYTES = 16_000_000;
+/** For entries that have no other home. */
+const SOLE_BYTES = 96_000_000;
+
 interface Tiers {
-  memoryBytes: number;
   disk?: DiskStore;
   /** The store that replicas share. */
   shared?: Store;
@@ -31,12 +35,12 @@ export interface CacheRead extends Pick<CachePlacement, 'memory'> {
 
 /** Entries in up to three tiers: Redis, memory and the disk. Callers share the objects in memory, and never mutate them. */
 export class Cache {
-  readonly #memory: LRUCache<string, CacheEntry>;
+  readonly #copies = inMemory(COPY_BYTES);
+  readonly #sole = inMemory(SOLE_BYTES);
   readonly #disk: DiskStore | undefined;
   readonly #shared: Store | undefined;
 
-  constructor({ memoryBytes, disk, shared }: Tiers) {
-    this.#memory = new LRUCache({ maxSize: memoryBytes, ttl: SNAPSHOT_SECONDS * 1000 });
+  constructor({ disk, shared }: Tiers) {
     this.#disk = disk;
     this.#shared = shared;
   }
@@ -48,12 +52,12 @@ export class Cache {
   ): Promise<Entry | undefined> {
     const sharedBytes = this.#shared && (await this.#shared.get(key));
     if (sharedBytes) return decodeEntry(sharedBytes) as Entry | undefined;
-    const held = this.#memory.get(key);
+    const held = this.#copies.get(key) ?? this.#sole.get(key);
     if (held) return held as Entry;
     const bytes = await this.#disk?.get(key, lease);
     const entry = bytes && decodeEntry(bytes);
     // A write during the read is newer than the file.
-    if (entry && memory && !this.#memory.has(key)) this.#putInMemory(key, entry, bytes.length);
+    if (entry && memory && !this.isInMemory(key)) hold(this.#copies, key, entry, bytes.length);
     return entry as Entry | undefined;
   }
 
@@ -62,7 +66,7 @@ export class Cache {
   }
 
   isInMemory(key: string): boolean {
-    return this.#memory.has(key);
+    return this.#copies.has(key) || this.#sole.has(key);
   }
 
   /** Replaces the entry. A tier that `placement` leaves out loses its old one. */
@@ -71,10 +75,10 @@ export class Cache {
     entry: Entry,
     { memory = true, disk, isConfidential }: CachePlacement,
   ): Promise<void> {
-    if (!memory) this.#memory.delete(key);
+    this.#forget(key);
     if (!memory && !this.#disk && !this.#shared) return;
     const bytes = encodeEntry(entry);
-    if (memory) this.#putInMemory(key, entry, bytes.length);
+    if (memory) hold(disk && this.#disk?.takes(bytes) ? this.#copies : this.#sole, key, entry, bytes.length);
     await Promise.all([
       this.#shared?.put(key, bytes, isConfidential),
       disk ? this.#disk?.put(key, bytes) : this.#disk?.delete(key),
@@ -83,23 +87,32 @@ export class Cache {
 
   /** Removes the entry from memory and the disk. Entries in Redis only expire. */
   async delete(key: string): Promise<void> {
-    this.#memory.delete(key);
+    this.#forget(key);
     await this.#disk?.delete(key);
   }
 
   /** Removes from memory the entries that `matches` accepts. */
   purgeMemory(matches: (entry: CacheEntry) => boolean): void {
-    for (const [key, entry] of [...this.#memory]) if (matches(entry)) this.#memory.delete(key);
+    for (const [key, entry] of [...this.#copies, ...this.#sole]) if (matches(entry)) this.#forget(key);
   }
 
   async close(): Promise<void> {
-    this.#memory.clear();
+    this.#copies.clear();
+    this.#sole.clear();
     await this.#disk?.close();
   }
 
-  /** As objects, an entry takes about twice its encoded size. */
-  #putInMemory(key: string, entry: CacheEntry, encodedBytes: number): void {
-    const size = Math.min(2 * encodedBytes + 1000, Math.floor(this.#memory.maxSize * MAX_ENTRY_SHARE));
-    this.#memory.set(key, entry, { size });
+  #forget(key: string): void {
+    this.#copies.delete(key);
+    this.#sole.delete(key);
   }
+}
+
+function inMemory(maxSize: number): LRUCache<string, CacheEntry> {
+  return new LRUCache({ maxSize, ttl: SNAPSHOT_SECONDS * 1000 });
+}
+
+/** As objects, an entry takes about twice its encoded size. */
+function hold(memory: LRUCache<string, CacheEntry>, key: string, entry: CacheEntry, encodedBytes: number): void {
+  memory.set(key, entry, { size: Math.min(2 * encodedBytes + 1000, Math.floor(memory.maxSize * MAX_ENTRY_SHARE)) });
 }

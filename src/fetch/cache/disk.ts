@@ -92,8 +92,13 @@ export class DiskStore implements Store {
     return bytes;
   }
 
+  /** Whether an entry is small enough to be written. */
+  takes(bytes: Buffer): boolean {
+    return bytes.length <= this.maxBytes / 2;
+  }
+
   async put(key: string, bytes: Buffer): Promise<void> {
-    if (bytes.length > this.maxBytes / 2) return this.delete(key);
+    if (!this.takes(bytes)) return this.delete(key);
     const path = join(this.folder, key);
     const draft = `${path}.${randomUUID()}.tmp`;
     try {

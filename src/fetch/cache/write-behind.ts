@@ -33,8 +33,7 @@ export class WriteBehindStore extends DiskStore {
   }
 
   override async put(key: string, bytes: Buffer): Promise<void> {
-    if (!this.#isClosed && bytes.length <= Math.min(MAX_BATCHED_BYTES, this.maxBytes / 2))
-      return this.#gather(key, bytes);
+    if (!this.#isClosed && bytes.length <= MAX_BATCHED_BYTES && this.takes(bytes)) return this.#gather(key, bytes);
     if (this.#batchWith(key)) await this.#write();
     await super.put(key, bytes);
   }
