@@ -9,14 +9,14 @@ import { SEARCH_OPTIONS } from '../src/api/search/options.js';
 import { schemaOf } from '../src/api/settings/group.js';
 import { DEFAULTS } from '../src/api/settings/resolve.js';
 import {
-  CACHE,
+  CACHE_SETTINGS,
   descriptionOf,
-  INDEX,
+  INDEX_SETTINGS,
   providerNameSchema,
   providerSchema,
   SETTINGS,
   SETTINGS_FORMAT,
-  SITE,
+  SITE_SETTINGS,
   settingPaths,
   sitesSchema,
 } from '../src/api/settings/schema.js';
@@ -86,7 +86,7 @@ function jsonSchema(): string {
     .loose();
   const choice = z.union([providerNameSchema(), providerSchema(), ownProvider]).meta({ id: 'provider' });
   const switchable = (group: z.ZodType): z.ZodType => z.union([z.boolean(), group]).optional();
-  const site = switchable(schemaOf(SITE).meta({ id: 'site' }));
+  const site = switchable(schemaOf(SITE_SETTINGS).meta({ id: 'site' }));
   const file = schemaOf(SETTINGS).extend({
     $schema: z.string().optional(),
     version: z.literal(SETTINGS_FORMAT).optional().describe("The file's format"),
@@ -94,8 +94,8 @@ function jsonSchema(): string {
       .union([choice, z.array(choice)])
       .optional()
       .describe(descriptionOf(['search'])),
-    cache: switchable(schemaOf(CACHE)).describe(descriptionOf(['cache'])),
-    index: switchable(schemaOf(INDEX)).describe(descriptionOf(['index'])),
+    cache: switchable(schemaOf(CACHE_SETTINGS)).describe(descriptionOf(['cache'])),
+    index: switchable(schemaOf(INDEX_SETTINGS)).describe(descriptionOf(['index'])),
     sites: z
       .strictObject(Object.fromEntries(Object.keys(sitesSchema().shape).map((name) => [name, site])))
       .optional()

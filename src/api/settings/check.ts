@@ -6,14 +6,14 @@ import { oneLine } from '../../core/text.js';
 import { isModulePath } from '../../search/choice.js';
 import { type Checked, type Group, schemaOf } from './group.js';
 import {
-  CACHE,
-  CRAWL,
-  INDEX,
-  LOGIN,
+  CACHE_SETTINGS,
+  CRAWL_SETTINGS,
+  INDEX_SETTINGS,
+  LOGIN_SETTINGS,
   providerNameSchema,
   providerSchema,
   SETTINGS,
-  SITE,
+  SITE_SETTINGS,
   sitesSchema,
 } from './schema.js';
 import type { WebSettings } from './types.js';
@@ -28,14 +28,14 @@ export function checkSettings(input: unknown, label: SettingLabel): WebSettings 
   const { search, cache, index, sites, ...plain } = checkSettingsOf(SETTINGS, Object.fromEntries(given), [], label);
   const settings: WebSettings = plain;
   if (search !== undefined) settings.search = checkSearch(asJson(search), ['search'], label) as WebSettings['search'];
-  if (cache !== undefined) settings.cache = checkGroup(CACHE, cache, ['cache'], label);
-  if (index !== undefined) settings.index = checkGroup(INDEX, index, ['index'], label);
+  if (cache !== undefined) settings.cache = checkGroup(CACHE_SETTINGS, cache, ['cache'], label);
+  if (index !== undefined) settings.index = checkGroup(INDEX_SETTINGS, index, ['index'], label);
   if (sites !== undefined) {
     const named = Object.entries(check(sitesSchema(), asJson(sites), ['sites'], label)).filter(
       ([, site]) => site !== undefined,
     );
     settings.sites = Object.fromEntries(
-      named.map(([name, site]) => [name, checkGroup(SITE, site, ['sites', name], label)]),
+      named.map(([name, site]) => [name, checkGroup(SITE_SETTINGS, site, ['sites', name], label)]),
     );
   }
   return settings;
@@ -102,7 +102,10 @@ function check<Value>(
   if (issue.code !== 'unrecognized_keys') throw settingFailure(label(path), issue.message);
 
   const key = oneLine(issue.keys[0] ?? '', 80);
-  const known = issue.path.length === 0 ? names : Object.keys((issue.path[0] === 'logins' ? LOGIN : CRAWL).settings);
+  const known =
+    issue.path.length === 0
+      ? names
+      : Object.keys((issue.path[0] === 'logins' ? LOGIN_SETTINGS : CRAWL_SETTINGS).settings);
   const meant = matchName(key, known);
   const nextStep = meant ? `Did you mean ${meant}?` : `The valid ones are ${known.join(', ')}.`;
   throw new WebError('invalid_input', `Unknown setting ${label([...path, key])}. ${nextStep}`);

@@ -29,7 +29,7 @@ export const providerNameSchema = (): z.ZodType<string> =>
     .trim()
     .refine((names) => names.split(',').every((name) => isProviderName(name) || isModulePath(name)), A_PROVIDER);
 
-export const PROVIDER = {
+export const PROVIDER_SETTINGS = {
   settings: {
     provider: [providerNameSchema, "A provider's name, or the path of a module"],
     apiKey: [value.text, 'The key itself'],
@@ -45,7 +45,7 @@ export const PROVIDER = {
   },
 } satisfies Group;
 
-export const CACHE = {
+export const CACHE_SETTINGS = {
   settings: {
     dir: [() => value.text().min(1, 'name a folder'), "Its folder; `webtrawl` in the user's cache folder by default"],
     maxBytes: [() => value.bytes(1e13), 'The most that it takes on disk'],
@@ -53,7 +53,7 @@ export const CACHE = {
   },
 } satisfies Group;
 
-export const INDEX = {
+export const INDEX_SETTINGS = {
   settings: {
     dir: [() => value.text().min(1, 'name a folder'), "Its folder; `webtrawl` in the user's data folder by default"],
     maxBytes: [() => value.bytes(1e13), 'The size past which pages that were merely read are evicted, oldest first'],
@@ -61,7 +61,7 @@ export const INDEX = {
   },
 } satisfies Group;
 
-export const SITE = {
+export const SITE_SETTINGS = {
   must: 'be false or { url, apiUrl, tokenEnv }',
   settings: {
     url: [
@@ -86,7 +86,7 @@ export const sitesSchema = (): z.ZodObject =>
     'be an object, such as { "github": false }',
   );
 
-export const CRAWL = {
+export const CRAWL_SETTINGS = {
   must: 'be an object',
   settings: {
     concurrency: [() => value.whole(1, 256), 'Requests at once to one host, across all calls'],
@@ -94,7 +94,7 @@ export const CRAWL = {
   },
 } satisfies Group;
 
-export const LOGIN = {
+export const LOGIN_SETTINGS = {
   must: 'be an object, such as { "cookies": "cookies.txt" }',
   settings: {
     cookies: [() => value.text().min(1, 'name a file'), "The path of a cookies.txt file, in Netscape's format"],
@@ -104,7 +104,9 @@ export const LOGIN = {
 
 /** A provider's options, of which only `provider` must be given. */
 export const providerSchema = (): z.ZodObject =>
-  schemaOf(PROVIDER).extend({ provider: providerNameSchema().describe(PROVIDER.settings.provider[1]) });
+  schemaOf(PROVIDER_SETTINGS).extend({
+    provider: providerNameSchema().describe(PROVIDER_SETTINGS.settings.provider[1]),
+  });
 
 /** One source of settings: the options, the file or the environment. It also feeds the flags, the docs and the JSON Schema. */
 export const SETTINGS = {
@@ -123,7 +125,7 @@ export const SETTINGS = {
       'Request headers by origin; `${NAME}` in a value reads a variable',
     ],
     logins: [
-      () => value.byOrigin(schemaOf(LOGIN), '{ cookies, allowClicks }'),
+      () => value.byOrigin(schemaOf(LOGIN_SETTINGS), '{ cookies, allowClicks }'),
       'Signed-in reading by origin: `{ cookies, allowClicks }`',
     ],
     proxy: [
@@ -166,7 +168,7 @@ export const SETTINGS = {
       value.ocrLanguages,
       "Tesseract's codes, such as `deu`; by default the document's language, or else English",
     ],
-    crawl: [() => z.preprocess(asJson, schemaOf(CRAWL)), '`{ concurrency, delay }`, for each host'],
+    crawl: [() => z.preprocess(asJson, schemaOf(CRAWL_SETTINGS)), '`{ concurrency, delay }`, for each host'],
     token: [value.headerText, 'The bearer token that the HTTP service requires'],
     publicHosts: [value.hostNames, 'Host names that the HTTP service accepts besides loopback'],
     maxCalls: [() => value.whole(1, 100_000), 'Calls that the HTTP service works on at once; more are refused'],
@@ -177,7 +179,7 @@ export const SETTINGS = {
   },
 } satisfies Group;
 
-const GROUPS: Record<string, Group> = { cache: CACHE, index: INDEX, crawl: CRAWL };
+const GROUPS: Record<string, Group> = { cache: CACHE_SETTINGS, index: INDEX_SETTINGS, crawl: CRAWL_SETTINGS };
 
 /** Every setting's path, such as `['timeout']` and `['cache', 'dir']`. A group comes before its members. */
 export function settingPaths(): string[][] {
