@@ -1,6 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { abortError, WebError } from './errors.js';
 
+export const NEVER_ABORTED: AbortSignal = new AbortController().signal;
+// Any number of waits may listen to it, and Node warns of a leak past ten listeners.
+setMaxListeners(0, NEVER_ABORTED);
+
 /** Settles as `work` does, or rejects as soon as `signal` fires. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -7,7 +7,7 @@ import { SingleFlight } from '../core/single-flight.js';
 import { Stopwatch } from '../core/stopwatch.js';
 import { oneLine } from '../core/text.js';
 import type { WorkerPool } from '../core/workers/pool.js';
-import { type KeptReading, runConversion } from '../formats/run-conversion.js';
+import { convertInBatch, type KeptReading, runConversion } from '../formats/run-conversion.js';
 import type { Source } from '../formats/source.js';
 import { challengeFailure, challengeInHeaders, statusFailure } from '../net/status.js';
 import type { ActionHelp } from './browser/actions.js';
@@ -118,9 +118,12 @@ export class PageConverter {
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);
-    const page = await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
-      budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
-    );
+    const batched = inCrawl ? await convertInBatch(pool, source, options, budget.signal) : undefined;
+    const page =
+      batched ??
+      (await pool.withPermit({ signal: budget.signal, bulk: inCrawl }, () =>
+        budget.run('converting the page', inCrawl ? run : merged, () => queued.seconds),
+      ));
     if (!page.challenge && !page.signIn) await cache?.put(input, options, page, placement);
     return page;
   }

@@ -32,3 +32,15 @@ export async function runConversion(
   const read = await runAnydoc({ url: source.url, bytes: source.bytes, format: page.format as AnydocFormat }, task);
   return { ...read, notices: [...read.notices, ...page.notices] };
 }
+
+/** Converts a crawl's HTML page together with the others that wait. Undefined if it takes `runConversion` after all. */
+export async function convertInBatch(
+  pool: WorkerPool,
+  source: Source,
+  options: ConvertOptions,
+  signal: AbortSignal,
+): Promise<Page | undefined> {
+  if (!/html/i.test(source.contentType ?? '')) return undefined;
+  const page = await pool.tryInBatch(convertTask, [source, options], signal);
+  return page?.format === 'html' ? page : undefined;
+}

@@ -52,3 +52,16 @@ test('a page that fails, or is not the HTML that it claims to be, spoils no othe
   expect(pages).toHaveLength(39);
   expect(pages.find(({ url }) => url.endsWith('/21')).content).toContain('"valve"');
 });
+
+test('pages that share a style sheet, or have one of the same length, are each read by their own rules', () => {
+  const padding = times(100, (number) => `.box${number} { margin: 1px }`).join('');
+  const read = (struck, body) =>
+    extract(frame('Valves', body + prose(1), `<style>${padding}.${struck} { text-decoration: line-through }</style>`))
+      .markdown;
+  const prices = '<p><span class="one">€29.90</span> <span class="two">€19.90</span></p>';
+  for (let round = 0; round < 3; round++) {
+    expect(read('one', prose(2))).not.toContain('~~');
+    expect(read('one', prices)).toContain('~~€29.90~~ €19.90');
+    expect(read('two', prices)).toContain('€29.90 ~~€19.90~~');
+  }
+});

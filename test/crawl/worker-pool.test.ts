@@ -32,6 +32,16 @@ test('stuck tasks do not hold back the ones behind them', async () => {
   expect(await Promise.all(stuck)).toEqual(['cancelled', 'cancelled', 'cancelled']);
 });
 
+test('tasks that share a batch get their own results, and a stuck one sends them back to run alone', async () => {
+  const batch = (words) =>
+    Promise.all(words.map((word) => pool.tryInBatch(shout, [word], signal).catch(({ code }) => code)));
+  expect(await batch(['a', 'broken', 'b'])).toEqual(['A', 'internal', 'B']);
+  const [stuck, other] = await batch(['stuck', 'c']);
+  expect(stuck).toBeUndefined();
+  expect([undefined, 'C']).toContain(other);
+  expect(await batch(['d', 'e'.repeat(400_000)])).toEqual(['D', undefined]);
+});
+
 test('quick tasks keep to as many threads as there are cores', async () => {
   // With timers stopped, no task counts as slow, however busy the machine is.
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });

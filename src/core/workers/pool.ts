@@ -1,11 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
-import { linkedAbortController, untilAborted } from '../abort.js';
+import { linkedAbortController, NEVER_ABORTED, untilAborted } from '../abort.js';
+import { sumBy } from '../collections.js';
 import { abortError, fromFailure, messageOf, systemCode, WebError } from '../errors.js';
 import { MemoryRateLimiter } from '../memory-rate-limiter.js';
 import { threadEntry } from '../package-files.js';
 import type { Stopwatch } from '../stopwatch.js';
 import { oneLine } from '../text.js';
+import { Batches } from './batches.js';
 import { isEventLoopBusy } from './event-loop.js';
 import type { TaskFunction, WorkerTask } from './task.js';
 import type { TaskCall, TaskReply } from './thread.js';
@@ -42,6 +44,11 @@ type Group = keyof typeof GROUPS;
 export class WorkerPool {
   readonly #groups = new Map<Group, Piscina>();
   readonly #permits = new MemoryRateLimiter();
+  readonly #batches = new Batches({
+    count: BULK_THREADS,
+    withPermit: (work) => this.withPermit({ signal: NEVER_ABORTED, bulk: true }, work),
+    run: (calls, signal) => this.#run(calls, { signal }),
+  });
   #warming: Promise<unknown> | undefined;
   #unfinished = 0;
 
@@ -49,7 +56,7 @@ export class WorkerPool {
   warm<Run extends TaskFunction>(task: WorkerTask<Run>, sample?: Parameters<Run>): void {
     if (this.#groups.has('small')) return;
     this.#warming = this.#threads('small')
-      .run({ ...task, input: sample } satisfies TaskCall)
+      .run([{ ...task, input: sample }] satisfies TaskCall[])
       .catch(() => {})
       .finally(() => {
         this.#warming = undefined;
@@ -76,8 +83,18 @@ export class WorkerPool {
     input: Parameters<Run>,
     options: TaskOptions,
   ): Promise<Awaited<ReturnType<Run>>> {
-    const reply = await this.withPermit(options, () => this.#run({ ...task, input }, options));
-    return resultOf(reply) as Awaited<ReturnType<Run>>;
+    const replies = await this.withPermit(options, () => this.#run([{ ...task, input }], options));
+    return resultOf(replies) as Awaited<ReturnType<Run>>;
+  }
+
+  /** Runs a crawl's small task together with others. If it gives undefined, the task has yet to be run on its own. */
+  async tryInBatch<Run extends TaskFunction>(
+    task: WorkerTask<Run>,
+    input: Parameters<Run>,
+    signal: AbortSignal,
+  ): Promise<Awaited<ReturnType<Run>> | undefined> {
+    const reply = await this.#batches.run({ ...task, input }, inputBytes(input), signal);
+    return reply && (resultOf([reply]) as Awaited<ReturnType<Run>>);
   }
 
   /** How many more tasks could run now, each on a core of its own. */
@@ -97,7 +114,7 @@ export class WorkerPool {
     const scope = linkedAbortController(options.signal);
     const each = { ...options, signal: scope.signal };
     const runs = Array.from({ length: Math.max(1, this.idleCores) }, (_, index) =>
-      this.#run({ ...task, input }, each, index > 0).then(resultOf),
+      this.#run([{ ...task, input }], each, index > 0).then(resultOf),
     );
     return (await Promise.all(runs).finally(() => scope.end())) as Awaited<ReturnType<Run>>[];
   }
@@ -108,12 +125,12 @@ export class WorkerPool {
     await Promise.all(groups.map((threads) => threads.destroy()));
   }
 
-  async #run(call: TaskCall, { signal, queued }: TaskOptions, isSpare = false): Promise<TaskReply> {
+  async #run(calls: TaskCall[], { signal, queued }: TaskOptions, isSpare = false): Promise<TaskReply[]> {
     if (this.#unfinished >= MAX_WAITING) {
       throw new WebError('rate_limited', 'Too many pages are waiting to be converted. Try again in a few seconds.');
     }
     this.#unfinished++;
-    const bytes = inputBytes(call.input);
+    const bytes = sumBy(calls, ({ input }) => inputBytes(input));
     const group = isSpare ? 'spare' : bytes > LARGE_INPUT_BYTES ? 'large' : 'small';
     const releases: (() => void)[] = [];
     try {
@@ -125,7 +142,7 @@ export class WorkerPool {
       if (group === 'small') releases.push(await this.#takeUntilSlow('core', usefulThreads(), signal));
       // Tasks wait here, because the library starts no thread for its queue when an abort stops the ones ahead.
       releases.push(await this.#take(group, GROUPS[group].maxThreads, signal));
-      return await this.#threads(group).run(call, { signal });
+      return await this.#threads(group).run(calls, { signal });
     } catch (error) {
       throw signal.aborted ? abortError(signal) : threadFailure(error);
     } finally {
@@ -171,7 +188,9 @@ function usefulThreads(): number {
   return Math.max(BULK_THREADS, Math.min(BULK_THREADS + 1, freeCores));
 }
 
-function resultOf(reply: TaskReply): unknown {
+/** The result of a run of one task. */
+function resultOf(replies: TaskReply[]): unknown {
+  const reply = replies[0] as TaskReply;
   if ('failure' in reply) throw fromFailure(reply.failure);
   return reply.value;
 }

@@ -15,7 +15,13 @@ export type TaskReply = { value: unknown } | { failure: Failure };
 
 const modules = new Map<string, Record<string, (...input: unknown[]) => unknown>>();
 
-export default async function runTask({ module, name, input }: TaskCall): Promise<TaskReply> {
+export default async function runTasks(calls: TaskCall[]): Promise<TaskReply[]> {
+  const replies: TaskReply[] = [];
+  for (const call of calls) replies.push(await runTask(call));
+  return replies;
+}
+
+async function runTask({ module, name, input }: TaskCall): Promise<TaskReply> {
   try {
     if (!modules.has(module)) modules.set(module, await import(module));
     return { value: input && (await modules.get(module)?.[name]?.(...input)) };

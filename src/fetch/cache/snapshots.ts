@@ -1,3 +1,4 @@
+import { NEVER_ABORTED } from '../../core/abort.js';
 import { withoutAnchor } from '../../core/hosts.js';
 import { MemoryRateLimiter } from '../../core/memory-rate-limiter.js';
 import { notice } from '../../core/notice.js';
@@ -26,7 +27,6 @@ const MAX_VERSIONS = 16;
 const MAX_OFFSETS = 10_000;
 /** A page that is loaded again after this long is written again, which renews its TTL. */
 const RENEW_MILLISECONDS = 60_000;
-const NEVER_ABORTED = new AbortController().signal;
 
 const PAGE_CHANGED = notice(
   'page_changed',

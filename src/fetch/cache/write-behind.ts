@@ -1,3 +1,4 @@
+import { NEVER_ABORTED } from '../../core/abort.js';
 import { WorkerPool } from '../../core/workers/pool.js';
 import type { BodyLease } from '../body-budget.js';
 import { writeEntriesTask } from '../worker-tasks.js';
@@ -9,7 +10,6 @@ const GATHER_MILLISECONDS = 250;
 const MAX_UNWRITTEN_BYTES = 16_000_000;
 /** A larger entry is written at once, so that its load's lease covers it and no thread gets a copy. */
 const MAX_BATCHED_BYTES = 1_000_000;
-const NEVER_ABORTED = new AbortController().signal;
 
 interface Batch {
   entries: Map<string, Buffer>;
