@@ -76,6 +76,8 @@ export class LocalExecutor implements JobExecutor {
       if (this.#finished.length > 0) resolve();
     });
     await untilAborted(ready, signal);
+    // Results come in batches, and a host's connections should not idle until all of one are saved.
+    if (this.readAhead > 0) await setImmediate();
     const finished = this.#finished.shift() as FinishedJob;
     this.#readAhead.remove(finished.id);
     return finished;
