@@ -19,7 +19,10 @@ export async function runConversion(
   kept: KeptReading = {},
 ): Promise<Page> {
   const convert = (): Promise<Page> =>
-    pool.run(convertTask, [{ ...source, ...kept, canSharePages: pool.idleCores > 1 }, options], task);
+    pool.run(convertTask, [{ ...source, ...kept, canSharePages: pool.idleCores > 1 }, options], {
+      ...task,
+      isQuick: isHtml(source),
+    });
   const { pdfShare, ...page } = await convert();
   if (pdfShare) kept.pdfShares = [pdfShare];
   if (page.needsPdfShares) {
@@ -40,7 +43,11 @@ export async function convertInBatch(
   options: ConvertOptions,
   signal: AbortSignal,
 ): Promise<Page | undefined> {
-  if (!/html/i.test(source.contentType ?? '')) return undefined;
+  if (!isHtml(source)) return undefined;
   const page = await pool.tryInBatch(convertTask, [source, options], signal);
   return page?.format === 'html' ? page : undefined;
+}
+
+function isHtml({ contentType }: Source): boolean {
+  return /html/i.test(contentType ?? '');
 }

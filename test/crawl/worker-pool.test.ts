@@ -51,3 +51,17 @@ test('quick tasks keep to as many threads as there are cores', async () => {
   const threads = await Promise.all(Array.from({ length: 40 }, run));
   expect(new Set(threads).size).toBeLessThanOrEqual(Math.max(2, Math.min(availableParallelism(), 5)));
 });
+
+test('quick tasks that find the threads busy get their own results, even beside one that is stuck', async () => {
+  const leaving = new AbortController();
+  const run = (word, stop = signal) =>
+    pool.run(shout, [word], { signal: stop, isQuick: true }).catch(({ code }) => code);
+  const words = [...'abcdefghijkl'];
+  const before = words.map((word) => run(word));
+  const stuck = run('stuck', leaving.signal);
+  const after = ['broken', ...words].map((word) => run(word));
+  const shouted = words.map((word) => word.toUpperCase());
+  expect(await Promise.all([...before, ...after])).toEqual([...shouted, 'internal', ...shouted]);
+  leaving.abort();
+  expect(await stuck).toBe('cancelled');
+});

@@ -163,7 +163,7 @@ function passageLister(
     // In the order of their URLs, so that ties do not depend on which answer came first.
     read = mostRelevant(read).sort((a, b) => Number(a.entry.url > b.entry.url) - Number(a.entry.url < b.entry.url));
     const texts = read.flatMap(({ text }) => text ?? []);
-    const scores = await pool.run(scorePagesTask, [texts, query, maxLength], { signal });
+    const scores = await pool.run(scorePagesTask, [texts, query, maxLength], { signal, isQuick: true });
     const places = texts.map((text) => new Places(text));
     const list = (size: number): Listed => {
       const { pages, unlisted, weakMatch, unusedWords } = toRanking(scores, size);

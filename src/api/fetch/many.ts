@@ -167,7 +167,7 @@ async function rankTogether(
   const opened = loads.filter((loaded): loaded is LoadedPage => !(loaded instanceof WebError));
   const texts = opened.map(({ page }) => toPageText(page));
   const scores = await withSearchDeadline(runtime, signal, (limited) =>
-    runtime.pool.run(scorePagesTask, [texts, query, maxLength], { signal: limited }),
+    runtime.pool.run(scorePagesTask, [texts, query, maxLength], { signal: limited, isQuick: true }),
   );
   const places = texts.map((text) => new Places(text));
   return async (length = maxLength) => {

@@ -34,7 +34,7 @@ export async function readLoadedPage(
   const isHeavy = request.query || (page.text.length > INLINE_CHARACTERS && !isUncut);
   const reading = isHeavy
     ? await withSearchDeadline(runtime, signal, (limited) =>
-        runtime.pool.run(readTask, [toPageText(page), request], { signal: limited }),
+        runtime.pool.run(readTask, [toPageText(page), request], { signal: limited, isQuick: true }),
       )
     : read(page, request);
   return toFetchResult(loaded, reading, Boolean(request.startIndex && reading.startIndex));

@@ -56,6 +56,7 @@ export async function search(
   const { maxLength } = runtime.settings;
   const lengths = passageLengths(Math.min(maxLength, opened.length * MAX_LENGTH_PER_PAGE));
   const scores = await runtime.pool.run(scorePagesTask, [opened.map(({ text }) => text), query, lengths.most], {
+    isQuick: true,
     signal,
   });
   const places = opened.map(({ text }) => new Places(text));

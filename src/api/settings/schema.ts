@@ -111,10 +111,7 @@ export const providerSchema = (): z.ZodObject =>
 /** One source of settings: the options, the file or the environment. It also feeds the flags, the docs and the JSON Schema. */
 export const SETTINGS = {
   settings: {
-    search: [
-      () => z.unknown(),
-      'A provider, `free`, a module path, `{ provider, …options }`, or a list to fail over in order',
-    ],
+    search: [z.unknown, 'A provider, `free`, a module path, `{ provider, …options }`, or a list to fail over in order'],
     offerSearch: [() => value.word('when-usable', 'always'), '`always` lists web_search even with no provider'],
     allowPrivate: [value.allowRules, 'Exceptions to the address rule: `host`, `host:port` or a CIDR range'],
     allowDomains: [value.domains, 'If not empty, only these domains and their subdomains are opened'],
@@ -151,7 +148,7 @@ export const SETTINGS = {
     robots: [() => value.word('crawl', 'always', 'never'), 'When robots.txt is obeyed: `crawl`, `always` or `never`'],
     cache: [z.unknown, '`{ dir, maxBytes, ttl }`, or `false` for no cache'],
     index: [
-      () => z.unknown(),
+      z.unknown,
       '`{ dir, maxBytes, shareReads }`, or `false` for no index; off by default if `cache` is `false`',
     ],
     sites: [z.unknown, 'Site readers by name: `false`, or `{ url, apiUrl, tokenEnv }`'],

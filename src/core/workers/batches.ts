@@ -16,7 +16,7 @@ interface Waiting {
 
 interface Threads {
   /** How many batches may run at once. */
-  count: number;
+  count(): number;
   withPermit(work: () => Promise<void>): Promise<void>;
   run(calls: TaskCall[], signal: AbortSignal): Promise<TaskReply[]>;
 }
@@ -35,7 +35,7 @@ export class Batches {
   async run(call: TaskCall, bytes: number, signal: AbortSignal): Promise<TaskReply | undefined> {
     if (bytes > MAX_BYTES) return undefined;
     const reply = new Promise<TaskReply | undefined>((answer) => this.#waiting.push({ call, bytes, signal, answer }));
-    if (this.#running < this.threads.count) void this.#runAll();
+    if (this.#running < this.threads.count()) void this.#runAll();
     return untilAborted(reply, signal);
   }
 
@@ -47,7 +47,7 @@ export class Batches {
 
   async #runNext(): Promise<void> {
     const wanted = this.#waiting.filter(({ signal }) => !signal.aborted);
-    const share = wanted.slice(0, Math.ceil(wanted.length / this.threads.count));
+    const share = wanted.slice(0, Math.ceil(wanted.length / this.threads.count()));
     const batch = takeWithinBudget(share, MAX_BYTES, ({ bytes }) => bytes);
     this.#waiting = wanted.slice(batch.length);
     if (batch.length === 0) return;

@@ -16,6 +16,8 @@ export interface TaskOptions {
   signal: AbortSignal;
   /** Crawls share fewer threads than there are, so that a single page never waits behind a crawl's queue. */
   bulk?: boolean;
+  /** The task takes little time on a small input, so it may join a batch when all threads are busy. */
+  isQuick?: boolean;
   /** Times a huge input's wait for its turn, so that the caller can leave that out of a deadline. */
   queued?: Stopwatch;
 }
@@ -44,11 +46,8 @@ type Group = keyof typeof GROUPS;
 export class WorkerPool {
   readonly #groups = new Map<Group, Piscina>();
   readonly #permits = new MemoryRateLimiter();
-  readonly #batches = new Batches({
-    count: BULK_THREADS,
-    withPermit: (work) => this.withPermit({ signal: NEVER_ABORTED, bulk: true }, work),
-    run: (calls, signal) => this.#run(calls, { signal }),
-  });
+  readonly #batches = this.#newBatches(usefulThreads, false);
+  readonly #bulkBatches = this.#newBatches(() => BULK_THREADS, true);
   #warming: Promise<unknown> | undefined;
   #unfinished = 0;
 
@@ -83,7 +82,10 @@ export class WorkerPool {
     input: Parameters<Run>,
     options: TaskOptions,
   ): Promise<Awaited<ReturnType<Run>>> {
-    const replies = await this.withPermit(options, () => this.#run([{ ...task, input }], options));
+    const call = { ...task, input };
+    const joinsBatch = options.isQuick && !options.bulk && this.#unfinished >= usefulThreads();
+    const reply = joinsBatch && (await this.#batches.run(call, inputBytes(input), options.signal));
+    const replies = reply ? [reply] : await this.withPermit(options, () => this.#run([call], options));
     return resultOf(replies) as Awaited<ReturnType<Run>>;
   }
 
@@ -93,7 +95,7 @@ export class WorkerPool {
     input: Parameters<Run>,
     signal: AbortSignal,
   ): Promise<Awaited<ReturnType<Run>> | undefined> {
-    const reply = await this.#batches.run({ ...task, input }, inputBytes(input), signal);
+    const reply = await this.#bulkBatches.run({ ...task, input }, inputBytes(input), signal);
     return reply && (resultOf([reply]) as Awaited<ReturnType<Run>>);
   }
 
@@ -149,6 +151,14 @@ export class WorkerPool {
       this.#unfinished--;
       for (const release of releases) release();
     }
+  }
+
+  #newBatches(count: () => number, bulk: boolean): Batches {
+    return new Batches({
+      count,
+      withPermit: (work) => this.withPermit({ signal: NEVER_ABORTED, bulk }, work),
+      run: (calls, signal) => this.#run(calls, { signal }),
+    });
   }
 
   #take(key: string, concurrency: number, signal: AbortSignal): Promise<() => void> {

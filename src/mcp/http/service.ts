@@ -41,9 +41,7 @@ export async function serveOverHttp(
   const cancellations = new Cancellations();
   const mcp = createMcpHandler(
     ({ authInfo }) => createServer(tools, { canceller: authInfo?.extra?.canceller as Canceller }),
-    {
-      maxRequestBodySize: MAX_BODY_BYTES,
-    },
+    { maxRequestBodySize: MAX_BODY_BYTES },
   );
   const handleMcp = toNodeHandler(mcp, {
     maxRequestBodySize: MAX_BODY_BYTES,
