@@ -18,11 +18,9 @@ export async function runConversion(
   task: TaskOptions,
   kept: KeptReading = {},
 ): Promise<Page> {
+  const how = { ...task, isQuick: isHtml(source) };
   const convert = (): Promise<Page> =>
-    pool.run(convertTask, [{ ...source, ...kept, canSharePages: pool.idleCores > 1 }, options], {
-      ...task,
-      isQuick: isHtml(source),
-    });
+    pool.run(convertTask, [{ ...source, ...kept, idleCores: pool.idleCores }, options], how);
   const { pdfShare, ...page } = await convert();
   if (pdfShare) kept.pdfShares = [pdfShare];
   if (page.needsPdfShares) {

@@ -12,8 +12,8 @@ export interface Source {
   linked?: LinkedTexts;
   /** What OCR has found on a PDF's pages, by number. With this, a PDF that has no text gives `noText` and no error. */
   recognised?: Record<number, RecognisedPage>;
-  /** With this, a long PDF gives `needsPdfShares` and no text. */
-  canSharePages?: boolean;
+  /** The cores that could read this. If there are several, a long PDF gives `needsPdfShares` and no text. */
+  idleCores?: number;
   /** What threads have read of a PDF, which is then only laid out. */
   pdfShares?: Uint8Array[];
   /** The caller will convert a PDF with scans again after OCR, so it gives `needsLayout` and no text. */

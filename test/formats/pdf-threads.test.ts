@@ -5,7 +5,7 @@ import { convert } from '../../src/formats/convert.js';
 import { readPdfShare } from '../../src/formats/pdf/read.js';
 import { makePdf, pdfText } from '../support/documents.js';
 
-const PAGES = 70;
+const PAGES = 410;
 const options = { view: 'main' };
 const { signal } = new AbortController();
 // Later pages open in another font, so a thread that starts there loads the fonts in another order.

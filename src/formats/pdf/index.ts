@@ -13,8 +13,14 @@ import { addRecognised, markScans, ocrNotices } from './recognised.js';
 
 type PdfPage = PdfContent['pages'][number];
 
-/** A shorter PDF is read before a further thread has started and compiled PDF.js. */
-const MAX_UNSHARED_PAGES = 64;
+/**
+ * The most pages that one thread reads alone. A further thread must start and compile PDF.js first, and the first thread's
+ * compiler and garbage collector already fill half of a second core.
+ */
+function mostUnsharedPages(idleCores: number): number {
+  if (idleCores < 2) return Number.POSITIVE_INFINITY;
+  return idleCores === 2 ? 400 : 64;
+}
 
 /** What programs put in the title field when the author left it empty. */
 const PLACEHOLDER_TITLE =
@@ -75,9 +81,8 @@ function noticesFor({ pages, isCut }: PdfContent): Notice[] {
 }
 
 export async function convertPdf(source: Source): Promise<Page> {
-  const { url, bytes, recognised, canSharePages, pdfShares, awaitsOcr } = source;
-  const mostPages = canSharePages ? MAX_UNSHARED_PAGES : Number.POSITIVE_INFINITY;
-  const content = pdfShares ? joinPdfShares(pdfShares) : await readPdf(bytes, url, mostPages);
+  const { url, bytes, recognised, idleCores = 1, pdfShares, awaitsOcr } = source;
+  const content = pdfShares ? joinPdfShares(pdfShares) : await readPdf(bytes, url, mostUnsharedPages(idleCores));
   if (!content) return newPage(url, 'pdf', { text: '', isMarkdown: true, needsPdfShares: true });
   const { pages, bookmarks, info } = content;
   const scans = addRecognised(pages, recognised ?? {});
