@@ -68,10 +68,12 @@ export function run({ baseline, manuals }: { baseline?: string; manuals?: string
       env: { WEBTRAWL_CACHE_DIR: stage.folder(), WEBTRAWL_INDEX_DIR: stage.folder(), WEBTRAWL_INDEX: 'true' },
     }));
     const query = manuals ? 'build an index without locking writes' : 'page';
-    // A recall follows a fetch in each round, so it pays for any indexing that the fetch left undone.
+    const recall = (main: string, env: Env): Promise<number> => timeCommand(stage, [main, 'recall', query], env);
+    // The first recall of a round pays for any indexing that the fetches before it left undone.
     const calls: Record<string, (main: string, env: Env) => Promise<number>> = {
       fetch: (main, env) => timeCommand(stage, [main, 'fetch', newUrl()], env),
-      recall: (main, env) => timeCommand(stage, [main, 'recall', query], env),
+      'recall, with two new pages to index': recall,
+      recall,
       'First MCP call': (main, env) => timeServer(stage, main, env, newUrl()),
       'tools/list': (main, env) => timeServer(stage, main, env),
     };

@@ -250,3 +250,11 @@ test('webtrawl recall finds what a one-shot fetch read, and exits 1 on a miss', 
   expect(miss).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining(`holds: ${origin}/`) });
   expect(typo).toMatchObject({ code: 2, stderr: expect.stringContaining('Unknown flag --sit') });
 });
+
+test('the search that a recall starts early shows no page that the settings hide', async () => {
+  const [{ env }, { origin }] = [user(), await site({ '/': article('/git', 'Pass --no-verify to skip the hooks.') })];
+  await runProcess(['fetch', origin], { env });
+  const recall = (more) => runProcess(['recall', 'skip the hooks'], { env: { ...env, ...more } });
+  expect(await recall({ WEBTRAWL_ALLOW_PRIVATE: '127.0.0.2' })).toMatchObject({ code: 1, stdout: '' });
+  expect(await recall()).toMatchObject({ code: 0, stdout: expect.stringContaining('skip the hooks') });
+});
