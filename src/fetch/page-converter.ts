@@ -113,8 +113,9 @@ export class PageConverter {
     if (known) return known;
 
     const queued = new Stopwatch();
+    // A crawl's page that comes here has had its batch, and may be what held that up.
     const run = async (signal: AbortSignal): Promise<Page> =>
-      runConversion(pool, source, options, { signal, queued }, kept);
+      runConversion(pool, source, options, { signal, queued, isQuick: !inCrawl }, kept);
     // A crawl asks for each page once, so it has nothing to merge.
     const merged = (signal: AbortSignal): Promise<Page> =>
       this.#converting.run(conversionKey(input, options), signal, run);

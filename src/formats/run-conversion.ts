@@ -9,7 +9,7 @@ export type KeptReading = Pick<Source, 'pdfShares'>;
 
 /**
  * Converts a document off the event loop, in a thread. A long PDF's pages are read on the idle cores too, and a format
- * that needs native code goes on to a process.
+ * that needs native code goes on to a process. `isQuick` counts only for HTML.
  */
 export async function runConversion(
   pool: WorkerPool,
@@ -18,7 +18,7 @@ export async function runConversion(
   task: TaskOptions,
   kept: KeptReading = {},
 ): Promise<Page> {
-  const how = { ...task, isQuick: isHtml(source) };
+  const how = { ...task, isQuick: task.isQuick && isHtml(source) };
   const convert = (): Promise<Page> =>
     pool.run(convertTask, [{ ...source, ...kept, idleCores: pool.idleCores }, options], how);
   const { pdfShare, ...page } = await convert();

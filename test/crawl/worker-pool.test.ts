@@ -65,3 +65,10 @@ test('quick tasks that find the threads busy get their own results, even beside 
   leaving.abort();
   expect(await stuck).toBe('cancelled');
 });
+
+test('a list of long pages is too large for a batch', async () => {
+  const task = { ...shout, name: 'whichThread' };
+  const batch = (length) => pool.tryInBatch(task, [[{ text: 'a'.repeat(length) }]], signal);
+  expect(await batch(100)).toBeTypeOf('number');
+  expect(await batch(400_000)).toBeUndefined();
+});

@@ -84,7 +84,7 @@ export class WorkerPool {
   ): Promise<Awaited<ReturnType<Run>>> {
     const call = { ...task, input };
     const joinsBatch = options.isQuick && !options.bulk && this.#unfinished >= usefulThreads();
-    const reply = joinsBatch && (await this.#batches.run(call, inputBytes(input), options.signal));
+    const reply = joinsBatch && (await this.#batches.run(call, batchBytes(input), options.signal));
     const replies = reply ? [reply] : await this.withPermit(options, () => this.#run([call], options));
     return resultOf(replies) as Awaited<ReturnType<Run>>;
   }
@@ -95,7 +95,7 @@ export class WorkerPool {
     input: Parameters<Run>,
     signal: AbortSignal,
   ): Promise<Awaited<ReturnType<Run>> | undefined> {
-    const reply = await this.#bulkBatches.run({ ...task, input }, inputBytes(input), signal);
+    const reply = await this.#bulkBatches.run({ ...task, input }, batchBytes(input), signal);
     return reply && (resultOf([reply]) as Awaited<ReturnType<Run>>);
   }
 
@@ -210,6 +210,11 @@ function inputBytes(value: unknown, depth = 2): number {
   if (typeof value === 'string' || value instanceof Uint8Array) return value.length;
   if (depth === 0 || typeof value !== 'object' || value === null) return 0;
   return Object.values(value).reduce((sum: number, field) => sum + inputBytes(field, depth - 1), 0);
+}
+
+/** What a task weighs in a batch. It looks one level deeper, for the texts in a list of pages that are to be ranked. */
+function batchBytes(input: unknown[]): number {
+  return inputBytes(input, 3);
 }
 
 function threadFailure(cause: unknown): WebError {
